@@ -1,0 +1,50 @@
+"""The package's exceptions. Each message names the cause and, where there is one, the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class EtappError(Exception):
+    """Bad input or set-up. The command line prints it as one line and exits with 2."""
+
+
+class FileError(EtappError):
+    """A file is missing, damaged or ambiguous."""
+
+    def __init__(self, path: str | Path, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.path, self.cause, self.line = Path(path), cause, line
+
+    def __str__(self) -> str:
+        place = f"{self.path}, line {self.line}" if self.line else str(self.path)
+        return f"{place}: {self.cause}"
+
+
+class ModelSetupError(EtappError):
+    """No request can succeed (a bad key, an unknown model, an exhausted quota), so a run stops."""
+
+
+class MissingExtraError(EtappError):
+    """A feature needs an optional dependency."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(feature, extra)
+        self.feature, self.extra = feature, extra
+
+    def __str__(self) -> str:
+        return (
+            f"{self.feature} needs the '{self.extra}' extra. "
+            f'In your clone of etapp-langgraph, run: pip install ".[{self.extra}]"'
+        )
+
+
+class ToolError(Exception):
+    """Raised inside a sandbox tool to refuse a call. The agent gets the message as an error result."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence that suggests the nearest known names, with a leading space; empty if none is near."""
+    by_folded = {name.casefold(): name for name in known}
+    near = get_close_matches(word.casefold(), by_folded, n=3, cutoff=0.6)
+    return f" Did you mean {' or '.join(repr(by_folded[name]) for name in near)}?" if near else ""

@@ -1,0 +1,1 @@
+"""Run folders: writing, resuming and reading them."""

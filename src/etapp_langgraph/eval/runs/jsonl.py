@@ -1,0 +1,121 @@
+"""Files that are safe against a crash at any moment: append-only JSON lines, and whole files replaced at once."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import PydanticSerializationError
+
+from etapp_langgraph.errors import FileError
+from etapp_langgraph.schema.episode import FORMAT_VERSION
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+def encode(record: BaseModel) -> bytes:
+    try:
+        return record.model_dump_json().encode() + b"\n"
+    except PydanticSerializationError:
+        # Models can send half a surrogate pair, which UTF-8 cannot hold, and agents can return any object.
+        text = json.dumps(record.model_dump(warnings=False), ensure_ascii=False, default=str)
+        return text.encode(errors="replace") + b"\n"
+
+
+def decode(kind: type[Record], text: bytes, path: Path, line: int | None = None) -> Record:
+    try:
+        record = kind.model_validate_json(text)
+    except ValidationError as error:
+        _require_known_format(_stated_version(text), path, line)
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise FileError(path, f"damaged record ({where + ': ' if where else ''}{first['msg']})", line) from None
+    _require_known_format(getattr(record, "format_version", None), path, line)
+    return record
+
+
+def complete_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Each line with its number, except a last line that a crash cut short."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip() and (line.endswith(b"\n") or _is_json(line)):
+                yield number, line
+
+
+def read_records(kind: type[Record], path: Path) -> Iterator[Record]:
+    for number, line in complete_lines(path):
+        yield decode(kind, line, path, number)
+
+
+def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
+    """Readers see the old file or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class Appender:
+    """Appends whole records. Opening it mends a torn last line."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("a+b", buffering=0)
+        self._size = self._file.seek(0, os.SEEK_END)
+        tail = self._unterminated_tail()
+        if tail and _is_json(tail):
+            self._write(b"\n")
+        elif tail:
+            self._size = self._file.truncate(self._size - len(tail))
+
+    def append(self, record: BaseModel) -> None:
+        self._write(encode(record))
+
+    def close(self) -> None:
+        with self._file:
+            os.fsync(self._file.fileno())
+
+    def _write(self, data: bytes) -> None:
+        written = 0
+        try:
+            while written < len(data):
+                written += self._file.write(data[written:])
+        except OSError:
+            # On a full disk, leave no half line for a later record to be glued to.
+            self._file.truncate(self._size)
+            raise
+        self._size += written
+
+    def _unterminated_tail(self) -> bytes:
+        reach = 1 << 16
+        while True:
+            self._file.seek(max(0, self._size - reach))
+            end = self._file.readall()
+            if b"\n" in end or reach >= self._size:
+                return end.rpartition(b"\n")[2]
+            reach *= 4
+
+
+def _is_json(text: bytes) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except ValueError:
+        return False
+
+
+def _stated_version(text: bytes) -> object:
+    return json.loads(text).get("format_version") if _is_json(text) else None
+
+
+def _require_known_format(version: object, path: Path, line: int | None) -> None:
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        cause = f"written in format {version}, and this release reads up to {FORMAT_VERSION}. Upgrade etapp-langgraph."
+        raise FileError(path, cause, line)

@@ -1,0 +1,42 @@
+"""The base model and the small vocabularies of the method."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer
+
+JsonDict = dict[str, Any]
+
+Dimension = Literal["procedure", "personalization", "proactivity"]
+DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
+
+Setting = Literal["given", "retrieval", "all"]
+SETTINGS: tuple[Setting, ...] = get_args(Setting)
+
+PreferenceMode = Literal["needed", "all", "none"]
+PREFERENCE_MODES: tuple[PreferenceMode, ...] = get_args(PreferenceMode)
+
+PREFERENCE_CATEGORIES = (
+    "calendar",
+    "email",
+    "health",
+    "music",
+    "navigation",
+    "shopping",
+    "smart_home_devices",
+    "web_browsing",
+)
+
+
+def format_time(moment: datetime) -> str:
+    return moment.isoformat(sep=" ", timespec="seconds")
+
+
+# The simulated world has one local clock and no time zones.
+Timestamp = Annotated[datetime, PlainSerializer(format_time, when_used="json")]
+
+
+class Data(BaseModel):
+    """Immutable, so that episodes can share rows, and strict about keys, so that a typo is caught."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

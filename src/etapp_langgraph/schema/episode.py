@@ -1,0 +1,85 @@
+"""What happened when an agent met a case."""
+
+from typing import Literal
+
+from etapp_langgraph.schema.base import Data, JsonDict
+
+FORMAT_VERSION = 1
+
+StopReason = Literal[
+    "answered",
+    "no_answer",
+    "interrupted",
+    "turn_limit",
+    "call_limit",
+    "format_errors",
+    "context_overflow",
+    "timeout",
+    "error",
+]
+
+
+class Change(Data):
+    """One row that a write touched. `row` is the row afterwards, or the one removed."""
+
+    table: str
+    kind: Literal["added", "updated", "removed"]
+    row: JsonDict
+    before: JsonDict | None = None
+
+
+class ToolCall(Data):
+    name: str
+    args: JsonDict
+    """As validated; as sent, where validation failed."""
+    ok: bool
+    result: str
+    """The JSON text that the agent received."""
+    turn: int = 0
+    """The model turn that made the call. Calls of one turn could not see each other's results."""
+    failure: Literal["unknown_tool", "not_offered", "invalid_arguments", "refused", "limit"] | None = None
+    changes: tuple[Change, ...] = ()
+
+
+class Usage(Data):
+    """Tokens are None (unknown) if any reply came without a count."""
+
+    requests: int = 0
+    cached_requests: int = 0
+    """Those of `requests` that the reply cache answered, which cost nothing."""
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    cached_input_tokens: int = 0
+    cached_output_tokens: int = 0
+    """With `cached_input_tokens`, the part of the token counts that the reply cache answered."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        mine, theirs = self.__dict__, other.__dict__
+        return Usage(
+            **{name: None if None in (mine[name], theirs[name]) else mine[name] + theirs[name] for name in mine}
+        )
+
+
+class Episode(Data):
+    format_version: int = FORMAT_VERSION
+    case_id: str
+    trial: int = 0
+    persona: str
+    memory: str = ""
+    """The memory text that the agent was shown at the start."""
+    offered_tools: tuple[str, ...] = ()
+    """The tools that the agent could call by the end: in retrieval, those that it unlocked."""
+    messages: tuple[JsonDict, ...] = ()
+    """The conversation, in OpenAI's message format."""
+    plan: str | None = None
+    """E-ReAct's own key points, which no judge sees."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """The net effect on the world: a row added and then removed is absent."""
+    format_errors: int = 0
+    answer: str = ""
+    stop_reason: StopReason
+    error: str | None = None
+    """Set when the episode broke off through no decision of the agent. It is then never scored."""
+    usage: Usage = Usage()
+    seconds: float = 0.0

@@ -1,0 +1,16 @@
+"""The person whom the assistant serves."""
+
+from etapp_langgraph.schema.base import Data, JsonDict
+from etapp_langgraph.schema.history import History
+
+
+class Persona(Data):
+    name: str
+    city: str
+    email: str
+    profile: JsonDict = {}
+    """Always shown to the agent."""
+    preferences: dict[str, JsonDict] = {}
+    """By preference category. A range is written {"min": 25, "max": 35}."""
+    history: History = History()
+    """Reached only through the tools."""

@@ -1,0 +1,76 @@
+"""What a run folder says about itself, so that it can be read and judged without its suite."""
+
+from etapp_langgraph.schema.base import Data, JsonDict
+from etapp_langgraph.schema.episode import FORMAT_VERSION
+
+
+class CardPoint(Data):
+    dimension: str
+    text: str
+    checked: bool = False
+
+
+class CaseCard(Data):
+    """A case as judges and reports need it."""
+
+    format_version: int = FORMAT_VERSION
+    case_id: str
+    task_id: str
+    """Cases that share it are not independent: statistics cluster by it."""
+    persona: str
+    request: str
+    situation: JsonDict = {}
+    """Time, place and the like."""
+    profile: JsonDict = {}
+    preferences: dict[str, JsonDict] = {}
+    needed_tools: tuple[str, ...] = ()
+    key_points: tuple[CardPoint, ...] = ()
+    groups: dict[str, tuple[str, ...]] = {}
+    """Labels to break scores down by, such as {"tool category": ["music"]}."""
+
+
+class SuiteInfo(Data):
+    name: str
+    version: str
+    fingerprint: str
+    source: str | None = None
+    """What loads the suite again: its name or path. None for a suite built in code."""
+
+
+class JudgeInfo(Data):
+    name: str
+    settings: JsonDict = {}
+    note: str | None = None
+    """A caveat to show beside its scores."""
+
+
+class Price(Data):
+    """Money for a million tokens, in the user's currency."""
+
+    input: float
+    output: float
+
+
+class Manifest(Data):
+    """The contents of run.json."""
+
+    format_version: int = FORMAT_VERSION
+    benchmark: str = "etapp"
+    dimensions: tuple[str, ...]
+    suite: SuiteInfo
+    settings: JsonDict
+    """Everything else that affects episodes. A run resumes only if this is unchanged."""
+    cases: int
+    trials: int = 1
+    judges: tuple[JudgeInfo, ...] = ()
+    """The model judges; the first is the summary's `judge`."""
+    tool_preferences: dict[str, str] = {}
+    """The preference category of each tool that has one."""
+    notes: tuple[str, ...] = ()
+    """What a reader of the scores must know: stand-in catalogues, an upper-bound agent."""
+    adaptations: tuple[str, ...] = ()
+    """Request parameters that a server refused, and what was sent in their place."""
+    prices: dict[str, Price] = {}
+    """Under "agent" and "judge"."""
+    versions: dict[str, str] = {}
+    created: str = ""

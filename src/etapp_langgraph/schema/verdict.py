@@ -1,0 +1,36 @@
+"""What a scorer made of an episode."""
+
+from typing import Literal
+
+from etapp_langgraph.schema.base import Data, JsonDict
+from etapp_langgraph.schema.episode import FORMAT_VERSION, Usage
+
+CHECKS = "checks"
+
+
+class Mark(Data):
+    key_point: int
+    """Its position among the case's key points, from 0."""
+    dimension: str
+    text: str
+    mark: Literal[0, 1, 2]
+    """Missed, partly met or met. A check gives 0 or 2."""
+    reason: str
+    evidence: str = ""
+
+
+class Verdict(Data):
+    format_version: int = FORMAT_VERSION
+    case_id: str
+    trial: int = 0
+    judge: str
+    """"checks", or the name of a model judge."""
+    marks: tuple[Mark, ...] = ()
+    scores: dict[str, float | None] | None = None
+    """By dimension: 0-1 from checks, 0-5 from a judge. A dimension with nothing to measure is None."""
+    unscored: str | None = None
+    """Why `scores` is None."""
+    failures: tuple[str, ...] = ()
+    """The kinds of failure seen, in plain words, such as "invalid arguments"."""
+    details: JsonDict = {}
+    usage: Usage = Usage()

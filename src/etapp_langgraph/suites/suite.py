@@ -1,0 +1,78 @@
+"""A suite: personas, tasks, and the world that they live in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
+from etapp_langgraph.schema.catalogue import Catalogues
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.task import Case, Task
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Suite:
+    name: str
+    version: str
+    fingerprint: str
+    """Changes whenever anything that can affect a score does."""
+    personas: tuple[Persona, ...]
+    tasks: tuple[Task, ...]
+    catalogues: Catalogues
+    apis: Mapping[str, Api] = field(default_factory=lambda: BUILTIN_APIS)
+    source: str | None = None
+    """What `load_suite` takes to load it again."""
+    notes: tuple[str, ...] = ()
+    """What a reader of its scores must know."""
+
+    def __repr__(self) -> str:
+        return f"<Suite {self.name} {self.version}: {len(self.personas)} personas, {len(self.tasks)} tasks>"
+
+    @cached_property
+    def cases(self) -> tuple[Case, ...]:
+        return tuple(
+            Case(id=f"{task.id}/{_slug(persona.name)}", task=task, persona=persona, request=task.request)
+            for task in self.tasks
+            for persona in self.personas
+        )
+
+    def persona(self, name: str) -> Persona:
+        for persona in self.personas:
+            if _slug(persona.name) == _slug(name):
+                return persona
+        names = [persona.name for persona in self.personas]
+        hint = did_you_mean(name, names) or f" It has: {', '.join(names)}."
+        raise EtappError(f"The suite {self.name!r} has no persona {name!r}.{hint}")
+
+    def task(self, task_id: str) -> Task:
+        for task in self.tasks:
+            if task.id == task_id:
+                return task
+        hint = did_you_mean(task_id, (task.id for task in self.tasks)) or " `etapp suite list` shows its tasks."
+        raise EtappError(f"The suite {self.name!r} has no task {task_id!r}.{hint}")
+
+    def case(self, case_id: str) -> Case:
+        if case_id not in self._cases_by_id:
+            hint = did_you_mean(case_id, self._cases_by_id)
+            raise EtappError(f"The suite {self.name!r} has no case {case_id!r}.{hint}")
+        return self._cases_by_id[case_id]
+
+    def sandbox(self, persona: str | Persona, now: str | datetime | None = None, *, location: str = "Home") -> Sandbox:
+        """A fresh world for one persona. The clock defaults to the first task's."""
+        person = self.persona(persona) if isinstance(persona, str) else persona
+        return Sandbox(person, now or self.tasks[0].now, self.catalogues, location=location, apis=self.apis)
+
+    def case_sandbox(self, case: Case) -> Sandbox:
+        """The fresh world in which a case starts."""
+        return self.sandbox(case.persona, case.task.now, location=case.task.location)
+
+    @cached_property
+    def _cases_by_id(self) -> dict[str, Case]:
+        return {case.id: case for case in self.cases}
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")
