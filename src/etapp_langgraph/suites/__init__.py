@@ -1,0 +1,53 @@
+"""Suites: the bundled one, a clone of the ETAPP release, and users' own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from etapp_langgraph.errors import EtappError
+
+if TYPE_CHECKING:
+    from etapp_langgraph.sandbox import Api
+    from etapp_langgraph.suites.suite import Suite
+
+BUNDLED = "bundled"
+
+
+def load_suite(source: str | Path | None = None, *, tools: Sequence[Api] = ()) -> Suite:
+    """Load a suite of personas and tasks.
+
+    Args:
+        source: Nothing or `"bundled"` for the suite that ships with the package, the folder of a clone of the
+            ETAPP release, or your own suite: its YAML or JSON file, or the folder that holds `suite.yaml`.
+        tools: Tools declared with `sandbox_tool`, which your own suite's tasks may then use.
+
+    Raises:
+        EtappError: The suite cannot be found or read. The message names the file, the line and the cause.
+    """
+    # Each reader is imported on demand, so that loading one kind of suite never pays for the others.
+    if source is None or source == BUNDLED:
+        from etapp_langgraph.suites.bundled import bundled_suite
+
+        _refuse_tools(tools, "the bundled suite")
+        return bundled_suite()
+
+    from etapp_langgraph.suites.release import is_release, load_release
+
+    path = Path(source).expanduser()
+    if is_release(path):
+        _refuse_tools(tools, "the ETAPP release")
+        return load_release(path)
+
+    from etapp_langgraph.suites.custom import load_custom
+
+    return load_custom(path, tools=tools)
+
+
+def _refuse_tools(tools: Sequence[Api], suite: str) -> None:
+    if tools:
+        raise EtappError(
+            f"No task of {suite} uses extra tools. Give tools= with a suite of your own; "
+            "`etapp suite init DIR` writes one, and it can reuse the bundled personas and tasks."
+        )
