@@ -1,0 +1,7 @@
+"""Reading what a model meant by its reply: calls to run, a final answer, or neither."""
+
+from etapp_langgraph.graphs.readers.native import read_native
+from etapp_langgraph.graphs.readers.react import read_react
+from etapp_langgraph.graphs.readers.reading import Call, Reading, was_cut_off
+
+__all__ = ["Call", "Reading", "read_native", "read_react", "was_cut_off"]

@@ -1,0 +1,69 @@
+"""Memory as graph state. It is plain JSON, so any checkpointer can save it."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from typing import Annotated
+
+from typing_extensions import TypedDict
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.schema.base import PREFERENCE_MODES, JsonDict, PreferenceMode
+
+
+class Memory(TypedDict, total=False):
+    profile: JsonDict
+    """Who the user is. Always shown."""
+    preferences: dict[str, JsonDict]
+    """By category: only those that the agent has been shown."""
+    situation: JsonDict
+    """Short-term state, such as the time and the place."""
+    unlocked: list[str]
+    """The tools whose docs the agent has read, in that order."""
+
+
+def build_memory(
+    profile: JsonDict,
+    preferences: Mapping[str, JsonDict],
+    *,
+    mode: PreferenceMode = "all",
+    needed: Iterable[str | None] = (),
+    situation: JsonDict | None = None,
+) -> Memory:
+    """The memory to show at the start of a conversation.
+
+    Args:
+        profile: Facts that are always shown.
+        preferences: Everything known of the user's preferences, by category.
+        mode: Which categories to show: "all", "none", or those that are "needed".
+        needed: The categories of the tools in play.
+        situation: Short-term state, such as the time and the place.
+    """
+    if mode not in PREFERENCE_MODES:
+        raise EtappError(f"preferences must be one of {', '.join(PREFERENCE_MODES)}; got {mode!r}.")
+    shown = {"all": preferences.keys(), "needed": set(needed), "none": set()}[mode]
+    chosen = {category: facts for category, facts in preferences.items() if category in shown}
+    # A copy, so that an agent which edits its state cannot change what the next one is shown.
+    return deepcopy(Memory(profile=profile, preferences=chosen, situation=situation or {}, unlocked=[]))
+
+
+def merge_memory(current: Memory | None, update: Memory | None) -> Memory:
+    """The reducer. Preferences and situation merge by key, and unlocked tools add up.
+
+    An update with a different profile is about someone else, and replaces everything.
+    """
+    current, update = current or {}, update or {}
+    profile = update.get("profile", current.get("profile", {}))
+    if current.get("profile", profile) != profile:
+        current = {}
+    return Memory(
+        profile=profile,
+        preferences={**current.get("preferences", {}), **update.get("preferences", {})},
+        situation={**current.get("situation", {}), **update.get("situation", {})},
+        unlocked=list(dict.fromkeys([*current.get("unlocked", ()), *update.get("unlocked", ())])),
+    )
+
+
+class MemoryState(TypedDict, total=False):
+    """Inherit from this to give a graph's state a `memory` key."""
+
+    memory: Annotated[Memory, merge_memory]
