@@ -1,0 +1,1 @@
+"""ToolSpectrum: one call among overlapping apps, chosen for this user in this situation, or a refusal."""
