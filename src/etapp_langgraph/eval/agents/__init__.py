@@ -1,0 +1,1 @@
+"""Running any LangGraph agent, and recording what it did."""

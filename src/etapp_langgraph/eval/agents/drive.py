@@ -1,0 +1,80 @@
+"""Running an agent for one episode, so that whatever it does costs that episode alone."""
+
+import asyncio
+import math
+import time
+import traceback
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from langgraph.errors import GraphRecursionError
+
+from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.models import classify, describe_error
+from etapp_langgraph.schema.episode import StopReason
+
+_TICKS = 20
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Any = None
+    stop_reason: StopReason | None = None
+    """None if the agent returned."""
+    error: str | None = None
+    """For `Episode.error`: set where the stop was no decision of the agent."""
+    cause: BaseException | None = None
+    seconds: float = 0.0
+
+
+async def drive(start: Callable[[], Coroutine[Any, Any, Any]], watch: Watch, timeout: float | None) -> Outcome:
+    """Await `start()` under the watch. Nothing that the agent raises escapes."""
+    began, loop = time.perf_counter(), asyncio.get_running_loop()
+    with watch.active():
+        task = loop.create_task(start())
+    # Cancelling also stops an agent that catches the watch's exception and tries again.
+    watch.on_stop = lambda: task.done() or loop.call_soon_threadsafe(task.cancel)
+    try:
+        await _wait(task, timeout)
+    finally:
+        if not task.done():
+            # Threads cannot be cancelled, but one that outlives its episode can make no more model calls.
+            watch.stopped = watch.stopped or "timeout"
+            task.cancel()
+            task.add_done_callback(lambda task: task.cancelled() or task.exception())
+    seconds = round(time.perf_counter() - began, 3)
+    cause = task.exception() if task.done() and not task.cancelled() else None
+    if watch.stopped == "timeout":
+        error = f"no answer within {timeout:g} s. If the agent is only slow, raise the timeout or lower concurrency."
+        return Outcome(None, "timeout", error, None, seconds)
+    if watch.stopped:
+        return Outcome(None, watch.stopped, seconds=seconds)
+    if task.cancelled():
+        return Outcome(None, "error", "the agent cancelled its own task", None, seconds)
+    if cause is None:
+        return Outcome(task.result(), seconds=seconds)
+    if isinstance(cause, GraphRecursionError):
+        return Outcome(None, "turn_limit", seconds=seconds)
+    if classify(cause) == "overflow":
+        return Outcome(None, "context_overflow", seconds=seconds)
+    return Outcome(None, "error", describe_error(cause) + _place(cause), cause, seconds)
+
+
+async def _wait(task: asyncio.Task[Any], timeout: float | None) -> None:
+    # Counting ticks, not wall time, spares this episode when another one blocks the loop.
+    for _ in range(_TICKS):
+        await asyncio.wait([task], timeout=None if timeout is None or math.isinf(timeout) else timeout / _TICKS)
+        if task.done():
+            return
+
+
+def _place(error: BaseException) -> str:
+    """The innermost line of the user's own code."""
+    library = (Path(asyncio.__file__).parents[1], Path(__file__).parents[2])
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        path = Path(frame.filename)
+        if "site-packages" not in path.parts and not any(map(path.is_relative_to, library)):
+            return f" ({path.name}, line {frame.lineno})"
+    return ""

@@ -1,0 +1,111 @@
+"""Working through a run's episodes concurrently, saving each result as it arrives."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from etapp_langgraph.eval.runs.options import Progress, RunOptions
+from etapp_langgraph.eval.runs.spending import Spending
+from etapp_langgraph.eval.runs.store import Key, RunStore
+from etapp_langgraph.eval.runs.worker import Played
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.verdict import Verdict
+
+Job = Key | Episode
+"""A case and trial to play and score, or a saved episode that only needs scoring."""
+
+_FIRST_EPISODES = 3
+_MOST_UNREACHABLE_IN_A_ROW = 8
+
+
+@dataclass(frozen=True)
+class Steps:
+    judges: Sequence[str]
+    score: Callable[[str, Episode], Awaitable[Verdict]]
+    play: Callable[[str, int], Awaitable[Played]] | None = None
+
+
+class Schedule:
+    def __init__(self, store: RunStore, steps: Steps, options: RunOptions, spending: Spending, total: int) -> None:
+        self._store, self._steps, self._options, self._spending = store, steps, options, spending
+        self._total = total
+        self._done = sum(not self._missing_judges(key) for key in store.played)
+        self._errors = self._running = self._unreachable = 0
+        self._first_doubts: list[tuple[str, ...]] = []
+        self._changed = asyncio.Event()
+        self.doubts: list[str] = []
+        self.stop_cause: str | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self._done >= self._total
+
+    def unscored(self, episodes: Iterable[Episode]) -> Iterator[Episode]:
+        """Those saved before this schedule began that some judge has still to score."""
+        waiting = {key for key in self._store.played if self._missing_judges(key)}
+        return (episode for episode in episodes if (episode.case_id, episode.trial) in waiting) if waiting else iter(())
+
+    async def work(self, jobs: Iterator[Job], concurrency: int) -> None:
+        self._report()
+        lanes = [asyncio.create_task(self._lane(jobs)) for _ in range(min(concurrency, self._total))]
+        try:
+            await asyncio.gather(*lanes)
+        finally:
+            for lane in lanes:
+                lane.cancel()
+            await asyncio.gather(*lanes, return_exceptions=True)
+        self._raise_shared_doubts()
+
+    async def _lane(self, jobs: Iterator[Job]) -> None:
+        while True:
+            while not self._spending.has_room(self._running):
+                self._changed.clear()
+                await self._changed.wait()
+            if (job := next(jobs, None)) is None:
+                return
+            self.stop_cause = self.stop_cause or self._spending.stop_cause()
+            if self.stop_cause:
+                return
+            self._running += 1
+            await self._finish(job if isinstance(job, Episode) else await self._play(job))
+            self._running -= 1
+            self._changed.set()
+            # Scoring by checks never waits, and Ctrl-C is only noticed at a wait.
+            await asyncio.sleep(0)
+
+    async def _play(self, key: Key) -> Episode:
+        assert self._steps.play
+        played = await self._steps.play(*key)
+        episode = played.episode
+        self._store.add(episode)
+        self._spending.add("agent", episode.usage + played.wasted, failed=episode.error is not None)
+        self._errors += episode.error is not None
+        self._unreachable = self._unreachable + 1 if played.unreachable else 0
+        if self._unreachable >= _MOST_UNREACHABLE_IN_A_ROW:
+            self.stop_cause = f"{self._unreachable} episodes in a row lost the model's server ({episode.error})"
+        if len(self._first_doubts) < _FIRST_EPISODES:
+            self._first_doubts.append((f"The first episodes all failed: {episode.error}",) if episode.error else played.doubts)
+            if len(self._first_doubts) == _FIRST_EPISODES:
+                self._raise_shared_doubts()
+        return episode
+
+    async def _finish(self, episode: Episode) -> None:
+        if episode.error is None:
+            for judge in self._missing_judges((episode.case_id, episode.trial)):
+                verdict = await self._steps.score(judge, episode)
+                self._store.add(verdict)
+                self._spending.add("judge", verdict.usage)
+        self._done += 1
+        self._report()
+
+    def _missing_judges(self, key: Key) -> list[str]:
+        return [judge for judge in self._steps.judges if key not in self._store.scored.get(judge, ())]
+
+    def _raise_shared_doubts(self) -> None:
+        for doubt in self._first_doubts[0] if self._first_doubts else ():
+            if doubt not in self.doubts and all(doubt in doubts for doubts in self._first_doubts):
+                self.doubts.append(doubt)
+                self._options.on_warning(doubt)
+
+    def _report(self) -> None:
+        self._options.on_progress(Progress(self._done, self._total, self._errors))

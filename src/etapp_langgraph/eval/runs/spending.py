@@ -1,0 +1,57 @@
+"""Holding a run to its budget."""
+
+from etapp_langgraph.eval.runs.options import Budget
+from etapp_langgraph.eval.runs.run import Run
+from etapp_langgraph.schema.episode import Usage
+
+
+class Spending:
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._prices = budget, budget.prices
+        self._tokens, self._money = 0, 0.0
+        self._episodes = 0
+        self._unknown = False
+
+    @property
+    def capped(self) -> bool:
+        return self._budget.max_tokens is not None or self._budget.max_cost is not None
+
+    def add_saved(self, run: Run) -> None:
+        if self.capped:
+            for episode in run.episodes():
+                self.add("agent", episode.usage, failed=episode.error is not None)
+            for verdict in run.verdicts():
+                self.add("judge", verdict.usage)
+
+    def add(self, role: str, usage: Usage, *, failed: bool = False) -> None:
+        """Count an episode's usage (role "agent") or a verdict's ("judge")."""
+        if failed and not usage.requests:
+            return
+        self._episodes += role == "agent"
+        if usage.input_tokens is None or usage.output_tokens is None:
+            self._unknown = self._unknown or not usage.requests or usage.requests > usage.cached_requests
+            return
+        sent, received = usage.input_tokens - usage.cached_input_tokens, usage.output_tokens - usage.cached_output_tokens
+        self._tokens += sent + received
+        if price := self._prices.get(role):
+            self._money += (sent * price.input + received * price.output) / 1e6
+
+    def stop_cause(self) -> str | None:
+        """Why no more work may start."""
+        if self.capped and self._unknown:
+            return "a model reported no token counts, so the cap cannot be enforced"
+        if self._share_spent() < 1:
+            return None
+        if self._budget.max_tokens is not None and self._tokens >= self._budget.max_tokens:
+            return f"the token cap was reached ({self._tokens:,} of {self._budget.max_tokens:,})"
+        return f"the money cap was reached ({self._money:.4g} of {self._budget.max_cost:g})"
+
+    def has_room(self, running: int) -> bool:
+        """Whether a cap would be left unreached if the running episodes cost what the earlier ones did."""
+        if not running or not self.capped:
+            return True
+        return self._episodes > running and self._share_spent() * (1 + running / (self._episodes - running)) < 1
+
+    def _share_spent(self) -> float:
+        caps = ((self._tokens, self._budget.max_tokens), (self._money, self._budget.max_cost))
+        return max((spent / cap if cap else float(spent > 0) for spent, cap in caps if cap is not None), default=0.0)

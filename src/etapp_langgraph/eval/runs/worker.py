@@ -1,0 +1,82 @@
+"""Playing and scoring single episodes. A worker saves nothing."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from etapp_langgraph.errors import ModelSetupError
+from etapp_langgraph.eval.runs.benchmark import Benchmark, Scorer
+from etapp_langgraph.eval.runs.options import RequestPolicy
+from etapp_langgraph.models import ModelUnavailable, Traffic, classify, describe_error
+from etapp_langgraph.schema.episode import Episode, Usage
+from etapp_langgraph.schema.run import CaseCard
+from etapp_langgraph.schema.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Played:
+    episode: Episode
+    doubts: tuple[str, ...] = ()
+    unreachable: bool = False
+    """It failed because the model's server did, through every retry."""
+    wasted: Usage = Usage()  # noqa: RUF009
+    """What the attempts that broke off before it spent."""
+
+
+def open_traffic(policy: RequestPolicy, concurrency: int) -> Traffic:
+    cache = user_cache_path("etapp-langgraph") / "replies" if policy.cache is True else policy.cache
+    return Traffic(
+        concurrency=concurrency,
+        retries=policy.retries,
+        request_timeout=policy.timeout,
+        requests_per_minute=policy.per_minute,
+        cache=Path(cache) if cache else None,
+    )
+
+
+class Worker:
+    def __init__(self, benchmark: Benchmark, policy: RequestPolicy, concurrency: int) -> None:
+        self._benchmark, self._retries = benchmark, policy.retries
+        self._traffic = open_traffic(policy, concurrency)
+        self._scorers = {scorer.info.name: scorer for scorer in benchmark.scorers}
+
+    @property
+    def adaptations(self) -> Sequence[str]:
+        return self._traffic.adaptations
+
+    async def play(self, case_id: str, trial: int) -> Played:
+        """Our graphs retry single requests. Somebody else's agent starts over in a fresh world, so no write repeats."""
+        wasted, tries = Usage(), 0
+        while True:
+            with self._traffic.active(case_id=case_id, trial=trial):
+                attempt = await self._benchmark.play(case_id, trial)
+            cause = attempt.cause
+            kind = classify(cause) if cause else None
+            if cause and kind == "fatal":
+                raise cause if isinstance(cause, ModelSetupError) else ModelSetupError(describe_error(cause))
+            exhausted = isinstance(cause, ModelUnavailable) or (kind == "transient" and tries >= self._retries)
+            if cause is None or kind != "transient" or exhausted:
+                return Played(attempt.episode, attempt.doubts, exhausted, wasted)
+            if attempt.episode.usage.requests:
+                wasted += attempt.episode.usage
+            await asyncio.sleep(self._traffic.backoff(tries, cause))
+            tries += 1
+
+    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
+        with self._traffic.active(case_id=episode.case_id, trial=episode.trial):
+            return await score_safely(self._scorers[judge], card, episode)
+
+
+async def score_safely(scorer: Scorer, card: CaseCard, episode: Episode) -> Verdict:
+    """A scorer that fails leaves the episode unscored, unless no request of its can ever succeed."""
+    try:
+        return await scorer.score(card, episode)
+    except ModelSetupError:
+        raise
+    except Exception as error:
+        return Verdict(
+            case_id=episode.case_id, trial=episode.trial, judge=scorer.info.name, unscored=describe_error(error)
+        )
