@@ -83,7 +83,7 @@ class CartItem(Data):
     id: int
     product_id: str
     product_name: str
-    price: float
+    price: float | None
     quantity: int
     category: str = ""
 
