@@ -33,6 +33,12 @@ class Range(Data, Generic[End]):
     min: End
     max: End
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: object) -> object:
+        """The persona files write a range as 20-21."""
+        return dict(zip(("min", "max"), value.split("-"), strict=True)) if isinstance(value, str) else value
+
     @model_validator(mode="after")
     def _ascends(self) -> Self:
         if self.min > self.max:
@@ -168,7 +174,7 @@ class Shopping(Data):
 
 class Light(Data):
     color: Literal["yellow", "white", "white-yellow"]
-    brightness: Literal[1, 2, 3]
+    brightness: Annotated[int, Field(ge=1, le=3)]
 
 
 class Lights(Data):

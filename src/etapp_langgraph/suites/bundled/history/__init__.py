@@ -1,0 +1,24 @@
+"""Expands a written diary into nine days of app history. The same diary always gives the same rows."""
+
+from etapp_langgraph.schema.catalogue import Catalogues
+from etapp_langgraph.schema.history import History
+from etapp_langgraph.suites.bundled.history.mail import emails
+from etapp_langgraph.suites.bundled.history.picks import cart, favorites
+from etapp_langgraph.suites.bundled.history.portrait import DAYS, Portrait
+from etapp_langgraph.suites.bundled.history.schedule import alarms, events, workouts
+from etapp_langgraph.suites.bundled.history.wearable import day_samples, day_summary
+
+
+def expand_history(portrait: Portrait, catalogues: Catalogues) -> History:
+    calendar, exercise = events(portrait), workouts(portrait)
+    days = [day_samples(portrait, day, exercise) for day in DAYS]
+    return History(
+        events=calendar,
+        alarms=alarms(portrait),
+        emails=emails(portrait, calendar, exercise),
+        health=tuple(sample for samples in days for sample in samples),
+        health_summaries=tuple(day_summary(portrait, samples) for samples in days),
+        workouts=exercise,
+        favorites=favorites(portrait, catalogues.songs),
+        cart=cart(portrait, catalogues.products),
+    )
