@@ -1,0 +1,31 @@
+"""Chat models: named by a spec, called with retries, a rate limit and a cache, or run in this process."""
+
+from etapp_langgraph.models.cache import from_cache
+from etapp_langgraph.models.calls import aask, ask
+from etapp_langgraph.models.failures import (
+    ContextOverflow,
+    ModelUnavailable,
+    RequestRejected,
+    classify,
+    describe_error,
+)
+from etapp_langgraph.models.identity import model_identity
+from etapp_langgraph.models.readiness import preflight
+from etapp_langgraph.models.specs import load_model
+from etapp_langgraph.models.traffic import Traffic, forget
+
+__all__ = [
+    "ContextOverflow",
+    "ModelUnavailable",
+    "RequestRejected",
+    "Traffic",
+    "aask",
+    "ask",
+    "classify",
+    "describe_error",
+    "forget",
+    "from_cache",
+    "load_model",
+    "model_identity",
+    "preflight",
+]

@@ -1,0 +1,1 @@
+"""A Hugging Face chat model in this process. Importing this package does not import torch."""
