@@ -1,0 +1,79 @@
+"""Results on the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from etapp_langgraph.eval.gates import GateResult
+    from etapp_langgraph.eval.runs.run import Run
+    from etapp_langgraph.eval.tables import Table
+
+SHOWN_POINTS = 3
+
+
+def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
+    """Print text as it is: models and users wrote some of it, so none is read as markup or terminal codes."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from etapp_langgraph.eval.tables import printable
+
+    Console(stderr=stderr).print(Text(printable(text), style), soft_wrap=True)
+
+
+def print_table(table: Table) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    from etapp_langgraph.eval.tables import printable
+
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in table.columns:
+        grid.add_column(Text(printable(column)), overflow="fold")
+    for row in table.rows:
+        grid.add_row(*(Text(printable(text)) for text in row))
+    say()
+    say(table.title, "bold")
+    console = Console()
+    # A log or a pipe has no width to fit, and folded numbers are hard to read.
+    (console if console.is_terminal else Console(width=200)).print(grid)
+    if table.note:
+        say(table.note, "dim")
+
+
+def print_summary(run: Run) -> None:
+    from dataclasses import replace
+
+    from etapp_langgraph.eval.runs.run import REPORT
+    from etapp_langgraph.eval.summary import wording
+
+    summary = run.summary
+    print_table(replace(wording.score_table(summary), title=wording.run_title(run.manifest)))
+    say()
+    say(" ".join([wording.counts_text(summary), *wording.usage_lines(summary)]))
+    for warning in wording.warnings(summary):
+        say(warning, "yellow")
+    for note in wording.notes(run.manifest, summary):
+        say(f"Note: {note}", "dim")
+    for table in wording.further_tables(summary):
+        print_table(table)
+    scorer = wording.lead_scorer(summary)
+    if points := summary["most_missed"][scorer][:SHOWN_POINTS]:
+        say()
+        say(f"Most missed, by {scorer}", "bold")
+        for rank, point in enumerate(points, 1):
+            say(f"{rank}. {point['text']}")
+            say(f"   {point['dimension']}; {wording.miss_count(point)}; see {point['examples'][0]}", "dim")
+    say()
+    say(f"Report: {run.path / REPORT}", "bold")
+
+
+def print_gates(results: Iterable[GateResult]) -> None:
+    """On stderr, so that --json leaves stdout to the summary."""
+    for result in results:
+        outcome, style = ("passed", "green") if result.passed else ("FAILED", "bold red")
+        say(f"Gate {outcome}: {result.name} {result.message}", style, stderr=True)

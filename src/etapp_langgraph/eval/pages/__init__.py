@@ -1,0 +1,1 @@
+"""Self-contained HTML pages: the shell, and the case browser that reports and comparisons share."""

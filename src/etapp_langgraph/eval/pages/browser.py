@@ -1,0 +1,101 @@
+"""The data behind a page's case browser. A row is one case and trial, as played in one run or in several."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from etapp_langgraph.eval.ledger import CaseFacts, Entry, Ledger, top_score
+from etapp_langgraph.eval.pages.shell import CHUNK_ROWS, pack, pack_chunks
+from etapp_langgraph.eval.tables import dimension_label
+from etapp_langgraph.schema.base import JsonDict
+
+
+class Row(NamedTuple):
+    case: CaseFacts
+    trial: int
+    entries: tuple[Entry | None, ...]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One choice of a filter. Links name it as #cases?FILTER=VALUE."""
+
+    value: str
+    label: str
+    rows: Sequence[int]
+    point: JsonDict | None = None
+    """The key point that the option is about, which the case view then highlights."""
+
+
+class Browser:
+    def __init__(self, ledgers: dict[str, Ledger]) -> None:
+        self.ledgers = ledgers
+        played = [{(e.case.case_id, e.trial): e for e in ledger.entries} for ledger in ledgers.values()]
+        cases = {key: entry.case for entries in reversed(played) for key, entry in entries.items()}
+        keys = dict.fromkeys(key for entries in played for key in entries)
+        self.rows = [Row(cases[key], key[1], tuple(entries.get(key) for entries in played)) for key in keys]
+        self._positions = {key: position for position, key in enumerate(keys)}
+        self._filters: list[JsonDict] = []
+
+    def position(self, entry: Entry) -> int:
+        return self._positions[entry.case.case_id, entry.trial]
+
+    def add_filter(self, name: str, label: str, options: Iterable[Option]) -> None:
+        if kept := [vars(option) for option in options if option.rows]:
+            self._filters.append({"name": name, "label": label, "options": kept})
+
+    def add_labels(self, name: str, label: str, labels: Iterable[Iterable[str]]) -> None:
+        """A filter from each row's labels."""
+        members = defaultdict(list)
+        for position, row_labels in enumerate(labels):
+            for text in dict.fromkeys(row_labels):
+                members[text].append(position)
+        self.add_filter(name, label, (Option(text, text, members[text]) for text in sorted(members)))
+
+    def add_case_filters(self) -> None:
+        cases = [row.case for row in self.rows]
+        self.add_labels("task", "Task", ([case.task_id] for case in cases))
+        self.add_labels("persona", "Persona", ([case.persona] for case in cases))
+        for grouping in sorted({grouping for case in cases for grouping, _ in case.groups}):
+            labels = (dict(case.groups).get(grouping, ()) for case in cases)
+            self.add_labels(f"by {grouping}", grouping.capitalize(), labels)
+
+    def packed(self) -> JsonDict:
+        """The template's `index` and `chunks`."""
+        ledgers = list(self.ledgers.values())
+        scorers = list(dict.fromkeys(scorer for ledger in ledgers for scorer in ledger.scorers))
+        requests = {text: n for n, text in enumerate(dict.fromkeys(row.case.request for row in self.rows))}
+        index = {
+            "runs": list(self.ledgers),
+            "trials": max(ledger.manifest.trials for ledger in ledgers),
+            "dimensions": [{"name": name, "label": dimension_label(name)} for name in ledgers[0].dimensions],
+            "scorers": [{"name": name, "top": top_score(name)} for name in scorers],
+            "requests": list(requests),
+            "rows": (
+                [case.case_id, trial, case.task_id, case.persona, requests[case.request], _results(entries, scorers)]
+                for case, trial, entries in self.rows
+            ),
+            "filters": self._filters,
+            "chunkRows": CHUNK_ROWS,
+        }
+        return {"index": pack(index), "chunks": pack_chunks(self._details())}
+
+    def _details(self) -> Iterator[JsonDict]:
+        for row in self.rows:
+            sides = list(zip(self.ledgers.values(), row.entries, strict=True))
+            yield {
+                "card": next(ledger.card(entry.case) for ledger, entry in sides if entry),
+                "sides": [
+                    entry and {"episode": ledger.episode(entry), "verdicts": ledger.verdicts(entry)}
+                    for ledger, entry in sides
+                ],
+            }
+
+
+def _results(entries: Iterable[Entry | None], scorers: Sequence[str]) -> list[object]:
+    """For each run: its scores by scorer and dimension, or why there are none."""
+    return [
+        "not played" if entry is None else "failed" if entry.error is not None else [entry.scores(s) for s in scorers]
+        for entry in entries
+    ]

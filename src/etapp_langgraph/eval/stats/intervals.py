@@ -1,0 +1,94 @@
+"""Means with 95% intervals that treat a task, not a case, as the independent unit."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHA = 0.05
+RESAMPLES = 2000
+_BATCH_CELLS = 100_000
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Each cluster's total and size, in an order that does not depend on the input's."""
+
+    sums: Floats
+    sizes: Floats
+
+    @classmethod
+    def of(cls, values: Iterable[tuple[str, float]]) -> "Clusters":
+        """From (cluster name, value) pairs."""
+        members = defaultdict(list)
+        for cluster, value in values:
+            members[cluster].append(value)
+        ordered = [members[name] for name in sorted(members)]
+        return cls(np.array([math.fsum(m) for m in ordered]), np.array([len(m) for m in ordered], dtype=float))
+
+    def __len__(self) -> int:
+        return len(self.sums)
+
+    @property
+    def count(self) -> int:
+        return int(self.sizes.sum())
+
+    @property
+    def mean(self) -> float | None:
+        return math.fsum(self.sums) / self.count if len(self) else None
+
+
+def interval(clusters: Clusters, lowest: float, highest: float) -> list[float] | None:
+    """The 95% interval of the mean of values between `lowest` and `highest`; None below two clusters.
+
+    A percentile bootstrap follows skew but is too narrow with few clusters, so each end reaches at least
+    as far as the jackknife's t interval.
+    """
+    mean, count = clusters.mean, len(clusters)
+    if mean is None or count < 2:
+        return None
+    if np.ptp(clusters.sums / clusters.sizes) < 1e-9:
+        # No spread is not certainty: a share of tasks this large could differ and still go unseen.
+        unseen = 1 - ALPHA ** (1 / count)
+        low, high = mean - unseen * (mean - lowest), mean + unseen * (highest - mean)
+    else:
+        low, high = np.quantile(_resampled_means(clusters), [ALPHA / 2, 1 - ALPHA / 2])
+        reach = t_critical(count - 1) * jackknife_error(clusters)
+        low, high = min(low, mean - reach), max(high, mean + reach)
+    return [float(max(lowest, low)), float(min(highest, high))]
+
+
+def jackknife_error(clusters: Clusters) -> float:
+    """The standard error of the mean, from leaving out one cluster at a time."""
+    means = (clusters.sums.sum() - clusters.sums) / (clusters.sizes.sum() - clusters.sizes)
+    return math.sqrt((len(clusters) - 1) * means.var())
+
+
+@cache
+def t_critical(degrees: int) -> float:
+    """The two-sided 95% point of Student's t."""
+    # With t = sqrt(degrees) * tan(angle), the density is proportional to cos(angle) ** (degrees - 1).
+    angles = np.linspace(0, min(math.pi / 2, 12 / math.sqrt(degrees)), 4001)
+    density = np.cos(angles) ** (degrees - 1)
+    area = np.concatenate([[0], np.cumsum(density[1:] + density[:-1])])
+    return math.sqrt(degrees) * math.tan(np.interp((1 - ALPHA) * area[-1], area, angles))
+
+
+def seeded_draws(below: int, rows: int, columns: int) -> Iterator[NDArray[np.int32]]:
+    """The same random integers on every call, a few rows at a time so that memory stays flat."""
+    # RandomState's stream is frozen across NumPy releases; Generator's is not.
+    random = np.random.RandomState(0)
+    step = max(1, _BATCH_CELLS // columns)
+    for start in range(0, rows, step):
+        yield random.randint(below, size=(min(step, rows - start), columns), dtype=np.int32)
+
+
+def _resampled_means(clusters: Clusters) -> Floats:
+    draws = seeded_draws(len(clusters), RESAMPLES, len(clusters))
+    return np.concatenate([clusters.sums[d].sum(axis=1) / clusters.sizes[d].sum(axis=1) for d in draws])

@@ -1,0 +1,52 @@
+"""Whether paired differences are more than noise."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from etapp_langgraph.eval.stats.intervals import Clusters, seeded_draws
+
+EXACT_UP_TO = 14
+FLIPS = 2**EXACT_UP_TO
+_TINY = 1e-9
+
+
+def sign_flip_p(differences: Clusters) -> float:
+    """The two-sided p-value of a permutation test that swaps the two sides a whole cluster at a time."""
+    sums = differences.sums[np.abs(differences.sums) > _TINY]
+    observed = abs(sums.sum()) - _TINY
+    if len(sums) <= EXACT_UP_TO:
+        bits = np.arange(2 ** len(sums))[:, None] >> np.arange(len(sums)) & 1
+        return float(np.mean(np.abs(((2 * bits - 1) * sums).sum(axis=1)) >= observed))
+    totals = (((2 * bits - 1) * sums).sum(axis=1) for bits in seeded_draws(2, FLIPS, len(sums)))
+    return (1 + sum(int((np.abs(total) >= observed).sum()) for total in totals)) / (1 + FLIPS)
+
+
+def smallest_p(clusters: int) -> float:
+    """The least that `sign_flip_p` can return: every cluster moved the same way."""
+    return min(1.0, 2.0 ** (1 - min(clusters, EXACT_UP_TO + 1)))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """P-values adjusted so that the chance of any false alarm among them stays at the level tested."""
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, (len(p_values) - rank) * p_values[position])
+        adjusted[position] = min(1.0, highest)
+    return adjusted
+
+
+def noise_allowance(differences: Clusters) -> float:
+    """How far noise alone could lower the mean: four standard errors, estimated from the gains only.
+
+    Noise moves clusters up as often as down. Leaving the losses out of the estimate means that
+    lowering a score can never widen the allowance. A chance drop also shrinks the gains, hence four and not two.
+    """
+    gains = np.maximum(differences.sums, 0)
+    return 4 * math.sqrt(2 * float((gains**2).sum())) / differences.count
+
+
+def pass_hat(passed: int, trials: int, k: int) -> float:
+    """The chance that `k` of a case's trials, drawn without replacement, all pass."""
+    return math.comb(passed, k) / math.comb(trials, k)

@@ -1,0 +1,90 @@
+"""Mean scores: overall, by group, and over repeated trials."""
+
+from collections import defaultdict
+
+from etapp_langgraph.eval.ledger import Ledger, top_score
+from etapp_langgraph.eval.stats.intervals import interval
+from etapp_langgraph.eval.stats.significance import pass_hat
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.verdict import CHECKS
+
+
+def estimate(ledger: Ledger, by_case: dict[str, float], top: float = 1.0) -> JsonDict:
+    clusters = ledger.by_task(by_case)
+    return {"mean": clusters.mean, "ci": interval(clusters, 0.0, top), "cases": len(by_case), "tasks": len(clusters)}
+
+
+def score_block(ledger: Ledger, scorer: str) -> JsonDict:
+    """For each dimension, `n` + `unscored` + `not_applicable` is the number of episodes without an error."""
+    playable = [entry.scores(scorer) for entry in ledger.entries if entry.error is None]
+    scored = [scores for scores in playable if scores is not None]
+    block = {}
+    for position, dimension in enumerate(ledger.dimensions):
+        measured = sum(scores[position] is not None for scores in scored)
+        block[dimension] = estimate(ledger, ledger.case_scores(scorer, dimension), top_score(scorer)) | {
+            "n": measured,
+            "unscored": len(playable) - len(scored),
+            "not_applicable": len(scored) - measured,
+        }
+    return block
+
+
+def group_scores(ledger: Ledger) -> JsonDict:
+    """{grouping: {label: {"cases": count, "scores": {scorer: {dimension: estimate}}}}}. Labels may overlap."""
+    members: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for case in ledger.cases.values():
+        for grouping, labels in case.groups:
+            for label in set(labels):
+                members[grouping][label].append(case.case_id)
+    scores = {s: {d: ledger.case_scores(s, d) for d in ledger.dimensions} for s in ledger.scorers}
+
+    def breakdown(cases: list[str]) -> JsonDict:
+        return {
+            scorer: {
+                dimension: estimate(ledger, {c: by_case[c] for c in cases if c in by_case}, top_score(scorer))
+                for dimension, by_case in by_dimension.items()
+            }
+            for scorer, by_dimension in scores.items()
+        }
+
+    return {
+        grouping: {label: {"cases": len(cases), "scores": breakdown(cases)} for label, cases in sorted(labels.items())}
+        for grouping, labels in sorted(members.items())
+    }
+
+
+def pass_k(ledger: Ledger) -> JsonDict | None:
+    """For each k, the chance that k trials of a case all pass every check. Only cases with every trial scored count."""
+    trials = ledger.manifest.trials
+    if trials < 2:
+        return None
+    outcomes = defaultdict(list)
+    for entry in ledger.entries:
+        if measured := [score for score in entry.scores(CHECKS) or () if score is not None]:
+            outcomes[entry.case.case_id].append(min(measured) == top_score(CHECKS))
+    passes = {case: sum(passed) for case, passed in outcomes.items() if len(passed) == trials}
+    return {
+        str(k): estimate(ledger, {case: pass_hat(passed, trials, k) for case, passed in passes.items()})
+        for k in range(1, trials + 1)
+    }
+
+
+def retrieval_recall(ledger: Ledger) -> JsonDict | None:
+    """The share of a case's needed tools that the agent's searches returned, and that it went on to unlock."""
+    if ledger.manifest.settings.get("setting") != "retrieval":
+        return None
+    by_case = defaultdict(list)
+    for entry in ledger.entries:
+        if entry.error is None and entry.case.needed_tools:
+            by_case[entry.case.case_id].append(entry)
+
+    def recall(count: str) -> JsonDict:
+        shares = {
+            case: sum(getattr(entry, count) for entry in entries)
+            / len(entries)
+            / len(set(entries[0].case.needed_tools))
+            for case, entries in by_case.items()
+        }
+        return estimate(ledger, shares)
+
+    return {"found": recall("found_tools"), "unlocked": recall("unlocked_tools")}
