@@ -34,11 +34,9 @@ _CITIES_LISTED = 15
 def canonical_city(text: str, catalogues: Catalogues) -> str:
     """The catalogues' spelling of "new york", "New York, NY" or "NYC". A city that they lack is left as it is."""
     spellings = _spellings(catalogues)
-    if text in spellings:
-        return text
     whole = folded(text)
     in_country = _COUNTRY.sub("", whole)
-    for name in (whole, in_country, _STATE.sub("", in_country)):
+    for name in (text, whole, in_country, _STATE.sub("", in_country)):
         if city := spellings.get(name) or spellings.get(_NICKNAMES.get(name, name)):
             return city
     return text

@@ -30,6 +30,13 @@ class Noted(Generic[T_co]):
     note: str = ""
 
 
+@dataclass(frozen=True)
+class Verbatim:
+    """Data whose null and empty fields carry meaning, such as a JSON schema."""
+
+    data: Any
+
+
 def success(returned: Any, limit: int, offset: int | None) -> str:
     """`offset` is where a list starts, or None for a tool that takes no offset."""
     data, note = (returned.data, returned.note) if isinstance(returned, Noted) else (returned, "")
@@ -58,14 +65,21 @@ def plain(value: Any, *, keep_empty: bool = False) -> Any:
         return [plain(item, keep_empty=keep_empty) for item in value]
     if kind is datetime:
         return format_time(value)
+    if kind is Verbatim:
+        return plain(value.data, keep_empty=True)
     if isinstance(value, BaseModel):
         value = value.__dict__
     elif isinstance(value, set | frozenset):
         return sorted(plain(list(value), keep_empty=keep_empty), key=_encode)  # a set's order differs by process
     elif not isinstance(value, Mapping):
         return plain(to_jsonable_python(value), keep_empty=keep_empty)
-    fields = ((_whole_characters(str(key)), plain(item, keep_empty=keep_empty)) for key, item in value.items())
-    return {key: item for key, item in fields if item or keep_empty or item not in _EMPTY}
+    fields = {}
+    for key, item in value.items():
+        if not (item is None or type(item) is int or (type(item) is str and item.isascii())):  # most need no work
+            item = plain(item, keep_empty=keep_empty)
+        if item or keep_empty or item not in _EMPTY:
+            fields[key if type(key) is str and key.isascii() else _whole_characters(str(key))] = item
+    return fields
 
 
 def loggable(value: Any, depth: int = 0) -> Any:

@@ -1,4 +1,4 @@
-"""Ranked keyword search that ignores letter case, accents and plurals."""
+"""Ranked keyword search that ignores letter case, accents, plurals and other endings."""
 
 import re
 import unicodedata
@@ -19,6 +19,8 @@ _IRREGULAR = {"knives": "knife", "loaves": "loaf", "leaves": "leaf", "shelves": 
 _WORD = re.compile(r"[^\W_]+")
 # A hit that scores below this share of the best one matched only a common word.
 _WEAKEST_HIT = 0.25
+# Half the usual: a text here is long because it has many tags, not because it rambles.
+_LENGTH_PENALTY = 0.375
 
 
 class SearchIndex:
@@ -29,7 +31,7 @@ class SearchIndex:
 
         documents = [terms(text) for text in texts]
         self._known = frozenset(term for document in documents for term in document)
-        self._bm25 = bm25s.BM25()
+        self._bm25 = bm25s.BM25(b=_LENGTH_PENALTY)
         if self._known:
             self._bm25.index(documents, show_progress=False)
 
@@ -56,12 +58,6 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=65_536)
 def _stem(word: str) -> str:
-    """One form for a noun's singular and plural. It need not be a word: "berry" and "berries" give "berri"."""
-    if word == "news":
-        return word
-    word = _IRREGULAR.get(word, word)
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
-        word = word[:-1]
-    if len(word) > 3 and word.endswith(("ie", "oe", "che", "she", "sse", "xe", "use")):
-        word = word[:-1]
-    return word[:-1] + "i" if len(word) > 2 and word.endswith("y") else word
+    from snowballstemmer import stemmer
+
+    return str(stemmer("english").stemWord(_IRREGULAR.get(word, word)))  # a stemmer cannot be shared by threads

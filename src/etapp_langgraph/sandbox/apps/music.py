@@ -1,7 +1,7 @@
 """The music player."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Annotated
 
@@ -10,11 +10,12 @@ from pydantic import Field
 from etapp_langgraph.errors import ToolError
 from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import PERCENT, Text
+from etapp_langgraph.sandbox.caching import once_per_catalogue
 from etapp_langgraph.sandbox.results import shown
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.catalogue import Catalogues, Song
+from etapp_langgraph.schema.catalogue import Song
 from etapp_langgraph.schema.devices import Playback
 from etapp_langgraph.schema.history import Favorite
 
@@ -73,7 +74,7 @@ def _find(world: World, name: str) -> Favorite | Song | None:
     """Of tracks that share a title, the user's own comes first."""
     for title, artist in _readings(name):
         own = [favorite for favorite in world.favorites if _key(favorite.title) == title]
-        tracks: list[Favorite | Song] = [*own, *_by_title(world.catalogues).get(title, ())]
+        tracks: list[Favorite | Song] = [*own, *_by_title(world.catalogues.songs).get(title, ())]
         for track in tracks:
             if not artist or not track.artist or f" {artist.removeprefix('the ')} " in f" {_key(track.artist)} ":
                 return track
@@ -94,7 +95,7 @@ def _suggestions(world: World, name: str) -> str:
     own = {_label(favorite): _key(f"{_label(favorite)} {favorite.music_type}") for favorite in world.favorites}
     near = [
         match
-        for tracks in (own, _search_texts(world.catalogues))
+        for tracks in (own, _search_texts(world.catalogues.songs))
         for match in process.extract(_key(name), tracks, scorer=fuzz.partial_ratio, limit=3, score_cutoff=70)
     ]
     labels = list(dict.fromkeys(label for _, _, label in sorted(near, key=lambda match: -match[1])))[:3]
@@ -102,7 +103,7 @@ def _suggestions(world: World, name: str) -> str:
 
 
 def _catalogued(world: World, track: Favorite | Song) -> Song | None:
-    songs: Iterable[Song] = _by_title(world.catalogues).get(_key(track.title), ())
+    songs: Iterable[Song] = _by_title(world.catalogues.songs).get(_key(track.title), ())
     return next((song for song in songs if _key(song.artist) == _key(track.artist)), None)
 
 
@@ -115,14 +116,14 @@ def _key(name: str) -> str:
     return folded(re.sub("['’]", "", name).replace("&", " and ")) or name.strip()
 
 
-@lru_cache(maxsize=8)
-def _by_title(catalogues: Catalogues) -> dict[str, list[Song]]:
+@once_per_catalogue
+def _by_title(catalogue: Sequence[Song]) -> dict[str, list[Song]]:
     songs: dict[str, list[Song]] = {}
-    for song in catalogues.songs:
+    for song in catalogue:
         songs.setdefault(_key(song.title), []).append(song)
     return songs
 
 
-@lru_cache(maxsize=8)
-def _search_texts(catalogues: Catalogues) -> dict[str, str]:
-    return {_label(song): _key(f"{_label(song)} {song.genre}") for song in catalogues.songs}
+@once_per_catalogue
+def _search_texts(catalogue: Sequence[Song]) -> dict[str, str]:
+    return {_label(song): _key(f"{_label(song)} {song.genre}") for song in catalogue}

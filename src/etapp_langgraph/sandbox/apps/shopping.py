@@ -1,6 +1,7 @@
 """The shop and the cart."""
 
-from functools import cached_property, lru_cache, partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Annotated
 
 from pydantic import Field
@@ -8,11 +9,12 @@ from pydantic import Field
 from etapp_langgraph.errors import ToolError
 from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Text
+from etapp_langgraph.sandbox.caching import once_per_catalogue
 from etapp_langgraph.sandbox.results import Noted, shown
 from etapp_langgraph.sandbox.search import SearchIndex, folded, terms
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.catalogue import Catalogues, Product
+from etapp_langgraph.schema.catalogue import Product
 from etapp_langgraph.schema.history import CartItem
 
 tool = partial(sandbox_tool, category="Shopping", preferences="shopping")
@@ -25,7 +27,7 @@ def add_product_to_cart(
     world: World, product_id: Text, product_name: Text, quantity: Annotated[int, UNITLESS, Field(ge=1, le=99)]
 ) -> JsonDict:
     """Add a product to the cart, by the id and name from a search."""
-    shop = _shop(world.catalogues)
+    shop = _shop(world.catalogues.products)
     held = next((item for item in world.cart if item.product_id.casefold() == product_id.casefold()), None)
     product = held or shop.by_id.get(product_id.casefold())
     if product is None:
@@ -62,7 +64,7 @@ def search_products_in_shopping_manager(
     world: World, query: Annotated[list[Text], Field(min_length=1), "one entry per kind of product"]
 ) -> Noted[list[Product]]:
     """Search the shop by keywords, best match first."""
-    index = _shop(world.catalogues).index
+    index = _shop(world.catalogues.products).index
     each = _RESULTS_OF_ONE_QUERY if len(query) == 1 else _RESULTS_OF_EACH_OF_SEVERAL
     hits = {words: index.search(words, each) for words in query}
     # Every query's best comes before any query's second, so that a cut list still answers them all.
@@ -78,8 +80,8 @@ def view_cart_in_shopping_manager(world: World) -> list[CartItem]:
 
 
 class _Shop:
-    def __init__(self, catalogues: Catalogues) -> None:
-        self._products = catalogues.products
+    def __init__(self, products: Sequence[Product]) -> None:
+        self._products = products
         self.by_id = {product.product_id.casefold(): product for product in reversed(self._products)}
         self._names = {folded(product.product_name) for product in self._products}
 
@@ -98,7 +100,7 @@ class _Shop:
 def _search_text(product: Product) -> str:
     # The kind counts most, so that "laptop" finds laptops before laptop stands.
     weighted = (*[product.kind] * 3, product.product_name, product.brand, product.category, product.tier or "")
-    return " ".join((*weighted, *product.diets, *product.tags))
+    return " ".join((*weighted, *product.diets, *product.tags * 2))
 
 
-_shop = lru_cache(maxsize=8)(_Shop)
+_shop = once_per_catalogue(_Shop)

@@ -1,15 +1,17 @@
 """News and the encyclopedia."""
 
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Text, synonyms
+from etapp_langgraph.sandbox.caching import once_per_catalogue
 from etapp_langgraph.sandbox.search import SearchIndex
 from etapp_langgraph.sandbox.world import World
-from etapp_langgraph.schema.catalogue import Article, Catalogues, NewsItem
+from etapp_langgraph.schema.catalogue import Article, NewsItem
 
 tool = partial(sandbox_tool, category="Web", preferences="web_browsing")
 
@@ -52,7 +54,7 @@ def search_from_wikipedia(
     world: World, query: Text, topk: Annotated[int, UNITLESS, Field(ge=1, le=20)] = 5
 ) -> list[Article]:
     """Search the encyclopedia."""
-    return [world.catalogues.articles[place] for place in _index(world.catalogues).search(query, topk)]
+    return [world.catalogues.articles[place] for place in _index(world.catalogues.articles).search(query, topk)]
 
 
 def _published(world: World, category: str) -> list[NewsItem]:
@@ -61,6 +63,6 @@ def _published(world: World, category: str) -> list[NewsItem]:
     return sorted(items, key=lambda item: item.date, reverse=True)
 
 
-@lru_cache(maxsize=8)
-def _index(catalogues: Catalogues) -> SearchIndex:
-    return SearchIndex(" ".join((*[article.title] * 3, article.text)) for article in catalogues.articles)
+@once_per_catalogue
+def _index(articles: Sequence[Article]) -> SearchIndex:
+    return SearchIndex(" ".join((*[article.title] * 3, article.text)) for article in articles)
