@@ -1,0 +1,67 @@
+"""Restaurants: every city has one of each written concept, under its own name, price, rating and features."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import cycle
+from typing import get_args
+
+from etapp_langgraph.schema.catalogue import Restaurant
+from etapp_langgraph.suites.catalogues.cities import city_facts
+from etapp_langgraph.suites.catalogues.dice import Dice
+from etapp_langgraph.suites.catalogues.diets import with_implied_diets
+from etapp_langgraph.suites.catalogues.tables import Row, items, read_table
+from etapp_langgraph.suites.catalogues.vocabulary import Diet, Tier
+
+_SPLITTING_FEATURES = ("step-free", "quiet", "child-friendly")
+_OUTDOOR_SEATING_SHARE = 0.25
+_MAX_DRAWS = 2000
+
+
+@cache
+def restaurants_in(city: str) -> tuple[Restaurant, ...]:
+    dice = Dice("restaurants", city)
+    stems = {row["cuisine"]: cycle(dice.shuffled(items(row["stems"]))) for row in read_table("restaurant_names")}
+    restaurants = [
+        _restaurant(city, concept, next(stems[concept["cuisine"]]), features)
+        for tier in get_args(Tier)
+        for concept, features in _with_features([row for row in read_table("restaurants") if row["tier"] == tier], dice)
+    ]
+    # Mixed, so that taking the first row is right for nobody in particular.
+    return tuple(dice.shuffled(restaurants))
+
+
+def _restaurant(city: str, concept: Row, stem: str, features: tuple[str, ...]) -> Restaurant:
+    dice = Dice("restaurant", city, concept["names"])
+    # Meals differ less between cities than rooms do, and the tiers must not run into each other.
+    price_level = 1 + (city_facts(city).price_level - 1) / 4
+    return Restaurant(
+        name=dice.pick(items(concept["names"])).format(stem),
+        city=city,
+        cuisines=(concept["cuisine"],),
+        average_cost=round(float(concept["cost"]) * price_level * dice.between(0.94, 1.06)),
+        rating=round(dice.between(3.8, 4.9), 1),
+        diets=with_implied_diets(items(concept["diets"])),
+        allergens=items(concept["allergens"]),
+        features=(*features, "outdoor seating") if dice.chance(_OUTDOOR_SEATING_SHARE) else features,
+        hours=concept["hours"],
+    )
+
+
+def _with_features(concepts: Sequence[Row], dice: Dice) -> Iterator[tuple[Row, tuple[str, ...]]]:
+    holders = {feature: _holders(feature, concepts, dice) for feature in _SPLITTING_FEATURES}
+    for index, concept in enumerate(concepts):
+        drawn = (feature for feature in _SPLITTING_FEATURES if index in holders[feature])
+        yield concept, tuple(dict.fromkeys((*drawn, *items(concept["always"]))))
+
+
+def _holders(feature: str, concepts: Sequence[Row], dice: Dice) -> set[int]:
+    """Which concepts have a feature: drawn until every diet has a restaurant with it and one without."""
+    menus = [with_implied_diets(items(concept["diets"])) for concept in concepts]
+    by_diet = [{index for index, menu in enumerate(menus) if diet in menu} for diet in get_args(Diet)]
+    always = {index for index, concept in enumerate(concepts) if feature in items(concept["always"])}
+    possible = [index for index, concept in enumerate(concepts) if feature not in items(concept["never"])]
+    for _ in range(_MAX_DRAWS):
+        holders = always | {index for index in possible if dice.chance(0.4)}
+        if all(serving & holders and serving - holders for serving in by_diet):
+            return holders
+    raise ValueError(f"restaurants.csv leaves some diet no choice about {feature!r} in the tier {concepts[0]['tier']}")
