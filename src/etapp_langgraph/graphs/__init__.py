@@ -1,0 +1,9 @@
+"""The built-in agents: FC, ReAct, E-ReAct and a baseline, as LangGraph graphs over one loop."""
+
+from etapp_langgraph.graphs.agent import build_graph
+from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.limits import Limits
+from etapp_langgraph.graphs.loop import graph_info
+from etapp_langgraph.graphs.methods import METHODS
+
+__all__ = ["METHODS", "GraphInfo", "Limits", "build_graph", "graph_info"]

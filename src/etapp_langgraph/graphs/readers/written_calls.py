@@ -16,7 +16,9 @@ _LEAD_IN = re.compile(r"(?:[\s;,]|```(?:json)?)*+")
 _NAMED = re.compile(r"<function=([\w.-]+)>\s*|([\w.-]+)\s*(?:\[ARGS\])?\s*(?=[{(])")
 _PARAMETER = re.compile(r"\s*<parameter=([\w-]+)>\n?(.*?)\n?</parameter>", re.S)
 _ENDS_FUNCTION = re.compile(r"\s*</function>")
-_BARE = re.compile(r"""(?:^|```(?:json)?)[ \t]*(?=(?:\[\s*)?\{\s*["'](?:name|tool|function|type|id|arguments)["'])""", re.M)
+_BARE = re.compile(
+    r"""(?:^|```(?:json)?)[ \t]*(?=(?:\[\s*)?\{\s*["'](?:name|tool|function|type|id|arguments)["'])""", re.M
+)
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "tool_input", "action_input")
 

@@ -1,0 +1,125 @@
+"""The graphs that a language model drives: FC, ReAct and E-ReAct."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Checkpointer
+
+from etapp_langgraph import models
+from etapp_langgraph.graphs.history import as_request
+from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.limits import Limits
+from etapp_langgraph.graphs.loop import AgentGraph, Loop
+from etapp_langgraph.graphs.methods import find_method
+from etapp_langgraph.graphs.prompts import with_plan
+from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
+from etapp_langgraph.graphs.readers.react import text_before_steps
+from etapp_langgraph.graphs.state import AgentState
+from etapp_langgraph.graphs.step import Step, Wait, Waits
+from etapp_langgraph.graphs.streamed_calls import StreamedCalls
+from etapp_langgraph.sandbox import Sandbox
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.tools.retriever import ToolRetriever
+from etapp_langgraph.tools.scene import Scene
+
+
+def build_graph(
+    method: str,
+    model: BaseChatModel | str,
+    *,
+    setting: Setting = "given",
+    preferences: PreferenceMode = "needed",
+    sandbox: Sandbox | None = None,
+    tools: Sequence[str] | None = None,
+    limits: Limits | None = None,
+    embeddings: Embeddings | str | None = None,
+    checkpointer: Checkpointer = None,
+    interrupt_before: Sequence[str] = (),
+) -> AgentGraph:
+    """Build a personal assistant as a compiled LangGraph graph.
+
+    It takes `{"messages": [...]}`, and returns `messages`, `answer`, `stop_reason`, `memory`, `system_prompt`,
+    `plan` and `format_errors`.
+
+    Args:
+        method: "fc" (native function calling), "react" (text) or "e-react" (writes key points, then ReAct).
+        model: A chat model, or a spec such as "openai:gpt-4o-mini" or "local".
+        setting: Which tools it starts with: those "given" by the task, "all", or only the two for "retrieval".
+        preferences: Which of the user's preferences it sees: those "needed" for its tools, "all" or "none".
+        sandbox: The world to act in outside an evaluation. Within one, it acts in each episode's own.
+        tools: With `sandbox`, the names of the tools to offer in the given setting. The default is all of them.
+        limits: Turns, calls and result size for one request.
+        embeddings: For tool search: LangChain embeddings, or a sentence-transformers id or folder.
+        checkpointer: Keeps the conversation, and the unlocked tools, from one request to the next.
+        interrupt_before: Nodes to pause at. `["tools"]` lets a person approve each turn's calls.
+
+    Raises:
+        EtappError: An option is not valid, or the model cannot be loaded.
+    """
+    find_method(method)
+    chat_model = models.load_model(model)
+    info = GraphInfo(
+        method=method,
+        setting=setting,
+        preferences=preferences,
+        limits=limits or Limits(),
+        model=chat_model,
+        retriever=ToolRetriever(embeddings=embeddings),
+    )
+    return ModelLoop(info, chat_model, sandbox, tools).compile(checkpointer, interrupt_before)
+
+
+class ModelLoop(Loop):
+    def __init__(
+        self, info: GraphInfo, model: BaseChatModel, sandbox: Sandbox | None, tools: Sequence[str] | None
+    ) -> None:
+        self._method, self._model = find_method(info.method), model
+        super().__init__(info, self._method.protocol, sandbox, tools)
+
+    def system_prompt(self, scene: Scene) -> str:
+        return self._method.system_prompt(scene)
+
+    def preparation(self) -> list[Step]:
+        return [*super().preparation(), *([Step(self.planner)] if self._method.planning else [])]
+
+    def planner(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
+        prompt = self._method.planning_prompt(self.scene(config, state))
+        reply = yield from self._ask(prompt, state, protocol="text", config=config)
+        if reply is None:
+            return {"stop_reason": "context_overflow"}
+        plan = text_before_steps(strip_reasoning(reply.text))
+        return {"plan": plan, "system_prompt": with_plan(state["system_prompt"], plan)}
+
+    def model(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
+        if state["stop_reason"]:
+            return {}
+        scene, protocol, streamed = self.scene(config, state), self.protocol, StreamedCalls()
+        reply = yield from self._ask(
+            state["system_prompt"],
+            state,
+            tools=scene.schemas,
+            protocol=protocol.name,
+            stop=protocol.stop,
+            config=streamed.watching(config),
+        )
+        if reply is None:
+            return {"stop_reason": "context_overflow"}
+        reply = streamed.as_sent(reply)
+        return self.take_turn(state, scene, reply, protocol.read(reply, scene.known))
+
+    def _ask(self, system_prompt: str, state: AgentState, **options: Any) -> Waits[AIMessage | None]:
+        """The model's reply, or None if the conversation no longer fits in its context."""
+        messages = as_request(system_prompt, state["messages"])
+        try:
+            reply: AIMessage = yield Wait(
+                partial(models.ask, self._model, messages, **options),
+                partial(models.aask, self._model, messages, **options),
+            )
+        except models.ContextOverflow:
+            return None
+        return reply

@@ -1,0 +1,24 @@
+"""What a built-in graph says about itself, so that an evaluation can set its scene."""
+
+from dataclasses import dataclass
+
+from langchain_core.language_models import BaseChatModel
+
+from etapp_langgraph.graphs.limits import Limits
+from etapp_langgraph.schema.base import PreferenceMode, Setting
+from etapp_langgraph.tools.retriever import ToolRetriever
+from etapp_langgraph.tools.scene import check_options
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphInfo:
+    method: str
+    setting: Setting
+    preferences: PreferenceMode
+    limits: Limits
+    model: BaseChatModel | None
+    retriever: ToolRetriever
+    """Loads nothing until it is searched or warmed."""
+
+    def __post_init__(self) -> None:
+        check_options(self.setting, self.preferences)

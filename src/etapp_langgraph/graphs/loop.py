@@ -1,0 +1,176 @@
+"""The loop that every built-in graph runs: recall, then model and tools in turn."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.message import REMOVE_ALL_MESSAGES
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.graphs.history import with_gaps_closed
+from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.protocols import ToolProtocol
+from etapp_langgraph.graphs.readers import Call, Reading
+from etapp_langgraph.graphs.state import AgentInput, AgentOutput, AgentState, Spent
+from etapp_langgraph.graphs.step import Step, Wait, Waits
+from etapp_langgraph.memory import merge_memory
+from etapp_langgraph.sandbox import Sandbox
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.episode import ToolCall
+from etapp_langgraph.tools.scene import Scene, current_scene
+
+AgentGraph = CompiledStateGraph[AgentState, None, Any, AgentOutput]
+
+
+class Loop(ABC):
+    """The graph's nodes. A subclass decides what to say in each turn; one loop serves any number of episodes."""
+
+    def __init__(
+        self, info: GraphInfo, protocol: ToolProtocol, sandbox: Sandbox | None, tools: Sequence[str] | None
+    ) -> None:
+        self.info, self.protocol = info, protocol
+        self._sandbox, self._tools = sandbox, tools
+        if sandbox is not None:
+            self._own_scene(sandbox)  # Refuses bad options now, not at the first request.
+        elif tools is not None:
+            raise EtappError("tools= needs sandbox=. In an evaluation, each task names its own tools.")
+
+    @abstractmethod
+    def system_prompt(self, scene: Scene) -> str: ...
+
+    @abstractmethod
+    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
+        """The node that takes one turn. It ends with `take_turn`."""
+
+    def preparation(self) -> list[Step]:
+        """The nodes that run once for each request, in order."""
+        return [Step(self.recall)]
+
+    def compile(self, checkpointer: Checkpointer, interrupt_before: Sequence[str]) -> AgentGraph:
+        graph = StateGraph(AgentState, input_schema=AgentInput, output_schema=AgentOutput)
+        previous = START
+        for step in [*self.preparation(), Step(self.model)]:
+            graph.add_node(step.get_name(), step).add_edge(previous, step.get_name())
+            previous = step.get_name()
+        graph.add_node("tools", Step(self.tools))
+        graph.add_conditional_edges("model", Step(self.route), ["model", "tools", END])
+        graph.add_conditional_edges("tools", Step(self.route), ["model", END])
+        return graph.compile(checkpointer, interrupt_before=list(interrupt_before), name=f"etapp-{self.info.method}")
+
+    def recall(self, state: AgentState, config: RunnableConfig) -> JsonDict:
+        messages = state["messages"]
+        if not any(isinstance(message, HumanMessage) for message in messages):
+            raise EtappError('The graph needs a request: invoke it with {"messages": [("user", "...")]}.')
+        scene = self.scene(config)
+        scene.unlock(merge_memory(state.get("memory"), scene.memory)["unlocked"])
+        update = {
+            "memory": scene.memory,
+            "system_prompt": self.system_prompt(scene),
+            "answer": "",
+            "stop_reason": None,
+            "plan": None,
+            "format_errors": 0,
+            "spent": Spent(turns=0, calls=0, errors_in_a_row=0),
+        }
+        if len(closed := with_gaps_closed(messages)) > len(messages):
+            update["messages"] = [RemoveMessage(REMOVE_ALL_MESSAGES), *closed]
+        return update
+
+    def take_turn(self, state: AgentState, scene: Scene, reply: AIMessage, reading: Reading) -> JsonDict:
+        """The state's update for one reply."""
+        scene.sandbox.begin_turn()
+        limits, before = self.info.limits, state["spent"]
+        errors = before["errors_in_a_row"] + 1 if reading.problem else 0
+        spent = Spent(turns=before["turns"] + 1, calls=before["calls"], errors_in_a_row=errors)
+        update: JsonDict = {"messages": [self.protocol.record(reply, reading, state["messages"])], "spent": spent}
+        if reading.answer is not None:
+            update.update(answer=reading.answer, stop_reason="answered")
+        elif reading.problem:
+            update["format_errors"] = state["format_errors"] + 1
+            if errors >= limits.max_format_errors:
+                update["stop_reason"] = "format_errors"
+            elif spent["turns"] >= limits.max_turns:
+                update["stop_reason"] = "turn_limit"
+            else:
+                update["messages"].append(self.protocol.correction(reading.problem))
+        return update
+
+    def tools(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
+        scene, limits, spent = self.scene(config, state), self.info.limits, state["spent"]
+        recorded = state["messages"][-1]
+        assert isinstance(recorded, AIMessage)
+        scene.sandbox.max_result_chars = limits.max_result_chars
+        pending, left = self.protocol.pending(recorded), limits.max_calls - spent["calls"]
+        allowed = min(len(pending), limits.max_parallel_calls, left)
+        calls: list[ToolCall] = []
+        for call in pending[:allowed]:
+            if call.problem:
+                calls.append(scene.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
+            else:
+                calls.append((yield Wait(*(partial(f, call.name, call.args) for f in (scene.call, scene.acall)))))
+        out_of_calls = allowed == left < len(pending)
+        if extra := pending[allowed:]:
+            calls += [self._refuse(scene, extra[0], out_of_calls)] * len(extra)
+        update: JsonDict = {
+            "messages": self.protocol.results(recorded, calls),
+            "spent": {**spent, "calls": spent["calls"] + allowed},
+        }
+        if list(scene.unlocked) != state["memory"]["unlocked"]:
+            update["memory"] = scene.memory
+        if out_of_calls or scene.sandbox.over_limit:
+            update["stop_reason"] = "call_limit"
+        elif spent["turns"] >= limits.max_turns:
+            update["stop_reason"] = "turn_limit"
+        return update
+
+    def route(self, state: AgentState, config: RunnableConfig) -> str:
+        if state["stop_reason"]:
+            return END
+        return "tools" if isinstance(state["messages"][-1], AIMessage) else "model"
+
+    def scene(self, config: RunnableConfig, state: AgentState | None = None) -> Scene:
+        """The running episode's scene, or else one on the graph's own sandbox, with what the state has unlocked."""
+        scene = current_scene(config)
+        if scene is None:
+            if self._sandbox is None:
+                raise EtappError(
+                    "This graph has no world to act in. Pass it to evaluate(), "
+                    "or build it with sandbox=load_suite().sandbox(PERSONA)."
+                )
+            scene = self._own_scene(self._sandbox)
+        if state:
+            scene.unlock(state["memory"]["unlocked"])
+        return scene
+
+    def _own_scene(self, sandbox: Sandbox) -> Scene:
+        info = self.info
+        return Scene(
+            sandbox,
+            setting=info.setting,
+            preferences=info.preferences,
+            tools=self._tools,
+            retriever=info.retriever,
+            shared=True,
+        )
+
+    def _refuse(self, scene: Scene, call: Call, out_of_calls: bool) -> ToolCall:
+        limits = self.info.limits
+        message = (
+            f"Not run: the limit of {limits.max_calls} calls for one request is reached."
+            if out_of_calls
+            else f"Not run: only {limits.max_parallel_calls} calls can be made at once. Make it in your next turn."
+        )
+        return scene.sandbox.reject(call.name, call.args, message, "limit")
+
+
+def graph_info(graph: object) -> GraphInfo | None:
+    """How a graph from `build_graph` or `build_baseline` was built. None for any other graph."""
+    node = graph.nodes.get("recall") if isinstance(graph, CompiledStateGraph) else None
+    loop = getattr(node.bound.body, "__self__", None) if node and isinstance(node.bound, Step) else None
+    return loop.info if isinstance(loop, Loop) else None

@@ -1,0 +1,43 @@
+"""The agent methods. A new one is a new entry in `METHODS`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.graphs import prompts
+from etapp_langgraph.graphs.protocols import Native, React, ToolProtocol
+from etapp_langgraph.tools.scene import Scene
+
+
+@dataclass(frozen=True)
+class Method:
+    protocol: ToolProtocol
+    planning: str | None = None
+    """Instructions for a plan, which the model writes before it acts and which only it sees."""
+    role: str = prompts.ROLE
+
+    def system_prompt(self, scene: Scene) -> str:
+        sections = [self.role, prompts.RETRIEVAL if scene.setting == "retrieval" else ""]
+        sections += [*self.protocol.instructions(scene.first_schemas), scene.memory_prompt]
+        return "\n".join(filter(None, sections))
+
+    def planning_prompt(self, scene: Scene) -> str:
+        tools = prompts.describe_tools(scene.first_schemas, parameters=False)
+        return "\n".join(filter(None, [self.planning, tools, scene.memory_prompt]))
+
+
+METHODS: Mapping[str, Method] = MappingProxyType(
+    {
+        "fc": Method(Native()),
+        "react": Method(React()),
+        "e-react": Method(React(), planning=prompts.KEY_POINTS),
+    }
+)
+
+
+def find_method(name: str) -> Method:
+    if not isinstance(name, str) or name not in METHODS:
+        hint = did_you_mean(str(name), METHODS)
+        raise EtappError(f"There is no method {name!r}; the methods are {', '.join(METHODS)}.{hint}")
+    return METHODS[name]

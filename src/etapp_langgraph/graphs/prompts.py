@@ -1,0 +1,72 @@
+"""What the built-in graphs tell a model. Every character here is paid for in every request."""
+
+import json
+from collections.abc import Iterable
+
+from etapp_langgraph.schema.base import JsonDict
+
+ROLE = (
+    "You are this user's personal assistant. Use the tools to do what is asked, fit each choice to the user and "
+    "their situation, and foresee needs they did not voice. Never invent results. End with a clear summary."
+)
+
+RETRIEVAL = (
+    "Other tools are locked: find them with search_tools, then call get_tool_doc to unlock them and to see "
+    "any preferences that apply."
+)
+
+REACT_FORMAT = """\
+Reply with exactly one step, then stop. To use a tool:
+Thought: why
+Action: the tool's name
+Action Input: one JSON object
+Its result comes back as an Observation. To finish:
+Thought: why
+Final Answer: your reply to the user"""
+
+REACT_EXAMPLE = """\
+# Example, with a made-up tool and user
+Request: Get me a taxi to the station.
+Thought: The profile says that she travels with a dog.
+Action: book_taxi
+Action Input: {"destination": "station", "pets": true}
+Observation: {"status":"success","data":{"arrives":"08:10","note":"roadworks"}}
+Thought: Booked. The roadworks could delay her.
+Final Answer: A dog-friendly taxi comes at 08:10. There are roadworks, so allow ten more minutes."""
+
+KEY_POINTS = """\
+You are this user's personal assistant. Before acting on their latest request, write down the key points of a good \
+response, as two short lists:
+Personalization: the facts and preferences of this user that should shape it, and how.
+Proactivity: what they did not ask for but would want checked, done or pointed out.
+Write only the lists. Do not call a tool or answer the request yet."""
+
+
+def describe_tools(schemas: Iterable[JsonDict], *, parameters: bool = True) -> str:
+    """Tools as text, for a model that is not sent their schemas."""
+    lines = ["# Tools"]
+    for schema in schemas:
+        function = schema["function"]
+        lines.append(f"{function['name']}: {function['description']}")
+        if parameters:
+            lines.append(f"  Input: {_inputs(function['parameters'])}")
+    return "\n".join(lines)
+
+
+def with_plan(system_prompt: str, plan: str) -> str:
+    return f"{system_prompt}\n# Your key points for the latest request\n{plan}" if plan else system_prompt
+
+
+def _inputs(parameters: JsonDict) -> str:
+    required = parameters.get("required", ())
+    described = [
+        f"{name}{'' if name in required else ' (optional)'} {_compact(schema)}"
+        for name, schema in parameters.get("properties", {}).items()
+    ]
+    if definitions := parameters.get("$defs"):
+        described.append(f"$defs {_compact(definitions)}")
+    return ", ".join(described) or "{}"
+
+
+def _compact(schema: JsonDict) -> str:
+    return json.dumps(schema, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,36 @@
+"""The state of the built-in graphs."""
+
+from typing import Annotated
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.message import add_messages
+from typing_extensions import TypedDict
+
+from etapp_langgraph.memory import MemoryState
+from etapp_langgraph.schema.episode import StopReason
+
+
+class AgentInput(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class AgentOutput(AgentInput, MemoryState):
+    """All but `messages` and `memory` are about the latest request."""
+
+    system_prompt: str
+    """Sent before `messages` in every turn."""
+    answer: str
+    stop_reason: StopReason | None
+    """None while the graph is still at work."""
+    plan: str | None
+    format_errors: int
+
+
+class Spent(TypedDict):
+    turns: int
+    calls: int
+    errors_in_a_row: int
+
+
+class AgentState(AgentOutput):
+    spent: Spent
