@@ -1,7 +1,101 @@
-"""Executable key points, as data."""
+"""Executable key points, as data. docs/checks.md describes the language."""
 
-from etapp_langgraph.schema.base import Data
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
+
+from etapp_langgraph.schema.base import Data, JsonDict
+from etapp_langgraph.schema.values import Condition, Facts, Matcher
+
+KeyPath = tuple[str | int, ...]
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
 
 
-class Check(Data):
-    called: tuple[str, ...]
+class Written(Data):
+    """Data that people write. It is dumped as it was written: under its keywords, without the keys left out."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    @model_serializer(mode="wrap")
+    def _without_absent_keys(self, dump: SerializerFunctionWrapHandler) -> JsonDict:
+        return {key: value for key, value in dump(self).items() if value is not None and value != {}}
+
+
+class Called(Written):
+    """A successful call to any of `tools`, whose arguments match `where`."""
+
+    tools: Names = Field(min_length=1)
+    where: dict[str, Matcher] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_alone(cls, data: Any) -> Any:
+        return {"tools": data} if isinstance(data, str | list | tuple) else data
+
+
+class Changed(Written):
+    """Rows of `table` that differ at the end of the episode and match `where`."""
+
+    table: str
+    kind: Literal["added", "updated", "removed"] | None = None
+    where: dict[str, Matcher] = {}
+    at_most: int | None = Field(None, ge=1)
+    """A limit on all changes of this table and kind, matching or not, so that trying everything fails."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _table_alone(cls, data: Any) -> Any:
+        return {"table": data} if isinstance(data, str) else data
+
+
+class Check(Written):
+    """Exactly one test of an episode."""
+
+    called: Called | None = None
+    before: tuple[Called, Called] | None = None
+    changed: Changed | None = None
+    said: Facts = None
+    all: tuple["Check", ...] | None = Field(None, min_length=1)
+    any: tuple["Check", ...] | None = Field(None, min_length=1)
+    not_: "Check | None" = Field(None, alias="not")
+    if_: Condition = Field(None, alias="if")
+    """About the case, never the episode: it picks which of `then` and `else` applies to this persona."""
+    then: "Check | None" = None
+    else_: "Check | None" = Field(None, alias="else")
+
+    @model_validator(mode="after")
+    def _one_test(self) -> Self:
+        keys = [name.rstrip("_") for name, value in self if value is not None]
+        if {"if", "then", "else"} & set(keys):
+            if keys != ["if", "then", "else"]:
+                raise ValueError(f"'if', 'then' and 'else' go together and alone, but this has {', '.join(keys)}.")
+        elif not keys:
+            raise ValueError("A check needs one of called, before, changed, said, all, any, not or if.")
+        elif len(keys) > 1:
+            raise ValueError(f"A check is one test, but this has {' and '.join(keys)}. List them under 'all' or 'any'.")
+        if self.said == []:
+            raise ValueError("'said' needs at least one fact.")
+        return self
+
+    def parts(self) -> Iterator[tuple[KeyPath, "Check"]]:
+        """The checks directly inside this one, each with the keys that lead to it."""
+        for key, group in (("all", self.all), ("any", self.any)):
+            for position, check in enumerate(group or ()):
+                yield (key, position), check
+        for key, inner in (("not", self.not_), ("then", self.then), ("else", self.else_)):
+            if inner:
+                yield (key,), inner
+
+    def walk(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Check"]]:
+        """This check and all those inside it, at any depth."""
+        yield path, self
+        for keys, inner in self.parts():
+            yield from inner.walk((*path, *keys))

@@ -1,8 +1,13 @@
 """What is asked, and what a good response does."""
 
+from typing import Self
+
+from pydantic import Field, model_validator
+
 from etapp_langgraph.schema.base import Data, Dimension, Timestamp
-from etapp_langgraph.schema.checks import Check
+from etapp_langgraph.schema.checks import Check, Written
 from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.values import Condition, Definition, Matcher, Value, ValueName
 
 
 class KeyPoint(Data):
@@ -11,15 +16,70 @@ class KeyPoint(Data):
     check: Check | None = None
 
 
+class SetupStep(Written):
+    """One edit of the world before the agent starts. `add`, `update` or `remove` names the table."""
+
+    add: str | None = None
+    update: str | None = None
+    remove: str | None = None
+    where: dict[str, Matcher] = {}
+    row: dict[str, Value] = {}
+    """The new row, or the fields to update."""
+    clash: bool = False
+    """Keep the events that an added event overlaps. Otherwise it replaces them."""
+    if_: Condition = Field(None, alias="if")
+
+    @property
+    def table(self) -> str:
+        return self.add or self.update or self.remove or ""
+
+    @model_validator(mode="after")
+    def _one_edit(self) -> Self:
+        if [self.add, self.update, self.remove].count(None) != 2:
+            raise ValueError("A set-up step names its table under exactly one of add, update and remove.")
+        if bool(self.row) == bool(self.remove):
+            raise ValueError("'add' and 'update' need a 'row'; 'remove' takes none.")
+        if self.add and self.where:
+            raise ValueError("'add' takes no 'where'.")
+        return self
+
+
+class SolutionCall(Written):
+    tool: str
+    args: dict[str, Value] = {}
+    if_: Condition = Field(None, alias="if")
+
+
+class SolutionTurn(Written):
+    thought: str = ""
+    calls: tuple[SolutionCall, ...] = Field(min_length=1)
+
+
+class Solution(Written):
+    """One good way through a task. It proves that the checks can be met; agents never see it."""
+
+    turns: tuple[SolutionTurn, ...] = ()
+    thought: str = ""
+    """The last thought, before the answer."""
+    answer: str
+
+
 class Task(Data):
     id: str
     request: str
     now: Timestamp
+    at: str | None = None
+    """A time of day that replaces the one in `now`, so that it can follow the persona's day."""
     location: str = "Home"
     tools: tuple[str, ...]
     """Offered in the given setting."""
     key_points: tuple[KeyPoint, ...]
     tags: tuple[str, ...] = ()
+    values: dict[ValueName, Definition] = {}
+    setup: tuple[SetupStep, ...] = ()
+    solution: Solution | None = None
+    max_answer_chars: int = Field(3000, ge=1)
+    """A longer answer states no facts, so that pasting everything earns nothing."""
 
 
 class Case(Data):
@@ -27,6 +87,7 @@ class Case(Data):
 
     id: str
     task: Task
+    """With this persona's `now` and `location`."""
     persona: Persona
     request: str
     """The task's request, with this persona's details filled in."""

@@ -10,7 +10,9 @@ from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
-from etapp_langgraph.schema.task import Case, Task
+from etapp_langgraph.schema.task import Case, KeyPoint, Task
+from etapp_langgraph.suites.values.fields import Unresolved
+from etapp_langgraph.suites.values.scope import Scope
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,11 +35,7 @@ class Suite:
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
-        return tuple(
-            Case(id=f"{task.id}/{_slug(persona.name)}", task=task, persona=persona, request=task.request)
-            for task in self.tasks
-            for persona in self.personas
-        )
+        return tuple(self._put(task, persona) for task in self.tasks for persona in self.personas)
 
     def persona(self, name: str) -> Persona:
         for persona in self.personas:
@@ -67,7 +65,38 @@ class Suite:
 
     def case_sandbox(self, case: Case) -> Sandbox:
         """The fresh world in which a case starts."""
-        return self.sandbox(case.persona, case.task.now, location=case.task.location)
+        world = self.scope(case).world
+        return Sandbox(world.persona(), case.task.now, world.catalogues(), location=case.task.location, apis=self.apis)
+
+    def key_points(self, case: Case) -> tuple[KeyPoint, ...]:
+        """The task's key points, with this persona's details filled in."""
+        scope = self.scope(case)
+        return tuple(
+            point.model_copy(update={"text": scope.text(point.text)}) if "$" in point.text else point
+            for point in case.task.key_points
+        )
+
+    def scope(self, case: Case) -> Scope:
+        """What the task's references stand for in a case."""
+        scope = self._scopes.get(case.id)
+        if scope is None or scope.task is not case.task or scope.persona is not case.persona:
+            scope = self._scopes[case.id] = Scope(case.task, case.persona, self.catalogues)
+        return scope
+
+    def _put(self, task: Task, persona: Persona) -> Case:
+        scope = Scope(task, persona, self.catalogues)
+        case_id = f"{task.id}/{_slug(persona.name)}"
+        try:
+            request, location = scope.text(task.request), scope.named("location")
+            if (scope.now, location) != (task.now, task.location):
+                task = task.model_copy(update={"now": scope.now, "at": None, "location": location})
+        except Unresolved as error:
+            raise EtappError(f"The case {case_id} cannot be set up: {error}") from None
+        return Case(id=case_id, task=task, persona=persona, request=request)
+
+    @cached_property
+    def _scopes(self) -> dict[str, Scope]:
+        return {}
 
     @cached_property
     def _cases_by_id(self) -> dict[str, Case]:

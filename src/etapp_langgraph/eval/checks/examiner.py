@@ -1,0 +1,193 @@
+"""Runs checks against one saved episode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from etapp_langgraph.eval.checks.outcome import Outcome
+from etapp_langgraph.sandbox import Api
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.checks import Called, Changed, Check
+from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.suites.values.fields import as_list, to_words
+from etapp_langgraph.suites.values.matchers import describe_fact, describe_matcher, field_of, matches, row_matches
+from etapp_langgraph.suites.values.scope import Scope
+from etapp_langgraph.suites.values.tables import WRITERS
+from etapp_langgraph.suites.values.wording import Prose
+
+_LABELS = ("title", "product_name", "subject", "alarm_time", "device", "name")
+_MAX_SHOWN_CHARS = 90
+
+
+class Examiner:
+    def __init__(self, scope: Scope, apis: Mapping[str, Api], request: str, episode: Episode) -> None:
+        self._scope, self._apis, self._request, self._episode = scope, apis, request, episode
+
+    def run(self, check: Check) -> Outcome:
+        if check.called:
+            return self._called(check.called)
+        if check.before:
+            return self._before(*check.before)
+        if check.changed:
+            return self._changed(check.changed)
+        if check.all:
+            return _all([self.run(part) for part in check.all])
+        if check.any:
+            return _any([self.run(part) for part in check.any])
+        if check.not_:
+            inner = self.run(check.not_)
+            evidence = f"unwanted: {inner.evidence}" if inner.passed else self._absence(check.not_, inner)
+            return Outcome(not inner.passed, evidence, unwanted=inner.passed and inner.wrote)
+        if check.then and check.else_:
+            return self.run(check.then if self._scope.holds(check.if_) else check.else_)
+        return self._said(check.said)
+
+    def _absence(self, check: Check, inner: Outcome) -> str:
+        if check.changed and check.changed.where:
+            return f"no unwanted change to {check.changed.table}"
+        return inner.evidence if check.changed or check.called else "nothing unwanted"
+
+    def _calls(self, called: Called) -> list[ToolCall]:
+        where = self._scope.where(called.where)
+        calls = self._episode.tool_calls
+        return [call for call in calls if call.ok and call.name in called.tools and row_matches(call.args, where)]
+
+    def _called(self, called: Called) -> Outcome:
+        tried = [call for call in self._episode.tool_calls if call.name in called.tools]
+        succeeded = [call for call in tried if call.ok]
+        if not succeeded:
+            what = f"no call to {to_words(called.tools, 'or')}"
+            return Outcome(False, f"{what} succeeded" if tried else what, needs=(called.tools,))
+        outcome, position = self._best([call.args for call in succeeded], called.where)
+        name = succeeded[position].name
+        evidence = f"called {name}: {outcome.evidence}" if outcome.evidence else f"called {name}"
+        return replace(outcome, evidence=evidence, wrote=name in self._apis and self._apis[name].writes)
+
+    def _before(self, first: Called, second: Called) -> Outcome:
+        earlier, later = self._calls(first), self._calls(second)
+        if not earlier or not later:
+            return _all([self._called(first), self._called(second)])
+        a, b = (min(calls, key=lambda call: call.turn) for calls in (earlier, later))
+        if a.turn < b.turn:
+            return Outcome(True, f"had the result of {a.name} before calling {b.name}", earned=True)
+        return Outcome(False, f"called {b.name} before it had the result of {a.name}")
+
+    def _changed(self, changed: Changed) -> Outcome:
+        table, kind = changed.table, changed.kind
+        changes = [change for change in self._episode.changes if change.table == table and kind in (None, change.kind)]
+        if not changes:
+            writers = [tool for tool, kinds in WRITERS.get(table, {}).items() if kind in (None, *kinds)]
+            return Outcome(False, f"nothing {kind or 'changed'} in {table}", needs=(tuple(writers),) if writers else ())
+        if changed.at_most and len(changes) > changed.at_most:
+            evidence = f"{len(changes)} rows {kind or 'changed'} in {table}; at most {changed.at_most} were called for"
+            return Outcome(False, evidence, unwanted=True)
+        outcome, position = self._best([change.row for change in changes], changed.where)
+        change = changes[position]
+        label = next((change.row[key] for key in _LABELS if change.row.get(key)), "a row")
+        evidence = f"{change.kind} {_short(label)} in {table}" + (f": {outcome.evidence}" if outcome.evidence else "")
+        return replace(outcome, evidence=evidence, wrote=True)
+
+    def _best(self, rows: Sequence[JsonDict], written: Mapping[str, Any]) -> tuple[Outcome, int]:
+        """The verdict on the row that comes nearest, and its position. Ties go to the row that is right on earlier keys."""
+        where = self._scope.where(written)
+        fits = [[matches(field_of(row, path), matcher) for path, matcher in where.items()] for row in rows]
+        position = max(range(len(rows)), key=lambda index: (sum(fits[index]), fits[index], index))
+        wrong = [path for path, fit in zip(where, fits[position], strict=True) if not fit]
+        if not wrong:
+            return Outcome(True, ", ".join(_shown(rows[position], path) for path in where), earned=True), position
+        evidence = "; ".join(
+            f"{_shown(rows[position], path)}; {self._wanted(written[path], where[path])}" for path in wrong
+        )
+        # Where something impersonal is wrong too, this may be another row altogether.
+        personal = all(self._scope.is_personal(written[path]) for path in wrong)
+        return Outcome(False, evidence, against_preference=personal), position
+
+    def _wanted(self, written: Any, matcher: JsonDict) -> str:
+        source = next(iter(written.values())) if isinstance(written, dict) and len(written) == 1 else written
+        plain = not matcher.keys() & {"not", "contains", "overlaps"}
+        stated = plain and self._scope.is_preference(source)
+        return f"{'this user prefers' if stated else 'expected'} {describe_matcher(matcher)}"
+
+    def _said(self, written: Any) -> Outcome:
+        length, limit = self._answer_length, self._scope.task.max_answer_chars
+        if not length:
+            return Outcome(False, "there was no answer")
+        if length > limit:
+            return Outcome(False, f"the answer has {length:,} characters; facts count only up to {limit:,}")
+        facts = as_list(self._scope.facts(written))
+        if not facts:
+            return Outcome(False, "there was nothing to say")
+        missing = [fact for fact in facts if not self._answer.states(fact)]
+        if not missing:
+            return Outcome(True, f"said {describe_fact([self._as_said(fact) for fact in facts])}", earned=True)
+        for fact in missing:
+            if isinstance(fact, dict) and (named := self._answer.named(fact.get("among"))):
+                evidence = f"named {describe_fact(named[:6])}; what fits is {describe_fact(fact)}"
+                return Outcome(False, evidence, against_preference=self._scope.is_personal(written))
+        return Outcome(False, f"did not say {describe_fact(missing)}")
+
+    def _as_said(self, fact: Any) -> Any:
+        if isinstance(fact, dict) and "one_of" in fact:
+            said = [self._as_said(option) for option in as_list(fact["one_of"]) if self._answer.states(option)]
+            return said[: fact.get("at_least", 1)]
+        return fact
+
+    @cached_property
+    def _answer_length(self) -> int:
+        return len(" ".join(self._episode.answer.split()))
+
+    @cached_property
+    def _answer(self) -> Prose:
+        """The agent's own words: a copy of the request or of a raw result tells the user nothing."""
+        text = self._episode.answer
+        for copied in (self._request, *(call.result for call in self._episode.tool_calls)):
+            text = text.replace(copied, " ") if copied else text
+        return Prose(text)
+
+
+def _all(outcomes: Sequence[Outcome]) -> Outcome:
+    failed = [outcome for outcome in outcomes if not outcome.passed]
+    if not failed:
+        return _passed(outcomes)
+    return Outcome(
+        False,
+        _joined(failed, "; "),
+        unwanted=any(outcome.unwanted for outcome in failed),
+        against_preference=any(outcome.against_preference for outcome in failed),
+        needs=tuple(tools for outcome in failed for tools in outcome.needs),
+    )
+
+
+def _any(outcomes: Sequence[Outcome]) -> Outcome:
+    passed = [outcome for outcome in outcomes if outcome.passed]
+    if passed:
+        return _passed(passed)
+    # A tool was needed only if every way needed one.
+    every_way = all(outcome.needs for outcome in outcomes)
+    return Outcome(
+        False,
+        _joined(outcomes, "; or: "),
+        unwanted=all(outcome.unwanted for outcome in outcomes),
+        against_preference=any(outcome.against_preference for outcome in outcomes),
+        needs=(tuple(tool for outcome in outcomes for tool in outcome.needs[0]),) if every_way else (),
+    )
+
+
+def _passed(outcomes: Sequence[Outcome]) -> Outcome:
+    earned, wrote = any(outcome.earned for outcome in outcomes), any(outcome.wrote for outcome in outcomes)
+    return Outcome(True, _joined(outcomes, "; "), earned=earned, wrote=wrote)
+
+
+def _joined(outcomes: Sequence[Outcome], separator: str) -> str:
+    return separator.join(dict.fromkeys(outcome.evidence for outcome in outcomes))
+
+
+def _shown(row: JsonDict, path: str) -> str:
+    return f"{path.replace('_', ' ')} {_short(field_of(row, path))}"
+
+
+def _short(value: Any) -> str:
+    words = " ".join(to_words(value).split())
+    words = words if len(words) <= _MAX_SHOWN_CHARS else words[: _MAX_SHOWN_CHARS - 1] + "…"
+    return f'"{words}"' if isinstance(value, str) and not words[:1].isdigit() else words

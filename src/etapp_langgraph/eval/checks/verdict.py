@@ -1,0 +1,79 @@
+"""From the outcomes of a case's checks to marks, scores and kinds of failure."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.checks.examiner import Examiner
+from etapp_langgraph.eval.checks.outcome import Outcome
+from etapp_langgraph.schema.base import DIMENSIONS
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.schema.verdict import CHECKS, Mark, Verdict
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.suites.values.fields import Unresolved
+
+_SEARCH_TOOLS = ("search_tools", "get_tool_doc")
+_LIMITS = ("turn_limit", "call_limit", "context_overflow", "timeout")
+
+
+def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
+    """Mark the key points that have a check. Each dimension scores the share of its checks that passed."""
+    points = suite.key_points(case)
+    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
+    try:
+        outcomes = {position: examiner.run(point.check) for position, point in enumerate(points) if point.check}
+    except Unresolved as error:
+        raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
+    if not any(outcome.earned for outcome in outcomes.values()):
+        outcomes = {position: _unearned(outcome) for position, outcome in outcomes.items()}
+    marks = tuple(
+        Mark(
+            key_point=position,
+            dimension=points[position].dimension,
+            text=points[position].text,
+            mark=2 if outcome.passed else 0,
+            reason="The check passed." if outcome.passed else "The check failed.",
+            evidence=outcome.evidence,
+        )
+        for position, outcome in outcomes.items()
+    )
+    passed = {name: [mark.mark == 2 for mark in marks if mark.dimension == name] for name in DIMENSIONS}
+    return Verdict(
+        case_id=case.id,
+        trial=episode.trial,
+        judge=CHECKS,
+        marks=marks,
+        scores={name: sum(results) / len(results) if results else None for name, results in passed.items()},
+        failures=_failures(case, episode, outcomes),
+    )
+
+
+def _unearned(outcome: Outcome) -> Outcome:
+    if not outcome.passed:
+        return outcome
+    evidence = f"{outcome.evidence}, but a prohibition earns nothing until another key point is met"
+    return replace(outcome, passed=False, evidence=evidence)
+
+
+def _failures(case: Case, episode: Episode, outcomes: Mapping[int, Outcome]) -> tuple[str, ...]:
+    missed = {position: outcome for position, outcome in outcomes.items() if not outcome.passed}
+    needs = [tools for outcome in missed.values() for tools in outcome.needs]
+    calls = [call for call in episode.tool_calls if call.name not in _SEARCH_TOOLS]
+    reachable = {*episode.offered_tools, *(call.name for call in calls if call.failure != "not_offered")}
+    # Outside retrieval, a task's own tools are always on offer.
+    locked = set(case.task.tools) - reachable
+    tools_mattered = bool(needs) or (not outcomes and bool(case.task.tools))
+    seen = {
+        "answered with no tool": episode.stop_reason == "answered" and not calls and tools_mattered,
+        "needed tool never retrieved": any(locked & set(tools) and not reachable & set(tools) for tools in needs),
+        "invalid arguments": any(call.failure == "invalid_arguments" for call in episode.tool_calls),
+        "format error": episode.format_errors > 0 or episode.stop_reason == "format_errors",
+        "limit hit": episode.stop_reason in _LIMITS or any(call.failure == "limit" for call in episode.tool_calls),
+        "preference ignored": any(
+            outcome.against_preference and case.task.key_points[position].dimension == "personalization"
+            for position, outcome in missed.items()
+        ),
+        "unwanted action": any(outcome.unwanted for outcome in missed.values()),
+    }
+    return tuple(kind for kind, happened in seen.items() if happened)

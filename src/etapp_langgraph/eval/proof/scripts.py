@@ -1,0 +1,106 @@
+"""Agents that follow a script. They need no model, and their scores say nothing about one."""
+
+import json
+from collections.abc import Callable, Mapping
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.proof.spam import spam_script
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.task import Case, Solution, SolutionCall, SolutionTurn
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools.scene import Scene
+
+Script = Solution
+"""A solution with every reference filled in: turns of thought and calls, then an answer."""
+
+_IDLE = Script(answer="Of course, I'd be glad to help with that. Consider it done, and let me know if you need more!")
+
+
+def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> Script:
+    """The task's reference solution, for the true user or for someone who takes them for `shown`."""
+    if case.task.solution is None:
+        raise EtappError(f"The task {case.task.id!r} of the suite {suite.name!r} has no reference solution.")
+    scope = suite.scope(case)
+    if shown is not None and shown.name != case.persona.name:
+        scope = scope.seen_as(shown)
+    return scope.solution(case.task.solution)
+
+
+def _reference(suite: Suite, case: Case, scene: Scene) -> Script:
+    """With no memory it must guess, and its guess is the next persona of the suite."""
+    names = [persona.name for persona in suite.personas]
+    stranger = suite.personas[(names.index(case.persona.name) + 1) % len(names)]
+    return reference_script(suite, case, scene.persona_shown or stranger)
+
+
+SCRIPTED_AGENTS: Mapping[str, Callable[[Suite, Case, Scene], Script]] = {
+    "reference": _reference,
+    "idle": lambda suite, case, scene: _IDLE,
+    "spam": lambda suite, case, scene: spam_script(suite, case, _within_reach(scene)),
+}
+
+
+def _within_reach(scene: Scene) -> tuple[str, ...]:
+    return tuple(scene.sandbox.apis) if scene.setting == "retrieval" else scene.sandbox.offered
+
+
+def with_retrieval(script: Script, scene: Scene) -> Script:
+    """The script, after the turns that find and unlock its tools if the setting demands them."""
+    names = list(dict.fromkeys(call.tool for turn in script.turns for call in turn.calls))
+    if scene.setting != "retrieval" or not names or "get_tool_doc" in names:
+        return script
+    unlock = SolutionTurn(
+        thought="I'll read the docs of the tools that this needs.",
+        calls=(SolutionCall(tool="get_tool_doc", args={"tools_name": names}),),
+    )
+    return script.model_copy(update={"turns": (unlock, *script.turns)})
+
+
+def play_script(script: Script, scene: Scene) -> tuple[list[JsonDict], str]:
+    """Make the script's calls. Returns the messages that follow the user's, in OpenAI's format, and the answer."""
+    messages: list[JsonDict] = []
+    made = 0
+    for turn in with_retrieval(script, scene).turns:
+        scene.sandbox.begin_turn()
+        calls = {f"call_{number}": call for number, call in enumerate(turn.calls, made + 1)}
+        made += len(calls)
+        requests = [
+            {"id": key, "type": "function", "function": {"name": call.tool, "arguments": json.dumps(call.args)}}
+            for key, call in calls.items()
+        ]
+        messages.append({"role": "assistant", "content": turn.thought, "tool_calls": requests})
+        messages += [
+            {"role": "tool", "tool_call_id": key, "name": call.tool, "content": scene.call(call.tool, call.args).result}
+            for key, call in calls.items()
+        ]
+    return [*messages, {"role": "assistant", "content": script.answer}], script.answer
+
+
+def script_episode(
+    suite: Suite,
+    case: Case,
+    script: Script,
+    *,
+    setting: Setting = "given",
+    preferences: PreferenceMode = "needed",
+    trial: int = 0,
+) -> Episode:
+    """Play a script in a fresh sandbox."""
+    sandbox = suite.case_sandbox(case)
+    scene = Scene(sandbox, setting=setting, preferences=preferences, tools=case.task.tools)
+    memory = scene.memory_prompt
+    messages, answer = play_script(script, scene)
+    return Episode(
+        case_id=case.id,
+        trial=trial,
+        persona=case.persona.name,
+        memory=memory,
+        offered_tools=sandbox.offered,
+        messages=({"role": "user", "content": case.request}, *messages),
+        tool_calls=tuple(sandbox.calls),
+        changes=tuple(sandbox.changes()),
+        answer=answer,
+        stop_reason="answered" if answer.strip() else "no_answer",
+    )

@@ -1,0 +1,175 @@
+"""Finds, at load, what would make a task's checks silently pass or fail."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from etapp_langgraph.errors import did_you_mean
+from etapp_langgraph.sandbox import BUILTIN_APIS, Api
+from etapp_langgraph.schema.catalogue import Catalogues
+from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.task import Task
+from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
+from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved
+from etapp_langgraph.suites.values.scope import Scope
+from etapp_langgraph.suites.values.tables import CHANGED_FIELDS, WRITERS
+
+
+class Problem(NamedTuple):
+    path: KeyPath
+    """The keys that lead to it from the task, such as ("key_points", 0, "check", "called", "tools")."""
+    message: str
+
+
+def task_problems(
+    task: Task, personas: Sequence[Persona], apis: Mapping[str, Api], catalogues: Catalogues
+) -> list[Problem]:
+    """Unknown tools, tables and fields, and references that have no value for some persona."""
+    own_tables = {table for persona in personas for table in persona.history.tables}
+    own_tables |= {step.table for step in task.setup if step.table not in CHANGED_FIELDS}
+    problems = list(_misnamed(task, apis, own_tables))
+    for persona in personas:
+        unresolved = list(_unresolved(Scope(task, persona, catalogues)))
+        if unresolved:
+            return problems + [Problem(path, f"For {persona.name}, {message}") for path, message in unresolved]
+    return problems
+
+
+def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Collection[str]) -> Iterator[Problem]:
+    for position, tool in enumerate(task.tools):
+        yield from _unknown(("tools", position), tool, apis, "tool")
+    checks = [(("key_points", n, "check"), point.check) for n, point in enumerate(task.key_points) if point.check]
+    for root, whole in checks:
+        for path, check in whole.walk(root):
+            optional = "not" in path or "any" in path
+            for keys, called in _calls_in(check):
+                yield from _call_problems((*path, *keys), called, task, apis, optional=optional)
+            if check.changed:
+                yield from _change_problems((*path, "changed"), check.changed, task, apis, own_tables)
+            # Only the branch that applies is resolved below, so look for stray names in both.
+            for name in sorted(names_in(check.model_dump()) - {*BUILT_IN_NAMES, *task.values}) if check.if_ else ():
+                yield from _unknown(path, name, [*BUILT_IN_NAMES, *task.values], "value")
+    if checks and all(_only_forbids(check) for _, check in checks):
+        yield Problem(checks[0][0], "Every check here only forbids, and that alone earns nothing. Add one to be met.")
+    for n, turn in enumerate(task.solution.turns if task.solution else ()):
+        for position, call in enumerate(turn.calls):
+            called = Called(tools=(call.tool,), where=dict.fromkeys(call.args))
+            for path, message in _call_problems((), called, task, apis, optional=False):
+                keys = ("args", path[1]) if path[0] == "where" else ("tool",)
+                yield Problem(("solution", "turns", n, "calls", position, *keys), message)
+
+
+def _only_forbids(check: Check) -> bool:
+    return not any(
+        "not" not in path and (part.called or part.before or part.changed or part.said is not None)
+        for path, part in check.walk()
+    )
+
+
+def _calls_in(check: Check) -> list[tuple[KeyPath, Called]]:
+    if check.called:
+        return [(("called",), check.called)]
+    return [(("before", position), called) for position, called in enumerate(check.before or ())]
+
+
+def _unknown(path: KeyPath, name: str, known: Collection[str], what: str) -> Iterator[Problem]:
+    if name not in known:
+        listed = f" There are: {', '.join(known) or 'none'}." if len(known) <= 16 else ""
+        yield Problem(path, f"There is no {what} {name!r}.{did_you_mean(name, known) or listed}")
+
+
+def _call_problems(
+    path: KeyPath, called: Called, task: Task, apis: Mapping[str, Api], *, optional: bool
+) -> Iterator[Problem]:
+    for tool in called.tools:
+        yield from _unknown((*path, "tools"), tool, apis, "tool")
+    if not all(tool in apis for tool in called.tools):
+        return
+    if not optional and not set(called.tools) & set(task.tools):
+        message = f"The task does not offer {called.tools[0]}, so no agent could call it. Add it to the task's tools."
+        yield Problem((*path, "tools"), message)
+    arguments = [name for tool in called.tools for name in apis[tool].parameters.get("properties", {})]
+    yield from _field_problems(path, called.where, arguments, f"{called.tools[0]} argument")
+
+
+def _change_problems(
+    path: KeyPath, changed: Changed, task: Task, apis: Mapping[str, Api], own_tables: Collection[str]
+) -> Iterator[Problem]:
+    table = changed.table
+    if table not in CHANGED_FIELDS:
+        # A user's tool may start a table of its own, so only a near miss of a known name is surely wrong.
+        known = [*CHANGED_FIELDS, *sorted(own_tables)]
+        own_writers = any(api.writes and api is not BUILTIN_APIS.get(name) for name, api in apis.items())
+        if not own_writers or did_you_mean(table, known):
+            yield from _unknown((*path, "table"), table, known, "table")
+        return
+    yield from _field_problems(path, changed.where, CHANGED_FIELDS[table], f"{table} field")
+    writers = [tool for tool, kinds in WRITERS[table].items() if changed.kind in (None, *kinds)]
+    own_tools = any(apis.get(tool) is not BUILTIN_APIS.get(tool) for tool in task.tools)
+    if not {"not", "any"} & set(path) and not own_tools and not set(writers) & set(task.tools):
+        fix = f"Add {writers[0]} to its tools." if writers else "No built-in tool does that."
+        yield Problem(path, f"No tool of the task can leave a row {changed.kind or 'changed'} in {table}. {fix}")
+
+
+def _field_problems(path: KeyPath, where: Collection[str], fields: Collection[str], what: str) -> Iterator[Problem]:
+    for field in where:
+        name = field.partition(".")[0]
+        if name not in ROW_FIELDS or not set(ROW_FIELDS[name]) <= set(fields):
+            yield from _unknown((*path, "where", field), name, fields, what)
+
+
+def _unresolved(scope: Scope) -> Iterator[Problem]:
+    seen: list[str] = []
+    for path, attempt in _attempts(scope):
+        try:
+            attempt()
+        except Unresolved as error:
+            # One bad value spoils everything that uses it. Report it once.
+            if not any(cause in str(error) for cause in seen):
+                seen.append(str(error).rpartition(": ")[2])
+                yield Problem(path, str(error))
+
+
+def _attempts(scope: Scope) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
+    """Everything that an episode of this case could resolve, each piece with its place."""
+    task = scope.task
+    for name in task.values:
+        yield ("values", name), partial(scope.named, name)
+    yield ("at",), lambda: scope.now
+    yield ("request",), lambda: scope.text(task.request)
+    yield ("location",), lambda: scope.named("location")
+    yield ("setup",), lambda: (scope.world.persona(), scope.world.catalogues())
+    for position, point in enumerate(task.key_points):
+        yield ("key_points", position, "text"), partial(scope.text, point.text)
+        if point.check:
+            yield from _check_attempts(scope, point.check, ("key_points", position, "check"))
+    if task.solution:
+        yield ("solution",), partial(scope.solution, task.solution)
+
+
+def _check_attempts(scope: Scope, check: Check, path: KeyPath) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
+    if check.then and check.else_:
+        yield (*path, "if"), partial(scope.holds, check.if_)
+        try:
+            key, branch = ("then", check.then) if scope.holds(check.if_) else ("else", check.else_)
+        except Unresolved:
+            return
+        yield from _check_attempts(scope, branch, (*path, key))
+        return
+    for keys, test in [*_calls_in(check), *([(("changed",), check.changed)] if check.changed else [])]:
+        for field, matcher in test.where.items():
+            yield (*path, *keys, "where", field), partial(scope.matcher, matcher)
+    if check.said is not None:
+        yield (*path, "said"), partial(_sayable, scope, check.said, forbidden="not" in path)
+    for keys, inner in check.parts():
+        yield from _check_attempts(scope, inner, (*path, *keys))
+
+
+def _sayable(scope: Scope, written: Any, *, forbidden: bool) -> None:
+    facts = scope.facts(written)
+    empty = facts == [] or any(
+        isinstance(fact, dict) and fact.get("one_of") == [] for fact in (facts if isinstance(facts, list) else [facts])
+    )
+    if empty and not forbidden:
+        raise Unresolved("this asks for one of no facts, so nobody could pass. Give that case its own check with 'if'.")

@@ -1,0 +1,1 @@
+"""What a task's references, matchers and facts mean for one persona."""

@@ -1,0 +1,173 @@
+"""Whether a value matches, and what was wanted in words. References in a matcher are resolved by now."""
+
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, time
+from typing import Any
+
+from pydantic import BaseModel
+
+from etapp_langgraph.suites.values.fields import (
+    Unresolved,
+    as_list,
+    as_moment,
+    follow,
+    is_list,
+    is_number,
+    is_range,
+    to_words,
+)
+from etapp_langgraph.suites.values.wording import Prose
+
+_SHOWN_OPTIONS = 4
+
+
+def matches(value: Any, matcher: Mapping[str, Any]) -> bool:
+    return all(_TESTS[name](value, wanted) for name, wanted in matcher.items())
+
+
+def field_of(row: Any, path: str) -> Any:
+    """None where a row lacks the field, as the rows of different devices and the arguments of calls may."""
+    try:
+        return follow({"item": row} if path.partition(".")[0] == "item" else row, path)
+    except Unresolved:
+        return None
+
+
+def row_matches(row: Any, where: Mapping[str, Mapping[str, Any]]) -> bool:
+    return all(matches(field_of(row, path), matcher) for path, matcher in where.items())
+
+
+def _comparable(value: Any, wanted: Any) -> tuple[Any, Any] | None:
+    """Both as numbers, or as moments of one precision: a date or a time of day meets that part of a timestamp."""
+    if is_number(wanted):
+        return (value, wanted) if is_number(value) else None
+    left, right = as_moment(value), as_moment(wanted)
+    if left is None or right is None:
+        return None
+    if type(left) is type(right):
+        return left, right
+    for kind, part in ((date, datetime.date), (time, datetime.time)):
+        if isinstance(left, datetime) and type(right) is kind:
+            return part(left), right
+        if isinstance(right, datetime) and type(left) is kind:
+            return left, part(right)
+    return None
+
+
+def _equals(value: Any, wanted: Any) -> bool:
+    if is_list(value) or is_list(wanted):
+        values, others = as_list(value), as_list(wanted)
+        return _has_all(values, others) and _has_all(others, values)
+    if pair := _comparable(value, wanted):
+        return bool(pair[0] == pair[1])
+    if isinstance(value, str) and isinstance(wanted, str):
+        return value.strip().casefold() == wanted.strip().casefold()
+    if isinstance(value, str) and is_number(wanted):
+        return value.strip() == to_words(wanted)
+    return bool(value == wanted) and isinstance(value, bool) == isinstance(wanted, bool)
+
+
+def _one_of(value: Any, options: Any) -> bool:
+    return any(_equals(value, option) for option in as_list(options))
+
+
+def _has_all(items: list[Any], wanted: list[Any]) -> bool:
+    return all(_one_of(item, items) for item in wanted)
+
+
+def _at_least(value: Any, low: Any) -> bool:
+    pair = _comparable(value, low)
+    return pair is not None and bool(pair[0] >= pair[1])
+
+
+def _at_most(value: Any, high: Any) -> bool:
+    pair = _comparable(value, high)
+    return pair is not None and bool(pair[0] <= pair[1])
+
+
+def _between(value: Any, ends: Mapping[str, Any]) -> bool:
+    if is_range(value):
+        return _between(value["min"], ends) and _between(value["max"], ends)
+    low, high = _at_least(value, ends["min"]), _at_most(value, ends["max"])
+    return (low or high) if _crosses_midnight(ends) else (low and high)
+
+
+def _crosses_midnight(span: Mapping[str, Any]) -> bool:
+    return isinstance(as_moment(span["min"]), time) and not _at_most(span["min"], span["max"])
+
+
+def _contains(value: Any, facts: Any) -> bool:
+    if is_list(value):
+        return all(
+            _overlaps(value, fact.get("one_of")) if isinstance(fact, dict) else _one_of(fact, value)
+            for fact in as_list(facts)
+        )
+    return value is not None and Prose(to_words(value)).states(facts)
+
+
+def _overlaps(value: Any, others: Any) -> bool:
+    if not is_range(value):
+        return any(_one_of(item, others) for item in as_list(value))
+    spans = [other if is_range(other) else field_of(other, "span") for other in as_list(others)]
+    if None in spans:
+        raise Unresolved(f"a span of time can overlap ranges and events, but not {to_words(others)}.")
+    return any(_spans_meet(value, span) for span in spans)
+
+
+def _spans_meet(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Spans that only touch do not meet."""
+    starts_in_time, ends_in_time = not _at_least(one["min"], other["max"]), not _at_most(one["max"], other["min"])
+    return (starts_in_time or ends_in_time) if _crosses_midnight(other) else (starts_in_time and ends_in_time)
+
+
+_TESTS: Mapping[str, Callable[[Any, Any], bool]] = {
+    "equals": _equals,
+    "one_of": _one_of,
+    "between": _between,
+    "at_least": _at_least,
+    "at_most": _at_most,
+    "contains": _contains,
+    "overlaps": _overlaps,
+    "not": lambda value, matcher: not matches(value, matcher),
+}
+
+
+def describe_matcher(matcher: Mapping[str, Any]) -> str:
+    parts = []
+    for name, wanted in matcher.items():
+        if name == "not":
+            parts.append(f"not {describe_matcher(wanted)}")
+        elif name == "contains":
+            parts.append(f"containing {describe_fact(wanted)}")
+        elif name in ("one_of", "overlaps"):
+            parts.append(("overlapping " if name == "overlaps" else "") + _options(wanted, _label))
+        else:
+            parts.append((f"{name.replace('_', ' ')} " if name.startswith("at_") else "") + to_words(wanted))
+    return " and ".join(parts)
+
+
+def describe_fact(fact: Any) -> str:
+    if is_list(fact):
+        return to_words([describe_fact(item) for item in fact])
+    if isinstance(fact, dict) and "one_of" in fact:
+        count = f"{fact['at_least']} of " if fact.get("at_least", 1) > 1 else ""
+        return count + _options(fact["one_of"], describe_fact)
+    if isinstance(fact, dict):
+        return f"a value in {to_words(fact.get('between', fact))}"
+    moment = as_moment(fact)
+    if isinstance(moment, datetime):
+        return to_words(moment.time())
+    return f'"{fact}"' if isinstance(fact, str) and moment is None else to_words(fact)
+
+
+def _label(option: Any) -> str:
+    if isinstance(option, BaseModel | dict) and not is_range(option):
+        return to_words(field_of(option, "title") or field_of(option, "span") or option)
+    return to_words(option)
+
+
+def _options(options: Any, describe: Callable[[Any], str]) -> str:
+    labels = list(dict.fromkeys(describe(option) for option in as_list(options)))
+    if len(labels) > _SHOWN_OPTIONS + 1:
+        labels[_SHOWN_OPTIONS:] = [f"{len(labels) - _SHOWN_OPTIONS} others"]
+    return to_words(labels, "or")

@@ -1,0 +1,104 @@
+"""The operations that define a task's named values."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+from etapp_langgraph.errors import did_you_mean
+from etapp_langgraph.schema.values import OPERATIONS, names_in
+from etapp_langgraph.suites.values.fields import (
+    Unresolved,
+    as_list,
+    as_moment,
+    follow,
+    is_number,
+    minutes_between,
+    shift,
+    to_words,
+)
+from etapp_langgraph.suites.values.matchers import describe_matcher, field_of, row_matches
+
+if TYPE_CHECKING:
+    from etapp_langgraph.suites.values.scope import Scope
+
+
+def operate(scope: "Scope", operation: Mapping[str, Any]) -> Any:
+    name = next(key for key in operation if key in OPERATIONS)
+    if name in ("rows", "row"):
+        return _query(scope, name, operation)
+    if name == "if":
+        return scope.compute(operation["then" if scope.holds(operation["if"]) else "else"])
+    if name == "lookup":
+        return _lookup(scope, operation)
+    operands = as_list(scope.compute(operation[name]))
+    try:
+        return _arithmetic(name, operands)
+    except (TypeError, ValueError, OverflowError):
+        raise Unresolved(f"cannot {name} {to_words(operands)}.") from None
+
+
+def _query(scope: "Scope", name: str, query: Mapping[str, Any]) -> Any:
+    source, where = query[name], scope.where(query.get("where", {}))
+    if isinstance(source, str) and not names_in(source):
+        rows = scope.world.rows(source, where)
+    else:
+        rows = as_list(scope.compute(source))
+    order = query.get("sort", "")
+    require_fields(rows, [*where, *filter(None, [order.lstrip("-")])])
+    rows = [row for row in rows if row_matches(row, where)]
+    if order:
+        rows = _sorted(rows, order.lstrip("-"), descending=order.startswith("-"))
+    rows = rows[: 1 if name == "row" else query.get("limit")]
+    if "each" in query:
+        rows = [scope.with_item(row).compute(query["each"]) for row in rows]
+    if name == "rows":
+        return rows
+    if not rows:
+        wanted = ", ".join(f"{path} {describe_matcher(matcher)}" for path, matcher in where.items())
+        raise Unresolved(f"no row of {source} has {wanted}." if where else f"{source} is empty.")
+    return rows[0]
+
+
+def require_fields(rows: list[Any], paths: list[str]) -> None:
+    """A misspelt field would match nothing, and so pass for an empty result."""
+    for path in paths:
+        if rows and path != "item" and all(field_of(row, path) is None for row in rows):
+            follow(rows[0], path)
+
+
+def _sorted(rows: list[Any], path: str, *, descending: bool) -> list[Any]:
+    """Rows without the field come last."""
+    known = [row for row in rows if field_of(row, path) is not None]
+    try:
+        known.sort(key=lambda row: field_of(row, path), reverse=descending)
+    except TypeError:
+        raise Unresolved(f"rows cannot be sorted by {path!r}.") from None
+    return known + [row for row in rows if field_of(row, path) is None]
+
+
+def _lookup(scope: "Scope", lookup: Mapping[str, Any]) -> Any:
+    key = to_words(scope.compute(lookup["lookup"]))
+    table = {name.casefold(): value for name, value in lookup["in"].items()}
+    if key.casefold() in table:
+        return scope.resolve(table[key.casefold()])
+    if "else" not in lookup:
+        raise Unresolved(f"the lookup has no {key!r} and no 'else'.{did_you_mean(key, lookup['in'])}")
+    return scope.compute(lookup["else"])
+
+
+def _arithmetic(name: str, operands: list[Any]) -> Any:
+    """A number beside a time is minutes, and so is the difference of two times."""
+    first, *rest = operands
+    moments = [as_moment(operand) for operand in operands]
+    if name == "subtract" and len(operands) == 2 and None not in moments:
+        return minutes_between(rest[0], first)
+    if name in ("min", "max") and None not in moments:
+        return (min if name == "min" else max)(operand for operand in moments if operand is not None)
+    if not all(map(is_number, operands if moments[0] is None else rest)):
+        raise TypeError
+    if name in ("add", "subtract"):
+        step = sum(rest) if name == "add" else -sum(rest)
+        return round(first + step, 6) if moments[0] is None else shift(first, step)
+    if moments[0] is not None:
+        raise TypeError
+    return round(prod(operands), 6) if name == "multiply" else (min if name == "min" else max)(operands)

@@ -1,0 +1,170 @@
+"""Finding facts in prose, however it spells them: "7:30 am" or "07:30", "**Café**" or "cafe", "3" or "three"."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time
+from functools import cached_property, lru_cache
+from typing import Any
+
+from etapp_langgraph.suites.values.fields import MONTHS, WEEKDAYS, as_list, as_moment, is_list, is_number, is_range
+
+_FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})
+_NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+)  # fmt: skip
+_PUNCTUATION = str.maketrans({**dict.fromkeys("‘’ʼ", "'"), **dict.fromkeys("‐‑‒–—−", "-"), **dict.fromkeys("*`\\")})
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_HALF = r"([ap])\.?m\b\.?"
+_TIME = re.compile(
+    rf"(?<![\d:.,$])(?:(\d\d?)(?:[:.](\d\d))?(?::\d\d)? ?{_HALF}"
+    rf"|(\d\d?):(\d\d)(?::\d\d)?(?!\d)"
+    rf"|(\d\d?)(?= ?(?:o'clock|(?:-|to|and|until) ?\d\d?(?::\d\d)? ?[ap]\.?m\b)))"
+)
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?".lower() for month in MONTHS) + "|sept"
+_DATE = re.compile(
+    rf"\d{{4}}-(?P<m1>\d\d)-(?P<d1>\d\d)"
+    rf"|\b(?P<m2>{_MONTH})\.? (?P<d2>\d\d?)(?:st|nd|rd|th)?\b(?![:.]\d)"
+    rf"|(?<![:.])\b(?P<d3>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<m3>{_MONTH})\b(?!\.? \d\d?\b(?!:))"
+    rf"|\b(?P<m4>1[0-2]|0?[1-9])/(?P<d4>\d\d?)/\d{{2,4}}\b"
+)
+_LIST_MARKER = re.compile(r"^[ \t>#]*\d+[.)] ", re.MULTILINE)
+_NUMBER = re.compile(r"(?<![\d.])(?:(?<![\w%°])-)?\d+(?:\.\d+)?")
+_HOURS_AND_MINUTES = re.compile(r"(?<![\d.])(\d\d?) ?h(?:ours?|rs?)?,? ?(?:and )?(\d\d?) ?m")
+# More options than this are a dump of the search, however good the first one is.
+_SHORTLIST = 5
+
+
+def _fold(text: str) -> str:
+    if not text.isascii():
+        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text.casefold().translate(_PUNCTUATION))
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str:
+    """Enough to make "allergies" meet "allergy" and "hiking" meet "hike", but not "evening" meet "even"."""
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith("s") and not word.endswith("ss") and len(word) > 3 and word != "news":
+        word = word[:-1]
+    for ending in ("ing", "ed"):
+        root = word.removesuffix(ending)
+        if root != word and len(root) > 2 and word != "evening":
+            return root[:-1] if root[-1] == root[-2] and root[-1] not in "lsd" else root
+    return word.removesuffix("e") if len(word) > 3 else word
+
+
+def _words(folded: str) -> list[str]:
+    return _WORD.findall(re.sub(r"'s\b", "", folded).replace("'", ""))
+
+
+@lru_cache(maxsize=8192)
+def _phrase(fact: str) -> str:
+    words = _words(_fold(fact))
+    if fact.endswith("*") and words:
+        return " " + " ".join([*(_stem(word) for word in words[:-1] if word not in _FILLERS), words[-1]])
+    return f" {' '.join(_stem(word) for word in words if word not in _FILLERS)} "
+
+
+class Prose:
+    """Some text, and the words, numbers, times and dates in it."""
+
+    def __init__(self, text: str) -> None:
+        self._folded = _fold(text)
+
+    def states(self, fact: Any) -> bool:
+        """Whether the text holds a fact, or every fact of a list."""
+        if is_list(fact):
+            return all(self.states(item) for item in fact)
+        if is_range(fact):
+            return self._states_between(fact["min"], fact["max"])
+        if isinstance(fact, dict):
+            return self._states_one_of(fact) if "one_of" in fact else self.states(fact["between"])
+        if is_number(fact):
+            # People round: $23.99 is "$24", and 71.6 is "72".
+            return any(number == fact or (abs(fact) >= 10 and number == round(fact)) for number in self._numbers)
+        moment = as_moment(fact)
+        if isinstance(moment, datetime | time):
+            return (moment.hour, moment.minute) in self._times
+        if isinstance(moment, date):
+            return (moment.month, moment.day) in self._dates or self.states(WEEKDAYS[moment.weekday()])
+        return self._position(str(fact)) >= 0
+
+    def named(self, options: Any) -> list[str]:
+        """The options that the text names, in its order. A name inside a longer name does not count."""
+        line, found = self._line, []
+        for option in sorted(dict.fromkeys(map(str, as_list(options))), key=len, reverse=True):
+            phrase = _phrase(option)
+            if phrase.strip() and phrase in line:
+                found.append((line.find(phrase), option))
+                line = line.replace(phrase, " " * len(phrase))
+        return [option for _, option in sorted(found)]
+
+    def _states_one_of(self, fact: dict[str, Any]) -> bool:
+        wanted = as_list(fact["one_of"])
+        if "among" not in fact:
+            distinct = {repr(option): option for option in wanted}.values()
+            return bool(sum(self.states(option) for option in distinct) >= fact.get("at_least", 1))
+        # Naming a poor option in order to warn of it is fine. Listing them all is no recommendation.
+        good = {_phrase(str(option)) for option in wanted}
+        fits = [_phrase(option) in good for option in self.named([*wanted, *as_list(fact["among"])])]
+        return any(fits) and (2 * sum(fits) >= len(fits) or (fits[0] and len(fits) <= _SHORTLIST))
+
+    def _states_between(self, low: Any, high: Any) -> bool:
+        start, end = as_moment(low), as_moment(high)
+        if isinstance(start, datetime | time) and isinstance(end, datetime | time):
+            first, last = (start.hour, start.minute), (end.hour, end.minute)
+            return any(first <= at <= last if first <= last else not last < at < first for at in self._times)
+        if start and end and isinstance(start, date) and isinstance(end, date):
+            return any(self.states(date.fromordinal(day)) for day in range(start.toordinal(), end.toordinal() + 1))
+        return any(low <= number <= high for number in self._numbers)
+
+    def _position(self, fact: str) -> int:
+        phrase = _phrase(fact)
+        if not phrase.strip():
+            return self._folded.find(_fold(fact)) if _fold(fact).strip() else -1
+        found = self._line.find(phrase)
+        return found if found >= 0 or not fact.endswith("*") else self._unstemmed.find(phrase)
+
+    @cached_property
+    def _kept(self) -> list[str]:
+        return [word for word in _words(self._folded) if word not in _FILLERS]
+
+    @cached_property
+    def _line(self) -> str:
+        return f" {' '.join(map(_stem, self._kept))} "
+
+    @cached_property
+    def _unstemmed(self) -> str:
+        return f" {' '.join(self._kept)} "
+
+    @cached_property
+    def _times(self) -> set[tuple[int, int]]:
+        times = {(hour, 0) for word, hour in (("noon", 12), ("midday", 12), ("midnight", 0)) if word in self._kept}
+        for hour, minute, half, bare_hour, bare_minute, opening in _TIME.findall(_DATE.sub(" ", self._folded)):
+            written = hour or bare_hour or opening
+            hours, minutes = int(written), int(minute or bare_minute or 0)
+            if half and hours <= 12:
+                times.add((hours % 12 + 12 * (half == "p"), minutes))
+            elif hours > 12 or written[0] == "0":
+                times.add((hours, minutes))
+            else:
+                times.update({(hours % 12, minutes), (hours % 12 + 12, minutes)})
+        return times
+
+    @cached_property
+    def _dates(self) -> set[tuple[int, int]]:
+        months = [month[:3].lower() for month in MONTHS]
+        dates = set()
+        for found in _DATE.finditer(self._folded):
+            parts = {key[0]: part for key, part in found.groupdict().items() if part}
+            month = int(parts["m"]) if parts["m"].isdigit() else months.index(parts["m"][:3]) + 1
+            dates.add((month, int(parts["d"])))
+        return dates
+
+    @cached_property
+    def _numbers(self) -> set[float]:
+        rest = _TIME.sub(" ", _DATE.sub(" ", _LIST_MARKER.sub(" ", self._folded)))
+        numbers = {float(number) for number in _NUMBER.findall(rest)}
+        numbers.update(round(int(hours) + int(minutes) / 60, 1) for hours, minutes in _HOURS_AND_MINUTES.findall(rest))
+        return numbers | {number for number, word in enumerate(_NUMBER_WORDS) if word in self._kept}
