@@ -10,7 +10,7 @@ from etapp_langgraph.suites.catalogues.cities import city_facts
 from etapp_langgraph.suites.catalogues.dice import Dice
 from etapp_langgraph.suites.catalogues.diets import with_implied_diets
 from etapp_langgraph.suites.catalogues.tables import Row, items, read_table
-from etapp_langgraph.suites.catalogues.vocabulary import Diet, Tier
+from etapp_langgraph.suites.catalogues.vocabulary import Allergen, Diet, Tier
 
 _SPLITTING_FEATURES = ("step-free", "quiet", "child-friendly")
 _OUTDOOR_SEATING_SHARE = 0.25
@@ -55,13 +55,21 @@ def _with_features(concepts: Sequence[Row], dice: Dice) -> Iterator[tuple[Row, t
 
 
 def _holders(feature: str, concepts: Sequence[Row], dice: Dice) -> set[int]:
-    """Which concepts have a feature: drawn until every diet has a restaurant with it and one without."""
+    """Which concepts have a feature.
+
+    Drawn until every diet has a restaurant without it, and one with it that is free of any one allergen.
+    """
     menus = [with_implied_diets(items(concept["diets"])) for concept in concepts]
     by_diet = [{index for index, menu in enumerate(menus) if diet in menu} for diet in get_args(Diet)]
+    by_allergen = [
+        {index for index, concept in enumerate(concepts) if allergen in items(concept["allergens"])}
+        for allergen in get_args(Allergen)
+    ]
+    safe_choices = [serving - unsafe for serving in by_diet for unsafe in by_allergen]
     always = {index for index, concept in enumerate(concepts) if feature in items(concept["always"])}
     possible = [index for index, concept in enumerate(concepts) if feature not in items(concept["never"])]
     for _ in range(_MAX_DRAWS):
-        holders = always | {index for index in possible if dice.chance(0.4)}
-        if all(serving & holders and serving - holders for serving in by_diet):
+        holders = always | {index for index in possible if dice.chance(0.45)}
+        if all(serving - holders for serving in by_diet) and all(safe & holders for safe in safe_choices):
             return holders
     raise ValueError(f"restaurants.csv leaves some diet no choice about {feature!r} in the tier {concepts[0]['tier']}")
