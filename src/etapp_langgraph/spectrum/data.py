@@ -29,6 +29,8 @@ class Parameter(Data):
     type: ValueType
     description: str
     source: Source
+    item_type: ValueType = "string"
+    """For a list."""
     choices: tuple[Any, ...] = ()
     """Every allowed value, where the toolset lists them apart from its prose."""
     ordered: bool = False

@@ -1,0 +1,76 @@
+"""The breakdowns as tables, which the terminal and the report show as they are."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.spectrum.data import SIDES
+from etapp_langgraph.spectrum.scoring import LEVELS
+
+_RATES = ("precision", "recall", "f1")
+
+
+def tables(spectrum: JsonDict) -> list[JsonDict]:
+    """Those of `breakdowns` that have a row."""
+    built = (_splits(spectrum), _refusals(spectrum), _parameters(spectrum), _domains(spectrum), _faults(spectrum))
+    return [table for table in built if table["rows"]]
+
+
+def _table(title: str, note: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> JsonDict:
+    return {"title": title, "note": note, "columns": list(columns), "rows": [list(map(_cell, row)) for row in rows]}
+
+
+def _cell(value: Any) -> Any:
+    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else value
+
+
+def _level_table(title: str, note: str, label: str, blocks: JsonDict) -> JsonDict:
+    rows = ([name, b["real_calls"], *(b[level] for level in LEVELS)] for name, b in blocks.items() if b["real_calls"])
+    return _table(title, note, [label, "Real calls", *map(str.upper, LEVELS)], rows)
+
+
+def _splits(spectrum: JsonDict) -> JsonDict:
+    note = "Declining a real call scores 0."
+    if (pairs := spectrum["pairs"])["pairs"]:
+        note += (
+            f" Of {pairs['pairs']} pairs that differ in one factor, {pairs['both_right']:.0%} were both fully right."
+        )
+    blocks = spectrum["splits"] | {"conflicts (in both)": spectrum["conflicts"]}
+    return _level_table("F1 by split", note, "Split", blocks)
+
+
+def _domains(spectrum: JsonDict) -> JsonDict:
+    return _level_table("F1 by domain", "", "Domain", spectrum["domains"])
+
+
+def _refusals(spectrum: JsonDict) -> JsonDict:
+    rows = []
+    for split, block in spectrum["refusals_by_split"].items():
+        if block["forbidden"] or block["declined"]:
+            rows.append([split, "this agent", block["forbidden"], block["declined"], *(block[r] for r in _RATES)])
+        if block["forbidden"]:
+            always = (block["always_declining"][rate] for rate in _RATES)
+            rows.append([split, "always declining", block["forbidden"], block["episodes"], *always])
+    note = "Apart from F1 on real calls, where always declining scores 0. An unreadable reply is not a refusal."
+    return _table("Refusals", note, ["Split", "Who", "Forbidden", "Declined", "Precision", "Recall", "F1"], rows)
+
+
+def _parameters(spectrum: JsonDict) -> JsonDict:
+    blocks = spectrum["optional_parameters"]
+    rows = [
+        [split, side, block["gold"], *(block[rate] for rate in _RATES)]
+        for split, sources in blocks.items()
+        if split != "all"
+        for side in SIDES
+        if (block := sources[side])["gold"]
+    ]
+    if len(rows) > 1:
+        rows.append(["all", "either", blocks["all"]["all"]["gold"], *(blocks["all"]["all"][rate] for rate in _RATES)])
+    note = "Each parameter weighs the same, however many its case has. The lower recall shows the neglected factor."
+    return _table("OP per parameter", note, ["Split", "Driven by", "In gold", "Precision", "Recall", "F1"], rows)
+
+
+def _faults(spectrum: JsonDict) -> JsonDict:
+    note = "In the whole suite; no case is dropped. summary.json lists every place under spectrum.faults."
+    rows = ([fault["what"], fault["count"], fault["handling"]] for fault in spectrum["faults"])
+    return _table("Faults in the data", note, ["Fault", "Count", "Handling"], rows)
