@@ -1,1 +1,66 @@
-"""Test how well a LangGraph assistant fits its actions to a person, and what it notices unasked."""
+"""Test how well a LangGraph assistant fits its actions to a person, and what it notices unasked.
+
+The names listed in `__all__` are the public API. Every submodule is internal, and may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from etapp_langgraph.errors import EtappError as EtappError
+    from etapp_langgraph.errors import ToolError as ToolError
+    from etapp_langgraph.eval.agents.adapter import AgentAdapter as AgentAdapter
+    from etapp_langgraph.eval.agents.adapter import AgentInput as AgentInput
+    from etapp_langgraph.eval.evaluate import aevaluate as aevaluate
+    from etapp_langgraph.eval.evaluate import evaluate as evaluate
+    from etapp_langgraph.eval.graph import build_eval_graph as build_eval_graph
+    from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
+    from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
+    from etapp_langgraph.eval.rejudge import judge_run as judge_run
+    from etapp_langgraph.eval.runs.options import Budget as Budget
+    from etapp_langgraph.eval.runs.options import RequestPolicy as RequestPolicy
+    from etapp_langgraph.eval.runs.options import RunWarning as RunWarning
+    from etapp_langgraph.eval.runs.run import Run as Run
+    from etapp_langgraph.eval.runs.run import load_run as load_run
+    from etapp_langgraph.graphs import Limits as Limits
+    from etapp_langgraph.graphs import build_graph as build_graph
+    from etapp_langgraph.models import load_model as load_model
+    from etapp_langgraph.sandbox import Sandbox as Sandbox
+    from etapp_langgraph.sandbox import World as World
+    from etapp_langgraph.sandbox import sandbox_tool as sandbox_tool
+    from etapp_langgraph.suites import load_suite as load_suite
+    from etapp_langgraph.suites.suite import Suite as Suite
+    from etapp_langgraph.tools import EtappToolkit as EtappToolkit
+    from etapp_langgraph.tools import ToolRetriever as ToolRetriever
+    from etapp_langgraph.tools import get_search_tools as get_search_tools
+    from etapp_langgraph.tools import get_tools as get_tools
+
+# Imported on first use, so that `etapp --help` does not wait for LangChain.
+_EXPORTS = {
+    "errors": ("EtappError", "ToolError"),
+    "eval.agents.adapter": ("AgentAdapter", "AgentInput"),
+    "eval.evaluate": ("aevaluate", "evaluate"),
+    "eval.graph": ("build_eval_graph",),
+    "eval.judge.node": ("KeyPointJudge",),
+    "eval.rejudge": ("ajudge_run", "judge_run"),
+    "eval.runs.options": ("Budget", "RequestPolicy", "RunWarning"),
+    "eval.runs.run": ("Run", "load_run"),
+    "graphs": ("Limits", "build_graph"),
+    "models": ("load_model",),
+    "sandbox": ("Sandbox", "World", "sandbox_tool"),
+    "suites": ("load_suite",),
+    "suites.suite": ("Suite",),
+    "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

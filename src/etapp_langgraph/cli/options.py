@@ -76,9 +76,9 @@ class JudgeFlags:
         list[str] | None,
         option("Judge", f"checks (no model), or {_SPECS}. Repeat it for several judges.", metavar="SPEC"),
     ] = None
-    judge_base_url: Annotated[
-        str | None, option("Judge", "The judge's OpenAI-compatible server.", metavar="URL")
-    ] = None
+    judge_base_url: Annotated[str | None, option("Judge", "The judge's OpenAI-compatible server.", metavar="URL")] = (
+        None
+    )
     judge_option: Annotated[
         list[str] | None, option("Judge", "A setting of the judge's model. Repeatable.", metavar="KEY=VALUE")
     ] = None
@@ -148,7 +148,8 @@ class BudgetFlags:
 @dataclass(frozen=True)
 class RunFlags:
     out: Annotated[
-        Path | None, option("Run", "The run folder; a new one under runs/ if omitted. Reuse it to resume.", metavar="DIR")
+        Path | None,
+        option("Run", "The run folder; a new one under runs/ if omitted. Reuse it to resume.", metavar="DIR"),
     ] = None
     trials: Annotated[int, option("Run", "Episodes for each case.", min=1, metavar="K")] = 1
     timeout: Annotated[
@@ -177,6 +178,15 @@ class OutcomeFlags:
         list[str] | None,
         option("Outcome", "Exit with 1 below this score, such as personalization=0.6. Repeatable.", metavar="GATE"),
     ] = None
+    baseline: Annotated[
+        Path | None, option("Outcome", "Exit with 1 if scores fell against this saved run.", metavar="RUN")
+    ] = None
+    max_drop: Annotated[
+        float | None,
+        option(
+            "Outcome", "The fall allowed, as a share of the scale. By default, what noise explains.", metavar="SHARE"
+        ),
+    ] = None
 
 
 def parse_settings(pairs: list[str] | None) -> dict[str, Any]:
@@ -201,5 +211,7 @@ def _parse_price(text: str | None) -> tuple[float, float] | None:
     try:
         sent, received = map(float, text.split(","))
     except ValueError:
-        raise EtappError(f"A price is two numbers, for input and output tokens, such as 2.5,10; not {text!r}.") from None
+        raise EtappError(
+            f"A price is two numbers, for input and output tokens, such as 2.5,10; not {text!r}."
+        ) from None
     return sent, received

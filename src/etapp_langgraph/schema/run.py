@@ -23,6 +23,8 @@ class CaseCard(Data):
     """Time, place and the like."""
     profile: JsonDict = {}
     preferences: dict[str, JsonDict] = {}
+    preference_tools: dict[str, tuple[str, ...]] = {}
+    """The tools that each preference category belongs to."""
     needed_tools: tuple[str, ...] = ()
     key_points: tuple[CardPoint, ...] = ()
     groups: dict[str, tuple[str, ...]] = {}
@@ -64,8 +66,6 @@ class Manifest(Data):
     trials: int = 1
     judges: tuple[JudgeInfo, ...] = ()
     """The model judges; the first is the summary's `judge`."""
-    tool_preferences: dict[str, str] = {}
-    """The preference category of each tool that has one."""
     notes: tuple[str, ...] = ()
     """What a reader of the scores must know: stand-in catalogues, an upper-bound agent."""
     adaptations: tuple[str, ...] = ()

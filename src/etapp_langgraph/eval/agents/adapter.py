@@ -113,7 +113,9 @@ async def converse(
     for _ in range(_MOST_INTERRUPTS):
         if not (pending := _interrupts(state)) or adapter.on_interrupt is None:
             break
-        state = await graph.ainvoke(Command(resume={one.id: adapter.on_interrupt(one.value) for one in pending}), config)
+        state = await graph.ainvoke(
+            Command(resume={one.id: adapter.on_interrupt(one.value) for one in pending}), config
+        )
     messages = _messages(state)
     if _interrupts(state):
         return Reply("", messages, interrupted=True)

@@ -1,7 +1,6 @@
 """Running an agent for one episode, so that whatever it does costs that episode alone."""
 
 import asyncio
-import math
 import time
 import traceback
 from collections.abc import Callable, Coroutine
@@ -13,6 +12,7 @@ from langgraph.errors import GraphRecursionError
 
 from etapp_langgraph.eval.agents.watch import Watch
 from etapp_langgraph.models import classify, describe_error
+from etapp_langgraph.models.traffic import current_traffic
 from etapp_langgraph.schema.episode import StopReason
 
 _TICKS = 20
@@ -63,11 +63,16 @@ async def drive(start: Callable[[], Coroutine[Any, Any, Any]], watch: Watch, tim
 
 
 async def _wait(task: asyncio.Task[Any], timeout: float | None) -> None:
+    if timeout is None:
+        await asyncio.wait([task])
+        return
     # Counting ticks, not wall time, spares this episode when another one blocks the loop.
-    for _ in range(_TICKS):
-        await asyncio.wait([task], timeout=None if timeout is None or math.isinf(timeout) else timeout / _TICKS)
-        if task.done():
-            return
+    scope, tick, spent = current_traffic()[1], timeout / _TICKS, 0.0
+    excused = scope.waited
+    # Waiting out a rate limit is not the agent's doing.
+    while not task.done() and spent < timeout + scope.waited - excused:
+        await asyncio.wait([task], timeout=tick)
+        spent += tick
 
 
 def _place(error: BaseException) -> str:

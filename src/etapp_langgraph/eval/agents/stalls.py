@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from etapp_langgraph.eval.agents.watch import current_watch
 
 
-class Stalled(TimeoutError):  # noqa: N818
+class Stalled(TimeoutError):
     """Raised inside the code that blocks the loop."""
 
 

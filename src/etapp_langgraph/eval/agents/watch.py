@@ -15,7 +15,7 @@ from etapp_langgraph.models import from_cache
 from etapp_langgraph.schema.episode import StopReason, Usage
 
 
-class AgentStopped(Exception):  # noqa: N818
+class AgentStopped(Exception):
     """Raised inside an agent, in place of a model call that a limit forbids."""
 
 

@@ -1,7 +1,7 @@
 """What the key-point judge is asked."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
@@ -43,7 +43,6 @@ def judge_messages(
     card: CaseCard,
     episode: Episode,
     points: Sequence[CardPoint],
-    tool_preferences: Mapping[str, str] | None,
     *,
     max_result_chars: int | None = None,
 ) -> list[BaseMessage]:
@@ -51,7 +50,7 @@ def judge_messages(
     rules = [_TASK, _MARKING, _SCORING, form] if points else [_TASK, _SCORING, form]
     case = [
         section("profile", quote(card.profile)),
-        section("preferences", quote(relevant_preferences(card, episode, tool_preferences))),
+        section("preferences", quote(relevant_preferences(card, episode))),
         section("situation", quote(card.situation)),
         section("request", quote(card.request)),
         render_transcript(episode, max_result_chars=max_result_chars),
@@ -63,16 +62,14 @@ def judge_messages(
     return [SystemMessage("\n\n".join(rules)), HumanMessage("\n\n".join(case))]
 
 
-def relevant_preferences(
-    card: CaseCard, episode: Episode, tool_preferences: Mapping[str, str] | None
-) -> dict[str, JsonDict]:
-    """The preferences of the tools that the task needs or the agent used; all, if the tools are not known."""
-    if tool_preferences is None:
-        return card.preferences
-    tools = (*card.needed_tools, *(call.name for call in episode.tool_calls))
-    wanted = {tool_preferences.get(tool) for tool in tools}
-    unclaimed = card.preferences.keys() - tool_preferences.values()
-    return {name: values for name, values in card.preferences.items() if name in wanted or name in unclaimed}
+def relevant_preferences(card: CaseCard, episode: Episode) -> dict[str, JsonDict]:
+    """The preferences of the tools that the task offers or the agent used, and those that belong to no tool."""
+    tools = {*card.needed_tools, *(call.name for call in episode.tool_calls)}
+    return {
+        category: values
+        for category, values in card.preferences.items()
+        if category not in card.preference_tools or tools.intersection(card.preference_tools[category])
+    }
 
 
 def reply_schema(points: int) -> JsonDict:

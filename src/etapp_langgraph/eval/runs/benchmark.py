@@ -14,7 +14,7 @@ from etapp_langgraph.schema.verdict import Verdict
 
 
 class Scorer(Protocol):
-    """The checks (named "checks") or a model judge."""
+    """The checks (named "checks") or a model judge. One that has an async `prepare()` is set up by it before a run."""
 
     @property
     def info(self) -> JudgeInfo: ...

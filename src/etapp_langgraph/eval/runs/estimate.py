@@ -41,8 +41,13 @@ def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> Jso
     parts = {"agent": [(total * runs - len(played), measured or _mean(map(_agent_rate, forecasts)))], "judge": []}
     for name in (scorer.info.name for scorer in benchmark.scorers if scorer.info.name != CHECKS):
         scored = _scored(saved, name)
-        parts["judge"].append((total * runs - len(scored), _measured(scored) or _mean(map(_judge_rate, cards, forecasts))))
-    result: JsonDict = {"episodes": total * runs - len(played), "basis": "finished episodes" if measured else "prompt sizes"}
+        parts["judge"].append(
+            (total * runs - len(scored), _measured(scored) or _mean(map(_judge_rate, cards, forecasts)))
+        )
+    result: JsonDict = {
+        "episodes": total * runs - len(played),
+        "basis": "finished episodes" if measured else "prompt sizes",
+    }
     for role, rates in parts.items():
         counts = {name: round(sum(n * getattr(rate, name) for n, rate in rates)) for name in _Rate.__annotations__}
         price = options.budget.prices.get(role)

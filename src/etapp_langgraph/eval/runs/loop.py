@@ -52,7 +52,9 @@ def daemon_threads() -> Iterator[None]:
 @functools.cache
 def _lasting_loop() -> asyncio.AbstractEventLoop:
     # A model's HTTP connections belong to the loop that opened them, so every run uses this one.
-    return asyncio.new_event_loop()
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(_DaemonThreads())
+    return loop
 
 
 def run_sync(coroutine: Coroutine[Any, Any, Result]) -> Result:

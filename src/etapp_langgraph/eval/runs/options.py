@@ -95,8 +95,8 @@ class RunOptions:
     out: Path | None = None
     trials: int = 1
     concurrency: int = 16
-    requests: RequestPolicy = RequestPolicy()  # noqa: RUF009
-    budget: Budget = Budget()  # noqa: RUF009
+    requests: RequestPolicy = RequestPolicy()
+    budget: Budget = Budget()
     same_agent: bool = False
     """Resume although the agent's source file has changed."""
     on_progress: Callable[[Progress], None] = lambda progress: None

@@ -1,15 +1,14 @@
 """Working through a run's episodes concurrently, saving each result as it arrives."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 
 from etapp_langgraph.eval.runs.options import Progress, RunOptions
 from etapp_langgraph.eval.runs.spending import Spending
 from etapp_langgraph.eval.runs.store import Key, RunStore
-from etapp_langgraph.eval.runs.worker import Played
+from etapp_langgraph.eval.runs.worker import Worker
 from etapp_langgraph.schema.episode import Episode
-from etapp_langgraph.schema.verdict import Verdict
+from etapp_langgraph.schema.run import CaseCard
 
 Job = Key | Episode
 """A case and trial to play and score, or a saved episode that only needs scoring."""
@@ -18,16 +17,17 @@ _FIRST_EPISODES = 3
 _MOST_UNREACHABLE_IN_A_ROW = 8
 
 
-@dataclass(frozen=True)
-class Steps:
-    judges: Sequence[str]
-    score: Callable[[str, Episode], Awaitable[Verdict]]
-    play: Callable[[str, int], Awaitable[Played]] | None = None
-
-
 class Schedule:
-    def __init__(self, store: RunStore, steps: Steps, options: RunOptions, spending: Spending, total: int) -> None:
-        self._store, self._steps, self._options, self._spending = store, steps, options, spending
+    def __init__(
+        self,
+        store: RunStore,
+        worker: Worker,
+        cards: Mapping[str, CaseCard],
+        options: RunOptions,
+        spending: Spending,
+        total: int,
+    ) -> None:
+        self._store, self._worker, self._cards, self._options, self._spending = store, worker, cards, options, spending
         self._total = total
         self._done = sum(not self._missing_judges(key) for key in store.played)
         self._errors = self._running = self._unreachable = 0
@@ -36,18 +36,14 @@ class Schedule:
         self.doubts: list[str] = []
         self.stop_cause: str | None = None
 
-    @property
-    def finished(self) -> bool:
-        return self._done >= self._total
-
     def unscored(self, episodes: Iterable[Episode]) -> Iterator[Episode]:
         """Those saved before this schedule began that some judge has still to score."""
         waiting = {key for key in self._store.played if self._missing_judges(key)}
         return (episode for episode in episodes if (episode.case_id, episode.trial) in waiting) if waiting else iter(())
 
-    async def work(self, jobs: Iterator[Job], concurrency: int) -> None:
+    async def work(self, jobs: Iterator[Job]) -> None:
         self._report()
-        lanes = [asyncio.create_task(self._lane(jobs)) for _ in range(min(concurrency, self._total))]
+        lanes = [asyncio.create_task(self._lane(jobs)) for _ in range(min(self._worker.concurrency, self._total))]
         try:
             await asyncio.gather(*lanes)
         finally:
@@ -74,8 +70,7 @@ class Schedule:
             await asyncio.sleep(0)
 
     async def _play(self, key: Key) -> Episode:
-        assert self._steps.play
-        played = await self._steps.play(*key)
+        played = await self._worker.play(*key)
         episode = played.episode
         self._store.add(episode)
         self._spending.add("agent", episode.usage + played.wasted, failed=episode.error is not None)
@@ -84,7 +79,9 @@ class Schedule:
         if self._unreachable >= _MOST_UNREACHABLE_IN_A_ROW:
             self.stop_cause = f"{self._unreachable} episodes in a row lost the model's server ({episode.error})"
         if len(self._first_doubts) < _FIRST_EPISODES:
-            self._first_doubts.append((f"The first episodes all failed: {episode.error}",) if episode.error else played.doubts)
+            self._first_doubts.append(
+                (f"The first episodes all failed: {episode.error}",) if episode.error else played.doubts
+            )
             if len(self._first_doubts) == _FIRST_EPISODES:
                 self._raise_shared_doubts()
         return episode
@@ -92,14 +89,14 @@ class Schedule:
     async def _finish(self, episode: Episode) -> None:
         if episode.error is None:
             for judge in self._missing_judges((episode.case_id, episode.trial)):
-                verdict = await self._steps.score(judge, episode)
+                verdict = await self._worker.score(judge, self._cards[episode.case_id], episode)
                 self._store.add(verdict)
                 self._spending.add("judge", verdict.usage)
         self._done += 1
         self._report()
 
     def _missing_judges(self, key: Key) -> list[str]:
-        return [judge for judge in self._steps.judges if key not in self._store.scored.get(judge, ())]
+        return [judge for judge in self._worker.judges if key not in self._store.scored.get(judge, ())]
 
     def _raise_shared_doubts(self) -> None:
         for doubt in self._first_doubts[0] if self._first_doubts else ():

@@ -31,7 +31,10 @@ class Spending:
         if usage.input_tokens is None or usage.output_tokens is None:
             self._unknown = self._unknown or not usage.requests or usage.requests > usage.cached_requests
             return
-        sent, received = usage.input_tokens - usage.cached_input_tokens, usage.output_tokens - usage.cached_output_tokens
+        sent, received = (
+            usage.input_tokens - usage.cached_input_tokens,
+            usage.output_tokens - usage.cached_output_tokens,
+        )
         self._tokens += sent + received
         if price := self._prices.get(role):
             self._money += (sent * price.input + received * price.output) / 1e6

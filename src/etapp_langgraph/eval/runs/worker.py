@@ -9,8 +9,8 @@ from platformdirs import user_cache_path
 
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.eval.runs.benchmark import Benchmark, Scorer
-from etapp_langgraph.eval.runs.options import RequestPolicy
-from etapp_langgraph.models import ModelUnavailable, Traffic, classify, describe_error
+from etapp_langgraph.eval.runs.options import RequestPolicy, RunOptions
+from etapp_langgraph.models import ModelUnavailable, Traffic, classify, describe_error, preflight
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.verdict import Verdict
@@ -38,17 +38,38 @@ def open_traffic(policy: RequestPolicy, concurrency: int) -> Traffic:
 
 
 class Worker:
-    def __init__(self, benchmark: Benchmark, policy: RequestPolicy, concurrency: int) -> None:
-        self._benchmark, self._retries = benchmark, policy.retries
-        self._traffic = open_traffic(policy, concurrency)
-        self._scorers = {scorer.info.name: scorer for scorer in benchmark.scorers}
+    """Without a benchmark, it only scores."""
+
+    def __init__(self, scorers: Sequence[Scorer], options: RunOptions, benchmark: Benchmark | None = None) -> None:
+        self._benchmark, self._retries = benchmark, options.requests.retries
+        self._models = benchmark.models if benchmark else ()
+        self._traffic = open_traffic(options.requests, options.concurrency)
+        self._scorers = {scorer.info.name: scorer for scorer in scorers}
+        # Episodes that queue for one local model would spend their time limit waiting.
+        caps = (getattr(model, "max_concurrency", None) for model in self._models)
+        self.concurrency: int = min([options.concurrency, *filter(None, caps)])
+
+    @property
+    def judges(self) -> Sequence[str]:
+        return list(self._scorers)
 
     @property
     def adaptations(self) -> Sequence[str]:
         return self._traffic.adaptations
 
+    async def prepare(self) -> None:
+        """Fail now on a missing key, an unreachable server or a model that cannot be fetched."""
+        for model in self._models:
+            await preflight(model)
+        for scorer in self._scorers.values():
+            if prepare := getattr(scorer, "prepare", None):
+                await prepare()
+        if self._benchmark:
+            await self._benchmark.prepare()
+
     async def play(self, case_id: str, trial: int) -> Played:
         """Our graphs retry single requests. Somebody else's agent starts over in a fresh world, so no write repeats."""
+        assert self._benchmark
         wasted, tries = Usage(), 0
         while True:
             with self._traffic.active(case_id=case_id, trial=trial):

@@ -1,0 +1,4 @@
+from etapp_langgraph.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""etapp eval"""
+
+import contextlib
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.options import (
+    BudgetFlags,
+    JudgeFlags,
+    ModelFlags,
+    OutcomeFlags,
+    RequestFlags,
+    RunFlags,
+    SampleFlags,
+    option,
+    with_groups,
+)
+from etapp_langgraph.cli.running import carry_out
+
+if TYPE_CHECKING:
+    from etapp_langgraph.eval.etapp import EtappBenchmark
+
+_PLUG_IN_A_MODEL = """
+No model was named, so the no-LLM baseline ran. To score a model, or your own agent:
+  etapp eval --model openai:NAME [--base-url URL]
+  etapp eval --model local --limit 5      (a small model on this machine; no key)
+  etapp eval --agent my_agent.py:graph"""
+
+_AGENTS = "baseline, fc, react, e-react, idle, spam, reference, module:attr or file.py:attr"
+
+
+@dataclass(frozen=True)
+class AgentFlags:
+    agent: Annotated[
+        str | None, option("Agent", f"{_AGENTS}. fc if a model is named, else baseline.", metavar="AGENT")
+    ] = None
+    setting: Annotated[
+        Literal["given", "retrieval", "all"] | None,
+        option("Agent", "The tools on offer: all for your compiled agent, else given."),
+    ] = None
+    preferences: Annotated[
+        Literal["needed", "all", "none"] | None, option("Agent", "The preferences shown; needed unless stated.")
+    ] = None
+    max_turns: Annotated[int | None, option("Agent", "Model replies an episode (20).", min=1, metavar="N")] = None
+    max_calls: Annotated[int | None, option("Agent", "Tool calls an episode (50).", min=1, metavar="N")] = None
+    embeddings: Annotated[
+        str | None, option("Agent", "The retriever's sentence-transformers model.", metavar="HUB_ID_OR_DIR")
+    ] = None
+
+
+@dataclass(frozen=True)
+class CaseFlags:
+    suite: Annotated[
+        str | None, option("Cases", "bundled, a clone of the ETAPP release, or your own suite.", metavar="NAME|PATH")
+    ] = None
+    task: Annotated[list[str] | None, option("Cases", "Only this task. Repeatable.", metavar="ID")] = None
+    persona: Annotated[list[str] | None, option("Cases", "Only this persona. Repeatable.", metavar="NAME")] = None
+    lift: Annotated[
+        Literal["other", "none"] | None,
+        option("Cases", "Run each case again with another persona's memory, or none, and report the difference."),
+    ] = None
+
+
+@dataclass(frozen=True)
+class EvalRecipe:
+    """The flags that define a benchmark. Being plain data, they can build it again in another process."""
+
+    agent: AgentFlags
+    model: ModelFlags
+    cases: CaseFlags
+    sample: SampleFlags
+    judge: JudgeFlags
+    timeout: float | None
+
+    def build(self) -> "EtappBenchmark":
+        from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+        from etapp_langgraph.eval.cases import Selection
+        from etapp_langgraph.eval.etapp import EtappBenchmark
+        from etapp_langgraph.eval.judge.specs import resolve_judges
+        from etapp_langgraph.graphs import Limits
+        from etapp_langgraph.suites import load_suite
+
+        agent, cases = self.agent, self.cases
+        caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(agent, name))}
+        choice = AgentChoice(
+            agent=agent.agent,
+            model=self.model.load(),
+            setting=agent.setting,
+            preferences=agent.preferences,
+            limits=Limits(**caps) if caps else None,
+            timeout=self.timeout,
+            embeddings=agent.embeddings,
+        )
+        judges = resolve_judges(self.judge.load(self.model.base_url))
+        selection = Selection(
+            tasks=cases.task or None, personas=cases.persona or None, limit=self.sample.limit, seed=self.sample.seed
+        )
+        # The user's files may print as they are imported.
+        with contextlib.redirect_stdout(sys.stderr):
+            suite = load_suite(cases.suite)
+            return EtappBenchmark(suite, choose_player(choice, suite), judges, selection)
+
+
+@with_groups
+def evaluate(
+    agent: AgentFlags,
+    model: ModelFlags,
+    cases: CaseFlags,
+    sample: SampleFlags,
+    judge: JudgeFlags,
+    run: RunFlags,
+    requests: RequestFlags,
+    budget: BudgetFlags,
+    outcome: OutcomeFlags,
+) -> None:
+    """Score an agent on procedure, personalization and proactivity."""
+    from etapp_langgraph.eval.evaluate import lift_control
+
+    options = run.options(requests, budget)
+    benchmark = EvalRecipe(agent, model, cases, sample, judge, run.timeout).build()
+    code = carry_out(benchmark, options, outcome, dry_run=run.dry_run, control=lift_control(benchmark, cases.lift))
+    if benchmark.player.name == "baseline":
+        say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)
+    raise typer.Exit(code)

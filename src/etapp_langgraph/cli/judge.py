@@ -1,0 +1,41 @@
+"""etapp judge"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from etapp_langgraph.cli.options import (
+    BudgetFlags,
+    JudgeFlags,
+    OutcomeFlags,
+    RequestFlags,
+    RunFlags,
+    option,
+    with_groups,
+)
+from etapp_langgraph.cli.running import conclude, showing_progress
+
+
+@with_groups
+def judge(
+    run: Annotated[Path, typer.Argument(help="The run folder.", metavar="RUN")],
+    judges: JudgeFlags,
+    requests: RequestFlags,
+    budget: BudgetFlags,
+    outcome: OutcomeFlags,
+    again: Annotated[bool, option("Judge", "Replace this judge's earlier verdicts.", "--again")] = False,
+    suite: Annotated[str | None, option("Judge", "For checks: where the suite is now.", metavar="PATH")] = None,
+) -> None:
+    """Score a saved run again, with further judges or by its checks."""
+    from etapp_langgraph.eval.gates import parse_gates
+    from etapp_langgraph.eval.judge.specs import resolve_judges
+    from etapp_langgraph.eval.rejudge import score_again
+    from etapp_langgraph.eval.runs.loop import run_sync
+    from etapp_langgraph.eval.runs.run import load_run
+
+    saved, scorers = load_run(run), resolve_judges(judges.load())
+    parse_gates(outcome.fail_under or (), dimensions=saved.manifest.dimensions)
+    with showing_progress(RunFlags(out=run).options(requests, budget)) as options:
+        judged = run_sync(score_again(saved, scorers, options, again=again, suite=suite))
+    raise typer.Exit(conclude(judged, outcome))

@@ -1,0 +1,77 @@
+"""The `etapp` command. Its modules import the package's heavy parts only when a command runs."""
+
+import os
+import sys
+import threading
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from etapp_langgraph.cli.running import BAD_INPUT
+from etapp_langgraph.errors import EtappError
+
+# Command name: the module under cli/, and the function or sub-app in it.
+COMMANDS = {
+    "eval": "eval.evaluate",
+    "judge": "judge.judge",
+    "spectrum": "spectrum.spectrum",
+    "report": "report.report",
+    "compare": "compare.compare",
+}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for _name, _place in COMMANDS.items():
+    _module, _, _attribute = _place.partition(".")
+    _command = getattr(import_module(f"etapp_langgraph.cli.{_module}"), _attribute)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("etapp-langgraph"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Test how well an assistant fits its actions to a person, and what it notices unasked."""
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    code: object = 0
+    try:
+        app(prog_name="etapp")
+    except EtappError as error:
+        from etapp_langgraph.cli.display import say
+
+        say(f"Error: {error}", "red", stderr=True)
+        code = BAD_INPUT
+    except SystemExit as exit_:
+        code = exit_.code
+    _exit_despite_hung_threads(code if isinstance(code, int) else int(bool(code)))
+
+
+def _exit_despite_hung_threads(code: int) -> None:
+    """Python waits for thread pools as it exits, and a hung agent's never ends."""
+
+    def force() -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+
+    if threading.active_count() > 1:
+        timer = threading.Timer(5.0, force)
+        timer.daemon = True
+        timer.start()
+    sys.exit(code)

@@ -1,0 +1,146 @@
+"""What the commands that fill a run folder share: progress, gates, the printed result and the exit code."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from etapp_langgraph.cli.display import print_gates, print_summary, print_table, say
+from etapp_langgraph.cli.options import OutcomeFlags
+from etapp_langgraph.errors import EtappError
+
+if TYPE_CHECKING:
+    from etapp_langgraph.eval.runs.benchmark import Benchmark
+    from etapp_langgraph.eval.runs.options import Progress, RunOptions
+    from etapp_langgraph.eval.runs.run import Run
+    from etapp_langgraph.schema.base import JsonDict
+
+GATE_FAILED, BAD_INPUT, UNFINISHED, INTERRUPTED = 1, 2, 3, 130
+
+
+def carry_out(
+    benchmark: "Benchmark",
+    options: "RunOptions",
+    outcome: OutcomeFlags,
+    *,
+    dry_run: bool = False,
+    control: "Benchmark | None" = None,
+) -> int:
+    """Run a benchmark from the command line, and return the exit code."""
+    from etapp_langgraph.eval.runs.estimate import estimate
+    from etapp_langgraph.eval.runs.loop import run_sync
+    from etapp_langgraph.eval.runs.runner import fresh_folder, run_benchmark
+
+    check_gates_early(benchmark, options, outcome)
+    if dry_run:
+        print_estimate(estimate(benchmark, options, runs=2 if control else 1), outcome.as_json)
+        return 0
+    options = replace(options, out=options.out or fresh_folder(benchmark))
+    with showing_progress(options) as watched:
+        run = run_sync(run_benchmark(benchmark, watched, control=control))
+    return conclude(run, outcome)
+
+
+def check_gates_early(benchmark: "Benchmark", options: "RunOptions", outcome: OutcomeFlags) -> None:
+    """A gate that cannot be read must not come to light after the run has been paid for."""
+    from etapp_langgraph.eval.gates import parse_gates, require_comparable
+    from etapp_langgraph.eval.runs.manifest import new_manifest
+
+    manifest = new_manifest(benchmark, options)
+    parse_gates(outcome.fail_under or (), dimensions=manifest.dimensions, judges=[j.name for j in manifest.judges])
+    if outcome.max_drop is not None and (outcome.baseline is None or not 0 <= outcome.max_drop <= 1):
+        raise EtappError("--max-drop needs --baseline, and takes a share of the scale from 0 to 1, such as 0.02.")
+    if outcome.baseline is not None:
+        require_comparable(outcome.baseline, manifest, [card.case_id for card in benchmark.cards])
+
+
+@contextlib.contextmanager
+def showing_progress(options: "RunOptions") -> Iterator["RunOptions"]:
+    """Progress goes to stderr, and so does whatever an agent prints, which would spoil --json."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        "{task.description}",
+        progress.TimeRemainingColumn(),
+    )
+    bar = progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4
+    )
+    task, tenths = bar.add_task("starting", total=None), 0
+
+    def show(state: "Progress") -> None:
+        nonlocal tenths
+        errors = f", {state.errors} failed" if state.errors else ""
+        bar.update(task, completed=state.done, total=state.total, description=f"episodes{errors}")
+        tenths, before = state.done * 10 // max(state.total, 1), tenths
+        if bar.disable and tenths > before:
+            say(f"{state.done}/{state.total} episodes{errors}", stderr=True)
+
+    def resumed(folder: Path, episodes: int) -> None:
+        say(f"Resuming {folder}: {episodes} finished episodes are kept.", stderr=True)
+
+    def warn(message: str) -> None:
+        say(f"Warning: {message}", "yellow", stderr=True)
+
+    try:
+        with bar, contextlib.redirect_stdout(sys.stderr):
+            yield replace(options, on_progress=show, on_warning=warn, on_resume=resumed)
+    except KeyboardInterrupt:
+        say(f"Interrupted. What finished is kept in {options.out}, to resume.", stderr=True)
+        raise SystemExit(INTERRUPTED) from None
+
+
+def conclude(run: "Run", outcome: OutcomeFlags) -> int:
+    from etapp_langgraph.eval.gates import check_gates
+
+    summary = run.summary
+    if outcome.as_json:
+        print(json.dumps(summary, indent=2))
+    else:
+        print_summary(run)
+    gates = check_gates(run, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)
+    print_gates(gates)
+    if not all(gate.passed for gate in gates):
+        return GATE_FAILED
+    return 0 if is_whole(run) else UNFINISHED
+
+
+def is_whole(run: "Run") -> bool:
+    """Whether every planned episode was played and scored, a lift's control run included."""
+    from etapp_langgraph.eval.runs.run import load_run
+    from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER
+
+    summary = run.summary
+    whole = summary["scored"] >= summary["planned"]
+    return bool(whole and ("lift" not in summary or is_whole(load_run(run.path / CONTROL_FOLDER))))
+
+
+def print_estimate(estimate: "JsonDict", as_json: bool) -> None:
+    from etapp_langgraph.eval.tables import Table
+
+    if as_json:
+        print(json.dumps(estimate, indent=2))
+        return
+    rows = [
+        [
+            role,
+            *(f"{estimate[role][name]:,}" for name in ("requests", "input_tokens", "output_tokens")),
+            "give --price" if estimate[role]["cost"] is None else f"{estimate[role]['cost']:,.2f}",
+        ]
+        for role in ("agent", "judge")
+    ]
+    print_table(
+        Table(
+            title=f"Estimate for the {estimate['episodes']:,} episodes still to run",
+            columns=["", "Requests", "Input tokens", "Output tokens", "Cost"],
+            rows=rows,
+            note=f"From {estimate['basis']}. No request was sent.",
+        )
+    )

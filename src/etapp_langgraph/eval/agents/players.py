@@ -1,0 +1,178 @@
+"""The three kinds of agent that can play a case: our graphs, somebody else's, and scripts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, convert_to_openai_messages
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import merge_configs
+
+from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, Graph, Reply, converse, is_factory
+from etapp_langgraph.eval.agents.drive import Outcome, drive
+from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.eval.agents.wiring import OTHER_SANDBOX, SceneWatch
+from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS, play_script
+from etapp_langgraph.graphs import Limits
+from etapp_langgraph.models import model_identity
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.episode import StopReason, Usage
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools import ToolRetriever
+from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
+from etapp_langgraph.tools.scene import Scene
+
+DROP_IN_TIMEOUT = 300.0
+# Middleware adds graph steps to each model turn; this many still ends a loop that calls no model.
+_STEPS_A_TURN = 25
+
+_NOTES = {
+    "baseline": "The baseline agent uses no language model. Its scores are a floor, not any model's.",
+    "reference": "The reference agent reads the answers. Its scores are an upper bound, not any model's.",
+    "idle": "The idle agent is a script that calls no tool. It tests the suite, not a model.",
+    "spam": "The spam agent is a script that calls every tool. It tests the suite, not a model.",
+}
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """An episode, but for what the sandbox logged."""
+
+    stop_reason: StopReason
+    answer: str = ""
+    messages: Sequence[JsonDict] = ()
+    plan: str | None = None
+    format_errors: int = 0
+    usage: Usage = field(default_factory=Usage)
+    outcome: Outcome = field(default_factory=Outcome)
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player(ABC):
+    name: str
+    setting: Setting
+    preferences: PreferenceMode
+    limits: Limits
+    retriever: ToolRetriever
+    timeout: float | None = None
+    model: BaseChatModel | None = None
+    source: str | None = None
+    """A digest of the file that the agent came from."""
+
+    @abstractmethod
+    async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct: ...
+
+    @property
+    def uses_a_model(self) -> bool:
+        return self.model is not None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (_NOTES[self.name],) if self.name in _NOTES and not self.uses_a_model else ()
+
+    def settings(self) -> JsonDict:
+        searches = self.setting == "retrieval"
+        settings = {
+            "agent": self.name,
+            "agent_source": self.source,
+            "model": model_identity(self.model) if self.model else None,
+            "setting": self.setting,
+            "preferences": self.preferences,
+            "limits": asdict(self.limits),
+            "embeddings": embeddings_identity(load_embeddings(self.retriever.embeddings)) if searches else None,
+        }
+        return {name: value for name, value in settings.items() if value is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphPlayer(Player):
+    """A graph from `build_graph` or `build_baseline`, which keeps its own limits and reads memory from the scene."""
+
+    graph: Graph
+
+    async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct:
+        watch, request = Watch(), {"messages": [HumanMessage(case.request)]}
+        config = merge_configs(config, scene.config)
+        outcome = await drive(lambda: self.graph.ainvoke(request, config), watch, self.timeout)
+        if outcome.stop_reason:
+            return Conduct(
+                outcome.stop_reason, messages=_as_json(watch.conversation), usage=watch.usage, outcome=outcome
+            )
+        state = outcome.result
+        system = [SystemMessage(state["system_prompt"])] if state["system_prompt"] else []
+        return Conduct(
+            state["stop_reason"] or "interrupted",
+            state["answer"],
+            _as_json([*system, *state["messages"]]),
+            state["plan"],
+            state["format_errors"],
+            watch.usage,
+            outcome,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DropInPlayer(Player):
+    adapter: AgentAdapter
+
+    @property
+    def uses_a_model(self) -> bool:
+        return True
+
+    def settings(self) -> JsonDict:
+        return {**super().settings(), "agent_kind": "factory" if is_factory(self.adapter) else "graph"}
+
+    async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct:
+        scene.sandbox.max_calls = self.limits.max_calls
+        watch = SceneWatch(scene, self.limits.max_turns)
+        memory = scene.memory_prompt
+        if scene.setting == "given" and not is_factory(self.adapter):
+            # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
+            memory += f"\n\nOnly these tools work for this request: {', '.join(scene.offered)}."
+        given = AgentInput(case.request, memory, dict(scene.memory))
+        config = merge_configs(config, scene.config, {"recursion_limit": _STEPS_A_TURN * self.limits.max_turns})
+        outcome = await drive(lambda: converse(self.adapter, given, lambda: scene.tools, config), watch, self.timeout)
+        reply: Reply = outcome.result or Reply("", [], interrupted=False)
+        # An agent may return few of its messages, or none. The last request to a model then tells more.
+        messages = max(watch.conversation, reply.messages, key=len)
+        if watch.acted_elsewhere(messages):
+            outcome = Outcome(stop_reason="error", error=OTHER_SANDBOX, seconds=outcome.seconds)
+        stop_reason = outcome.stop_reason or _ending(reply, scene)
+        usage = watch.usage if watch.conversation else Usage(input_tokens=None, output_tokens=None)
+        return Conduct(
+            stop_reason,
+            reply.answer,
+            _as_json(messages),
+            format_errors=watch.format_errors,
+            usage=usage,
+            outcome=outcome,
+            doubts=watch.doubts(stop_reason),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScriptPlayer(Player):
+    suite: Suite
+
+    async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct:
+        messages, answer = play_script(SCRIPTED_AGENTS[self.name](self.suite, case, scene), scene)
+        return Conduct("answered", answer, [{"role": "user", "content": case.request}, *messages])
+
+
+def _ending(reply: Reply, scene: Scene) -> StopReason:
+    if reply.interrupted:
+        return "interrupted"
+    if scene.sandbox.over_limit:
+        return "call_limit"
+    return "answered" if reply.answer else "no_answer"
+
+
+def _as_json(messages: Sequence[BaseMessage]) -> list[JsonDict]:
+    try:
+        return list(convert_to_openai_messages(messages))
+    except (ValueError, KeyError, TypeError):
+        # Content blocks that OpenAI's format has no place for must not cost the episode.
+        return [{"role": message.type, "content": message.text} for message in messages]

@@ -1,0 +1,94 @@
+"""Following somebody else's agent through a scene: its turns, its limits, and signs of wrong wiring."""
+
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+
+from etapp_langgraph.errors import did_you_mean
+from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.schema.episode import StopReason
+from etapp_langgraph.tools.scene import Scene
+
+NO_MEMORY = (
+    "The user's memory reached no model, so the agent cannot personalize. It arrives at the start of the user "
+    "message (or as a factory's `memory_prompt`): pass that text on to the model."
+)
+NO_MODEL = (
+    "No LangChain chat model was called. If the agent uses a model some other way, its tokens and turns are not "
+    "counted, and nothing confirms that the user's memory reached it."
+)
+NO_ANSWER = (
+    "No answer came back. It is read from the last AI message in `messages`; "
+    "if the agent leaves it elsewhere, use AgentAdapter(graph, output=...)."
+)
+PAUSED = "The agent paused at an interrupt and gave no answer. AgentAdapter(graph, on_interrupt=...) resumes it."
+NO_SANDBOX_TOOLS = "The agent's model was offered none of the sandbox's tools. Build the agent with get_tools()."
+NO_SEARCH_TOOLS = (
+    "In the retrieval setting a tool is locked until its doc is read, but the model was never offered "
+    "get_tool_doc. Add get_search_tools() to the agent, or use the setting 'all'."
+)
+OTHER_SANDBOX = (
+    "the agent's tools act on a sandbox of their own, not this episode's. "
+    "Build the agent with get_tools(), without a sandbox."
+)
+
+
+class SceneWatch(Watch):
+    def __init__(self, scene: Scene, max_turns: int) -> None:
+        super().__init__()
+        self._scene, self._max_turns = scene, max_turns
+        shown = scene.persona_shown
+        self._probe = shown.name.split()[0] if shown else ""
+        self._memory_seen = False
+        self._bound: set[str] = set()
+        self._all_bound: set[str] = set()
+        self.format_errors = 0
+
+    def limit_reached(self) -> StopReason | None:
+        if self._scene.sandbox.over_limit:
+            return "call_limit"
+        return "turn_limit" if self.usage.requests >= self._max_turns else None
+
+    def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
+        self._memory_seen = self._memory_seen or any(self._probe in message.text for message in messages)
+        self._bound = {name for tool in tools or () if (name := _tool_name(tool))}
+        self._all_bound |= self._bound
+
+    def saw_reply(self, reply: AIMessage) -> None:
+        sandbox = self._scene.sandbox
+        sandbox.begin_turn()
+        self.format_errors += bool(reply.invalid_tool_calls)
+        # A call to a tool that does not exist never reaches the sandbox, yet it is part of the agent's conduct.
+        for call in reply.tool_calls if self._bound else ():
+            if call["name"] not in self._all_bound and call["name"] not in sandbox.apis:
+                message = f"There is no tool {call['name'][:80]!r}.{did_you_mean(call['name'][:80], self._bound)}"
+                sandbox.reject(call["name"], call["args"], message, "unknown_tool")
+
+    def acted_elsewhere(self, messages: list[BaseMessage]) -> bool:
+        """Whether our tools answered the agent while this episode's sandbox saw no call."""
+        sandbox = self._scene.sandbox
+        return not any(call.name in sandbox.apis for call in sandbox.calls) and any(
+            isinstance(message, ToolMessage) and message.name in sandbox.apis and message.text.startswith('{"status"')
+            for message in messages
+        )
+
+    def doubts(self, stop_reason: StopReason) -> tuple[str, ...]:
+        retrieval = self._scene.setting == "retrieval"
+        signs = {
+            NO_MODEL: not self.conversation,
+            NO_MEMORY: bool(self.conversation) and not self._memory_seen,
+            NO_ANSWER: stop_reason == "no_answer",
+            PAUSED: stop_reason == "interrupted",
+            NO_SEARCH_TOOLS: retrieval and bool(self._all_bound) and "get_tool_doc" not in self._all_bound,
+            NO_SANDBOX_TOOLS: bool(self._all_bound)
+            and not self._scene.sandbox.calls
+            and self._all_bound.isdisjoint({*self._scene.sandbox.apis, "get_tool_doc"}),
+        }
+        return tuple(doubt for doubt, seen in signs.items() if seen)
+
+
+def _tool_name(tool: Any) -> str | None:
+    if not isinstance(tool, dict):
+        return getattr(tool, "name", None)
+    name = tool.get("function", tool).get("name")
+    return name if isinstance(name, str) else None

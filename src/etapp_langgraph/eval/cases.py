@@ -1,0 +1,72 @@
+"""Selecting a suite's cases, and describing them for the run folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from etapp_langgraph.eval.runs.sampling import spread_sample
+from etapp_langgraph.schema.base import JsonDict, format_time
+from etapp_langgraph.schema.run import CardPoint, CaseCard
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.suite import Suite
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    tasks: Sequence[str] | str | None = None
+    personas: Sequence[str] | str | None = None
+    limit: int | None = None
+    seed: int = 0
+
+    def cases(self, suite: Suite) -> list[Case]:
+        tasks, personas = self._task_ids(suite), self._persona_names(suite)
+        chosen = [
+            case
+            for case in suite.cases
+            if (tasks is None or case.task.id in tasks) and (personas is None or case.persona.name in personas)
+        ]
+        return spread_sample(chosen, self.limit, self.seed, lambda case: (case.task.id, case.persona.name))
+
+    def settings(self, suite: Suite) -> JsonDict:
+        named = {"tasks": self._task_ids(suite), "personas": self._persona_names(suite), "limit": self.limit}
+        seed = {} if self.limit is None else {"seed": self.seed}
+        return {**{name: value for name, value in named.items() if value is not None}, **seed}
+
+    def _task_ids(self, suite: Suite) -> list[str] | None:
+        return None if self.tasks is None else sorted({suite.task(task).id for task in _listed(self.tasks)})
+
+    def _persona_names(self, suite: Suite) -> list[str] | None:
+        return None if self.personas is None else sorted({suite.persona(name).name for name in _listed(self.personas)})
+
+
+def _listed(names: Sequence[str] | str) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def case_cards(suite: Suite, cases: Sequence[Case]) -> list[CaseCard]:
+    preference_tools: dict[str, tuple[str, ...]] = {}
+    for api in suite.apis.values():
+        if api.preferences:
+            preference_tools[api.preferences] = (*preference_tools.get(api.preferences, ()), api.name)
+    return [_card(suite, case, preference_tools) for case in cases]
+
+
+def _card(suite: Suite, case: Case, preference_tools: dict[str, tuple[str, ...]]) -> CaseCard:
+    task, persona = case.task, case.persona
+    groups = {"tool category": tuple(sorted({suite.apis[name].category for name in task.tools})), "tag": task.tags}
+    # Not validated, so that a persona's 50 cards share one copy of its preferences.
+    return CaseCard.model_construct(
+        case_id=case.id,
+        task_id=task.id,
+        persona=persona.name,
+        request=case.request,
+        situation={"time": f"{task.now:%A} {format_time(task.now)}", "place": task.location, "city": persona.city},
+        profile={"name": persona.name, "email": persona.email, **persona.profile},
+        preferences=persona.preferences,
+        preference_tools=preference_tools,
+        needed_tools=task.tools,
+        key_points=tuple(
+            CardPoint(dimension=point.dimension, text=point.text, checked=point.check is not None)
+            for point in suite.key_points(case)
+        ),
+        groups={name: labels for name, labels in groups.items() if labels},
+    )

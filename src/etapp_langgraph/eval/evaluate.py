@@ -1,0 +1,109 @@
+"""The main job: score an agent on a suite."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+from etapp_langgraph.eval.cases import Selection
+from etapp_langgraph.eval.etapp import EtappBenchmark
+from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
+from etapp_langgraph.eval.runs.loop import blocking
+from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.eval.runs.run import Run
+from etapp_langgraph.eval.runs.runner import run_benchmark
+from etapp_langgraph.graphs import Limits
+from etapp_langgraph.schema.base import PreferenceMode, Setting
+from etapp_langgraph.suites import load_suite
+from etapp_langgraph.suites.suite import Suite
+
+Lift = Literal["other", "none"]
+
+
+def as_suite(suite: Suite | str | Path | None) -> Suite:
+    return suite if isinstance(suite, Suite) else load_suite(suite)
+
+
+def lift_control(benchmark: EtappBenchmark, lift: Lift | None) -> EtappBenchmark | None:
+    if lift not in (None, "other", "none"):
+        raise EtappError(f"lift must be 'other' (another persona's memory) or 'none' (no memory), not {lift!r}.")
+    return replace(benchmark, memory=lift) if lift else None
+
+
+async def aevaluate(
+    agent: Any = None,
+    *,
+    suite: Suite | str | Path | None = None,
+    judge: Judges = None,
+    model: BaseChatModel | str | None = None,
+    setting: Setting | None = None,
+    preferences: PreferenceMode | None = None,
+    tasks: Sequence[str] | str | None = None,
+    personas: Sequence[str] | str | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    trials: int = 1,
+    lift: Lift | None = None,
+    limits: Limits | None = None,
+    timeout: float | None = None,
+    embeddings: Embeddings | str | None = None,
+    concurrency: int = 16,
+    requests: RequestPolicy | None = None,
+    budget: Budget | None = None,
+    out: str | Path | None = None,
+) -> Run:
+    """Run an agent on a suite's cases, score every episode, and write a run folder.
+
+    Args:
+        agent: A compiled graph whose tools come from `get_tools()`; a factory `(tools, memory_prompt) -> graph`; an
+            `AgentAdapter`; a graph from `build_graph`; or a name that `etapp eval --agent` takes.
+        suite: A suite, or what `load_suite` takes. The default is the bundled one.
+        judge: A chat model, a spec, a `KeyPointJudge`, or a list of them. The checks always run; None adds no judge.
+        model: The model of the agents "fc", "react" and "e-react".
+        setting: Which tools can be called. "all" for a compiled agent and "given" otherwise, unless stated.
+        preferences: Which preferences are shown: "needed" (the default), "all" or "none".
+        tasks: Only these task ids.
+        personas: Only these personas.
+        limit: A sample of this many cases, spread over tasks and personas.
+        seed: The sample's seed.
+        trials: Episodes for each case.
+        lift: Also run each case with another persona's memory ("other") or with none, and report the difference.
+        limits: Caps on turns and calls.
+        timeout: Seconds that an episode may take. 300 for your own agent; the built-in graphs have none.
+        embeddings: The retrieval setting's embedding model.
+        concurrency: Episodes at a time.
+        requests: Retries, rate limit and reply cache.
+        budget: Prices, and caps on tokens or money.
+        out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
+
+    Raises:
+        EtappError: The input or set-up is wrong, or no model request can succeed. Finished episodes are kept.
+    """
+    options = RunOptions(
+        out=None if out is None else Path(out),
+        trials=trials,
+        concurrency=concurrency,
+        requests=requests or RequestPolicy(),
+        budget=budget or Budget(),
+    )
+    choice = AgentChoice(
+        agent=agent,
+        model=model,
+        setting=setting,
+        preferences=preferences,
+        limits=limits,
+        timeout=timeout,
+        embeddings=embeddings,
+    )
+    loaded = as_suite(suite)
+    selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed)
+    benchmark = EtappBenchmark(loaded, choose_player(choice, loaded), resolve_judges(judge), selection)
+    return await run_benchmark(benchmark, options, control=lift_control(benchmark, lift))
+
+
+evaluate = blocking(aevaluate, "evaluate")

@@ -1,0 +1,151 @@
+"""The evaluation of one case, as a LangGraph graph."""
+
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+from typing_extensions import TypedDict
+
+from etapp_langgraph.errors import EtappError, ModelSetupError
+from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+from etapp_langgraph.eval.cases import case_cards
+from etapp_langgraph.eval.etapp import ChecksScorer, EtappBenchmark
+from etapp_langgraph.eval.evaluate import as_suite
+from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
+from etapp_langgraph.eval.runs.benchmark import Scorer
+from etapp_langgraph.eval.runs.loop import run_sync
+from etapp_langgraph.eval.runs.worker import score_safely
+from etapp_langgraph.graphs import Limits
+from etapp_langgraph.models import classify, describe_error
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.run import CaseCard
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.schema.verdict import Verdict
+from etapp_langgraph.suites.suite import Suite
+
+
+class EvalInput(TypedDict, total=False):
+    """Name a case by its id, or by its task and persona."""
+
+    case_id: str
+    task: str
+    persona: str
+
+
+class EvalOutput(TypedDict):
+    case: JsonDict | None
+    episode: JsonDict | None
+    checks: JsonDict | None
+    verdict: JsonDict | None
+
+
+class EvalState(EvalInput, total=False):
+    selected: str
+    """The id of the case in hand. The input's keys are cleared once read."""
+    request: str
+    episode: JsonDict | None
+    case: JsonDict | None
+    """The case with its key points, which enter the state only after the agent has finished."""
+    checks: JsonDict | None
+    verdict: JsonDict | None
+
+
+Node = Callable[[EvalState, RunnableConfig], Coroutine[Any, Any, JsonDict]]
+
+
+def build_eval_graph(
+    agent: Any = None,
+    judge: JudgeLike | None = None,
+    *,
+    suite: Suite | str | Path | None = None,
+    model: BaseChatModel | str | None = None,
+    setting: Setting | None = None,
+    preferences: PreferenceMode | None = None,
+    limits: Limits | None = None,
+    timeout: float | None = None,
+    checkpointer: Checkpointer = None,
+) -> CompiledStateGraph[EvalState, None, EvalInput, EvalOutput]:
+    """The graph prepare -> agent -> checks -> judge, for one case at a time. The arguments are those of `evaluate`.
+
+    Invoke it with `{"case_id": ...}` or `{"task": ..., "persona": ...}`. The result is plain JSON: `case`, `episode`,
+    `checks` and `verdict` (None without a judge), as in a run folder's files.
+    """
+    loaded = as_suite(suite)
+    choice = AgentChoice(
+        agent=agent, model=model, setting=setting, preferences=preferences, limits=limits, timeout=timeout
+    )
+    judges = resolve_judges(judge)
+    if len(judges) > 1:
+        raise EtappError("The eval graph takes one judge. `evaluate` takes several.")
+    nodes = _Nodes(EtappBenchmark(loaded, choose_player(choice, loaded), judges))
+    graph = StateGraph(EvalState, input_schema=EvalInput, output_schema=EvalOutput)
+    previous = START
+    for node in (nodes.prepare, nodes.agent, nodes.checks, nodes.judge):
+        graph.add_node(node.__name__, _both_ways(node)).add_edge(previous, node.__name__)
+        previous = node.__name__
+    return graph.add_edge(previous, END).compile(checkpointer, name="etapp-eval")
+
+
+class _Nodes:
+    def __init__(self, benchmark: EtappBenchmark) -> None:
+        self._benchmark, self._suite = benchmark, benchmark.suite
+
+    async def prepare(self, state: EvalState, config: RunnableConfig) -> JsonDict:
+        case = self._case(state)
+        await self._benchmark.prepare()
+        # Under a checkpointer, the last case's names and key points are still in the state.
+        cleared = dict.fromkeys(("case_id", "task", "persona", "episode", "case", "checks", "verdict"))
+        return {**cleared, "selected": case.id, "request": case.request}
+
+    async def agent(self, state: EvalState, config: RunnableConfig) -> JsonDict:
+        # The agent is no subgraph: it must not share this graph's checkpoints, interrupts or state.
+        token = var_child_runnable_config.set(None)
+        try:
+            attempt = await self._benchmark.play(state["selected"], 0, {"callbacks": config.get("callbacks")})
+        finally:
+            var_child_runnable_config.reset(token)
+        if attempt.cause and classify(attempt.cause) == "fatal":
+            raise ModelSetupError(describe_error(attempt.cause))
+        return {"episode": attempt.episode.model_dump(mode="json")}
+
+    async def checks(self, state: EvalState, config: RunnableConfig) -> JsonDict:
+        card = case_cards(self._suite, [self._suite.case(state["selected"])])[0]
+        return {"case": card.model_dump(mode="json"), "checks": await _score(ChecksScorer(self._suite), card, state)}
+
+    async def judge(self, state: EvalState, config: RunnableConfig) -> JsonDict:
+        judges, card = self._benchmark.judges, CaseCard.model_validate(state["case"])
+        return {"verdict": await _score(judges[0], card, state) if judges else None}
+
+    def _case(self, state: EvalState) -> Case:
+        if case_id := state.get("case_id"):
+            return self._suite.case(case_id)
+        if not state.get("task") or not state.get("persona"):
+            example = self._suite.cases[0].id
+            raise EtappError(f'Name a case: {{"case_id": "{example}"}}, or {{"task": ID, "persona": NAME}}.')
+        task, persona = self._suite.task(state["task"]), self._suite.persona(state["persona"])
+        return next(c for c in self._suite.cases if c.task.id == task.id and c.persona.name == persona.name)
+
+
+async def _score(scorer: Scorer, card: CaseCard, state: EvalState) -> JsonDict:
+    episode = Episode.model_validate(state["episode"])
+    if episode.error is None:
+        verdict = await score_safely(scorer, card, episode)
+    else:
+        verdict = Verdict(
+            case_id=card.case_id, judge=scorer.info.name, unscored=f"the episode broke off: {episode.error}"
+        )
+    return verdict.model_dump(mode="json")
+
+
+def _both_ways(node: Node) -> RunnableLambda[EvalState, JsonDict]:
+    def wait(state: EvalState, config: RunnableConfig) -> JsonDict:
+        return run_sync(node(state, config))
+
+    return RunnableLambda(wait, node, name=node.__name__)

@@ -1,0 +1,48 @@
+"""From what a user names as a judge to a scorer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.judge.local import LocalJudge
+from etapp_langgraph.eval.judge.node import KeyPointJudge
+from etapp_langgraph.eval.runs.benchmark import Scorer
+from etapp_langgraph.models import load_model
+from etapp_langgraph.schema.verdict import CHECKS
+
+JudgeLike = BaseChatModel | Scorer | str
+Judges = JudgeLike | Sequence[JudgeLike] | None
+
+
+def load_judge(spec: str, *, base_url: str | None = None, use_key_points: bool = True, **options: Any) -> Scorer:
+    provider, _, name = spec.partition(":")
+    if provider.strip().lower() != "local":
+        return KeyPointJudge(load_model(spec, base_url=base_url, **options), use_key_points=use_key_points)
+    if not use_key_points:
+        raise EtappError("The local judge answers yes or no to each key point, so it cannot run without them.")
+    if options:
+        raise EtappError(f"The local judge takes no options, and was given {', '.join(options)}.")
+    return LocalJudge(name) if name else LocalJudge()
+
+
+def resolve_judges(judges: Judges) -> list[Scorer]:
+    """The model judges. The checks always run, so "checks" adds none."""
+    listed = judges if isinstance(judges, Sequence) and not isinstance(judges, str) else [judges]
+    scorers = [_resolve(judge) for judge in listed if judge is not None and judge != CHECKS]
+    for name, count in Counter(scorer.info.name for scorer in scorers).items():
+        if count > 1:
+            raise EtappError(f"Two judges are named {name!r}. Tell them apart with KeyPointJudge(model, name=...).")
+    return scorers
+
+
+def _resolve(judge: JudgeLike) -> Scorer:
+    if isinstance(judge, str):
+        return load_judge(judge)
+    if isinstance(judge, BaseChatModel):
+        return KeyPointJudge(judge)
+    if not hasattr(judge, "score"):
+        raise EtappError(f"A judge is a chat model, a spec or a KeyPointJudge, not {type(judge).__name__}.")
+    return judge

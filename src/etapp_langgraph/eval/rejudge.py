@@ -1,0 +1,104 @@
+"""Scoring a saved run again, without running its agent."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.etapp import ChecksScorer
+from etapp_langgraph.eval.evaluate import as_suite
+from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
+from etapp_langgraph.eval.runs.benchmark import Scorer
+from etapp_langgraph.eval.runs.loop import blocking
+from etapp_langgraph.eval.runs.manifest import with_judges
+from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.eval.runs.run import Run, load_run
+from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER, reporting, work_through
+from etapp_langgraph.eval.runs.spending import Spending
+from etapp_langgraph.eval.runs.store import RunStore
+from etapp_langgraph.eval.runs.worker import Worker
+from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.suites.suite import Suite
+
+
+async def ajudge_run(
+    run: Run | str | Path,
+    judge: Judges = None,
+    *,
+    again: bool = False,
+    suite: Suite | str | Path | None = None,
+    concurrency: int = 16,
+    requests: RequestPolicy | None = None,
+    budget: Budget | None = None,
+) -> Run:
+    """Add judges' verdicts to a saved run, and rewrite its summary and report.
+
+    Args:
+        run: A run, or its folder.
+        judge: As for `evaluate`. Episodes that a judge has already scored are skipped. None runs the checks again.
+        again: Replace these judges' earlier verdicts.
+        suite: For the checks, where the run's suite has moved or was built in code.
+        concurrency: Verdicts at a time.
+        requests: Retries, rate limit and reply cache.
+        budget: Prices, and caps on the whole run's tokens or money.
+    """
+    options = RunOptions(concurrency=concurrency, requests=requests or RequestPolicy(), budget=budget or Budget())
+    return await score_again(load_run(run), resolve_judges(judge), options, again=again, suite=suite)
+
+
+judge_run = blocking(ajudge_run, "judge_run")
+
+
+async def score_again(
+    run: Run, judges: Sequence[Scorer], options: RunOptions, *, again: bool, suite: Suite | str | Path | None
+) -> Run:
+    if run.manifest.benchmark != "etapp":
+        raise EtappError(f"{run.path} is a {run.manifest.benchmark} run, which has no key points to judge.")
+    scorers = judges or [ChecksScorer(_same_suite(run, suite))]
+    spending, control = Spending(options.budget), run.path / CONTROL_FOLDER
+    with RunStore.open(run.path) as store, reporting(store, lambda run: {}):
+        await _score(store, scorers, options, spending, again=again or not judges)
+        if control.is_dir():
+            with RunStore.open(control) as control_store, reporting(control_store, lambda run: {}):
+                await _score(control_store, scorers, options, spending, again=again or not judges)
+    return load_run(run.path)
+
+
+async def _score(
+    store: RunStore, scorers: Sequence[Scorer], options: RunOptions, spending: Spending, *, again: bool
+) -> None:
+    run, names = load_run(store.path), [scorer.info.name for scorer in scorers]
+    judges = [scorer.info for scorer in scorers if scorer.info.name != CHECKS]
+    manifest = with_judges(store.path, run.manifest, judges, replace=again)
+    worker = Worker(scorers, options)
+    # Before anything is dropped or recorded: a judge that cannot be reached must leave the run as it was.
+    await worker.prepare()
+    store.withdraw_results()
+    store.take_stock(retry_errors=False, judges=names, afresh=names if again else ())
+    store.write_manifest(manifest.model_copy(update={"prices": {**options.budget.prices, **manifest.prices}}))
+    spending.add_saved(run)
+    try:
+        await work_through(store, worker, run.cases, options, spending, total=len(store.played))
+    finally:
+        _forget_idle_judges(store, run)
+
+
+def _forget_idle_judges(store: RunStore, before: Run) -> None:
+    """A new judge that gave no verdict at all, say for a misspelt model, leaves no column behind."""
+    run = load_run(store.path)
+    kept = {*(judge.name for judge in before.manifest.judges), *(verdict.judge for verdict in run.verdicts())}
+    judges = tuple(judge for judge in run.manifest.judges if judge.name in kept)
+    if judges != run.manifest.judges:
+        store.write_manifest(run.manifest.model_copy(update={"judges": judges}))
+
+
+def _same_suite(run: Run, given: Suite | str | Path | None) -> Suite:
+    saved = run.manifest.suite
+    if given is None and saved.source is None:
+        raise EtappError(f"The suite of {run.path} was built in code. Pass it as suite= to run its checks again.")
+    suite = as_suite(given or saved.source)
+    if suite.fingerprint != saved.fingerprint:
+        raise EtappError(
+            f"The suite {suite.name!r} has changed since this run (fingerprint {saved.fingerprint}, now "
+            f"{suite.fingerprint}), so its checks no longer fit these episodes. Give the original with --suite."
+        )
+    return suite
