@@ -69,4 +69,7 @@ def _inputs(parameters: JsonDict) -> str:
 
 
 def _compact(schema: JsonDict) -> str:
+    # A time's form is in its description already.
+    if "YYYY-MM-DD" in schema.get("description", ""):
+        schema = {key: value for key, value in schema.items() if key not in ("pattern", "format")}
     return json.dumps(schema, ensure_ascii=False, separators=(",", ":"))

@@ -14,7 +14,7 @@ from pydantic import Field
 from etapp_langgraph.errors import ToolError
 from etapp_langgraph.memory import render_facts
 from etapp_langgraph.sandbox import Api
-from etapp_langgraph.sandbox.results import Noted, shown
+from etapp_langgraph.sandbox.results import Noted, Verbatim, shown
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.tools.retriever import ToolRetriever
 
@@ -49,7 +49,7 @@ class ToolFinder:
 
     def get_tool_doc(
         self, tools_name: Annotated[list[str], Field(min_length=1), "exact names, from search_tools"]
-    ) -> Noted[JsonDict]:
+    ) -> Noted[Verbatim]:
         """Read the parameters of tools and the user's preferences about them. This unlocks those tools."""
         entries = self._retriever.entries
         names = list(dict.fromkeys(name.strip() for given in tools_name for name in given.split(",")))
@@ -68,7 +68,7 @@ class ToolFinder:
             docs[name] = doc
             if self._locks:
                 self._locks.unlock([name])
-        return Noted(docs, " ".join(problems))
+        return Noted(Verbatim(docs), " ".join(problems))
 
     def api(self, name: str) -> Api:
         """The declared tool, acting through this finder."""

@@ -1,0 +1,97 @@
+"""The baseline's turns: find tools, read, write, then summarize."""
+
+import json
+from collections.abc import Sequence
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Checkpointer
+
+from etapp_langgraph.graphs.baseline.arguments import fill_arguments
+from etapp_langgraph.graphs.baseline.choosing import choose
+from etapp_langgraph.graphs.baseline.knowledge import Knowledge, Result
+from etapp_langgraph.graphs.baseline.summary import summarize
+from etapp_langgraph.graphs.baseline.words import clauses, keywords
+from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.limits import Limits
+from etapp_langgraph.graphs.loop import AgentGraph, Loop
+from etapp_langgraph.graphs.protocols import Native
+from etapp_langgraph.graphs.readers import Call, Reading
+from etapp_langgraph.graphs.state import AgentState
+from etapp_langgraph.sandbox import Sandbox
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.tools.retriever import ToolRetriever
+from etapp_langgraph.tools.scene import Scene
+
+_MOST_SEARCHES = 5
+_MOST_DOCS = 6
+
+
+def build_baseline(
+    *,
+    setting: Setting = "given",
+    preferences: PreferenceMode = "needed",
+    sandbox: Sandbox | None = None,
+    tools: Sequence[str] | None = None,
+    limits: Limits | None = None,
+    embeddings: Embeddings | str | None = None,
+    checkpointer: Checkpointer = None,
+    interrupt_before: Sequence[str] = (),
+) -> AgentGraph:
+    """Build the agent that needs no language model. Its options, input and output are `build_graph`'s.
+
+    It matches the request's words with the tools', fills arguments by rule, and lists what came back.
+    """
+    info = GraphInfo(
+        method="baseline",
+        setting=setting,
+        preferences=preferences,
+        limits=limits or Limits(),
+        model=None,
+        retriever=ToolRetriever(embeddings=embeddings),
+    )
+    return BaselineLoop(info, Native(), sandbox, tools).compile(checkpointer, interrupt_before)
+
+
+class BaselineLoop(Loop):
+    def system_prompt(self, scene: Scene) -> str:
+        return scene.memory_prompt
+
+    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict:
+        scene = self.scene(config, state)
+        return self.take_turn(state, scene, AIMessage(""), _next_step(state, scene))
+
+
+def _next_step(state: AgentState, scene: Scene) -> Reading:
+    """Works from the conversation alone, so that it can be checkpointed. Each tool is tried once."""
+    request, made = _latest_request(state["messages"])
+    if scene.setting == "retrieval" and (call := _finding(request, made)):
+        return Reading("", calls=(call,))
+    apis = scene.sandbox.apis
+    results = [Result(apis[name], args, text) for name, (args, text) in made.items() if name in apis]
+    knowledge = Knowledge(request, state["memory"], results)
+    for choices in choose(request, tuple(apis[name] for name in scene.offered)):
+        filled = {choice.api: fill_arguments(choice, knowledge) for choice in choices if choice.api.name not in made}
+        if calls := tuple(Call(api.name, args) for api, args in filled.items() if args is not None):
+            return Reading("", calls=calls)
+    answer = summarize(knowledge, unfilled=list(filled))
+    return Reading(answer, answer=answer)
+
+
+def _finding(request: str, made: dict[str, tuple[JsonDict, str]]) -> Call | None:
+    if "search_tools" not in made:
+        phrases = [clause for clause in clauses(request) if keywords(clause)][:_MOST_SEARCHES]
+        return Call("search_tools", {"keywords": phrases or [request]})
+    found = json.loads(made["search_tools"][1]).get("data", ())
+    if found and "get_tool_doc" not in made:
+        return Call("get_tool_doc", {"tools_name": [tool["name"] for tool in found[:_MOST_DOCS]]})
+    return None
+
+
+def _latest_request(messages: Sequence[AnyMessage]) -> tuple[str, dict[str, tuple[JsonDict, str]]]:
+    """The request, and the arguments and result of each tool called since."""
+    start = max(place for place, message in enumerate(messages) if isinstance(message, HumanMessage))
+    results = {message.tool_call_id: message.text for message in messages[start:] if isinstance(message, ToolMessage)}
+    calls = [call for message in messages[start:] if isinstance(message, AIMessage) for call in message.tool_calls]
+    return str(messages[start].text), {call["name"]: (call["args"], results[call["id"] or ""]) for call in calls}
