@@ -17,9 +17,11 @@ class Settings(BaseModel):
 
     temperature: float = Field(0.0, ge=0)
     seed: int | None = None
-    max_tokens: int = Field(512, gt=0)
+    max_tokens: int = Field(1024, gt=0)
     constrained: bool = True
     """Hold replies to the format asked for and to the tools' schemas."""
+    max_string_chars: int = Field(400, gt=0, le=10_000)
+    """With `constrained`, the longest thought or JSON string. A small model may otherwise never close one."""
     guided: bool = True
     """With `constrained`, also make a model untrained in tool use act before it answers, and never repeat a call."""
 

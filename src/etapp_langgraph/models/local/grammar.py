@@ -1,0 +1,113 @@
+"""Grammars, in llguidance's Lark, for a native reply, a ReAct step and a JSON document."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from etapp_langgraph.models.local.guidance import Choices
+from etapp_langgraph.models.local.rendering import CALL_CLOSE, CALL_OPEN
+from etapp_langgraph.schema.base import JsonDict
+
+_MOST_PARALLEL_CALLS = 5
+_MOST_ARGUMENT_ITEMS = 5
+_MOST_DOCUMENT_ITEMS = 30
+_LARGEST_NUMBER = 10**12
+_BRIEF_ANSWER_CHARS = 600
+# The spacing of json.dumps, which is how past calls and training examples are shown to the model.
+_JSON_STYLE = {
+    "item_separator": ", ",
+    "key_separator": ": ",
+    "whitespace_flexible": False,
+    "lenient": True,
+    "coerce_one_of": True,
+}
+_SCHEMA_MAPS = ("properties", "patternProperties", "$defs", "definitions")
+_SUBSCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf")
+
+
+class Grammars:
+    """`tags` gives the token id of a call tag that the tokenizer treats as special. `brief` bounds answers."""
+
+    def __init__(self, *, string_chars: int, brief: bool, tags: Mapping[str, int]) -> None:
+        self._string_chars, self._tags = string_chars, tags
+        # Past the bound, a brief answer may only finish its sentence.
+        self._prose = rf"/(?s:.){{1,{_BRIEF_ANSWER_CHARS}}}[^.!?\n]{{0,200}}[.!?]?/" if brief else "/(?s:.+)/"
+        self._thought = rf'THOUGHT: "Thought: " /[^\s][^\n]{{0,{string_chars - 1}}}/ "\n"'
+        self._brief = brief
+
+    def document(self, schema: JsonDict) -> str:
+        return f"start: {self._json(schema, _MOST_DOCUMENT_ITEMS)}"
+
+    def text(self) -> str:
+        return f"start: {self._prose}"
+
+    def react(self, choices: Choices) -> str:
+        actions = [
+            f"{_literal('Action: ' + tool['function']['name'] + chr(10) + 'Action Input: ')} {self._arguments(tool)}"
+            for tool in choices.tools
+        ]
+        endings = [*actions, *([] if choices.must_call else ["ANSWER"])]
+        steps = r"/(?s:.*)\n(Thought|Action|Observation|Request|Final Answer):(?s:.*)/"
+        answer = f'ANSWER: "Final Answer: " ({self._prose} & /\\S(?s:.*)/ & ~{steps})'
+        return "\n".join([f"start: THOUGHT ({' | '.join(endings)})", self._thought, answer])
+
+    def native(self, choices: Choices) -> str:
+        # Small models take the results' JSON for an example of how to answer.
+        opening = r"/[^\s<{\[](?s:.*)/" if self._brief else r"/\s*\S(?s:.*)/"
+        answer = f"ANSWER: {self._prose} & {opening} & ~/(?s:.*)<tool_(call|response)>(?s:.*)/"
+        if not choices.tools:
+            return f"start: ANSWER\n{answer}"
+        calls = [
+            f"{_literal(json.dumps(tool['function']['name']) + ', ' + json.dumps('arguments') + ': ')} {self._arguments(tool)}"
+            for tool in choices.tools
+        ]
+        opened, closed = (
+            f"<[{self._tags[tag]}]>" if tag in self._tags else _literal(tag) for tag in (CALL_OPEN, CALL_CLOSE)
+        )
+        if choices.must_call:
+            first = f"THOUGHT? {opened}"
+        else:
+            first = f"ANSWER? {opened}" if CALL_OPEN in self._tags else "head"
+        rules = [
+            f'start: {"" if choices.must_call else "ANSWER | "}{first} call ("\\n" {opened} call){{0,{_MOST_PARALLEL_CALLS - 1}}}',
+            f'call: "\\n{{\\"name\\": " ({" | ".join(calls)}) "}}\\n" {closed}',
+            f"head[lazy]: ANSWER? {_literal(CALL_OPEN)}",
+        ]
+        return "\n".join([*rules, self._thought, answer])
+
+    def _arguments(self, tool: JsonDict) -> str:
+        schema = {"type": "object", "properties": {}, **(tool["function"].get("parameters") or {})}
+        return self._json(schema, _MOST_ARGUMENT_ITEMS)
+
+    def _json(self, schema: JsonDict, items: int) -> str:
+        return f"%json {json.dumps({**self._bounded(schema, items), 'x-guidance': _JSON_STYLE})}"
+
+    def _bounded(self, schema: Any, items: int) -> Any:
+        """The schema, with a limit on everything that could go on for ever. Its own limits stand."""
+        if isinstance(schema, list):
+            return [self._bounded(option, items) for option in schema]
+        if not isinstance(schema, dict):
+            return schema
+        bounded = dict(schema)
+        for key in schema.keys() & _SCHEMA_MAPS:
+            bounded[key] = {name: self._bounded(inner, items) for name, inner in schema[key].items()}
+        for key in schema.keys() & _SUBSCHEMAS:
+            bounded[key] = self._bounded(schema[key], items)
+        if "enum" in schema or "const" in schema:
+            return bounded
+        kinds = schema.get("type", ())
+        if "properties" in schema:
+            bounded.setdefault("additionalProperties", False)
+        if "string" in kinds:
+            bounded.setdefault("maxLength", max(self._string_chars, schema.get("minLength", 0)))
+            if "pattern" in schema or "format" in schema:
+                bounded["maxLength"] = schema.get("maxLength", max(bounded["maxLength"], 100))
+        if "array" in kinds:
+            bounded.setdefault("maxItems", max(items, schema.get("minItems", 0)))
+        if "integer" in kinds or "number" in kinds:
+            bounded = {"minimum": -_LARGEST_NUMBER, "maximum": _LARGEST_NUMBER, **bounded}
+        return bounded
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text)

@@ -1,0 +1,78 @@
+"""Loads Hugging Face models and tokenizers, with one clear line when that fails."""
+
+from typing import Any
+
+import torch
+import transformers
+from transformers.utils import logging as hub_logging
+
+from etapp_langgraph.errors import MissingExtraError, ModelSetupError
+from etapp_langgraph.models.failures import describe_error
+from etapp_langgraph.models.local.source import Source
+
+
+def fetch(kind: Any, name: str, **options: Any) -> Any:
+    """`kind.from_pretrained(name)`, from disk if it is there, so that a machine with no network does not wait."""
+    bars = hub_logging.is_progress_bar_enabled()
+    hub_logging.disable_progress_bar()
+    try:
+        return kind.from_pretrained(name, local_files_only=True, trust_remote_code=False, **options)
+    except Exception:  # Whatever was wrong with the copy on disk, the second try reports it.
+        pass
+    finally:
+        if bars:
+            hub_logging.enable_progress_bar()
+    try:
+        return kind.from_pretrained(name, trust_remote_code=False, **options)
+    except Exception as error:
+        cause = describe_error(error)[:200]
+        raise ModelSetupError(
+            f"Cannot load the model {name} ({cause}). Check the name, or fetch it on a machine with a network "
+            f"(hf download {name} --local-dir DIR) and give local:DIR."
+        ) from None
+
+
+def pick_device(wanted: str = "auto") -> Any:
+    found = torch.accelerator.current_accelerator(check_available=True)
+    if wanted == "auto":
+        return found or torch.device("cpu")
+    try:
+        return torch.empty(1, device=wanted).device
+    except (RuntimeError, AssertionError, ImportError):
+        raise ModelSetupError(
+            f"There is no device {wanted!r} here. Use cpu{f' or {found}' if found else ''}."
+        ) from None
+
+
+def pick_dtype(device: Any, wanted: str = "auto") -> Any:
+    """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+    if wanted != "auto":
+        return getattr(torch, wanted)
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return torch.bfloat16 if native else torch.float32
+
+
+def load_tokenizer(source: Source) -> Any:
+    own = source.adapter is not None and (source.adapter / "tokenizer.json").is_file()
+    tokenizer = fetch(transformers.AutoTokenizer, str(source.adapter) if own else source.base)
+    if not tokenizer.chat_template:
+        raise ModelSetupError(f"{source.name} has no chat template. Choose a chat or instruct model.")
+    return tokenizer
+
+
+def load_chat_weights(source: Source, dtype: Any) -> Any:
+    if source.adapter is None:
+        return fetch(transformers.AutoModelForCausalLM, source.base, dtype=dtype).eval()
+    try:
+        from peft import PeftModel
+    except ImportError:
+        raise MissingExtraError("Running an adapter", "finetune") from None
+    model = fetch(transformers.AutoModelForCausalLM, source.base, dtype=dtype)
+    try:
+        # PEFT keeps the adapter in float32, so each merged weight is rounded only once.
+        return PeftModel.from_pretrained(model, str(source.adapter), local_files_only=True).merge_and_unload().eval()
+    except Exception as error:
+        detail = describe_error(error)[:200]
+        raise ModelSetupError(f"Cannot apply the adapter in {source.name} to {source.base} ({detail}).") from None
