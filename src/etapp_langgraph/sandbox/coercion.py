@@ -156,7 +156,7 @@ def _bare(value: Any) -> str:
     """Without letter case and the marks between words."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return re.sub(r"(?<=\w)[\s_-]+(?=[^\W\d])", "", str(value).strip().casefold())
+    return re.sub(r"[\s_-](?!\d)", "", str(value).strip().casefold())  # before a digit, a mark may be a sign
 
 
 def _array(value: Any, schema: JsonDict, now: datetime | None) -> list[Any]:

@@ -17,6 +17,7 @@ _IRREGULAR = {"knives": "knife", "loaves": "loaf", "leaves": "leaf", "shelves": 
               "mice": "mouse", "children": "child", "women": "woman", "men": "man", "feet": "foot",
               "teeth": "tooth", "veggies": "vegetable", "veggie": "vegetable"}  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
+_LONGEST_WORD = 40
 # A hit that scores below this share of the best one matched only a common word.
 _WEAKEST_HIT = 0.25
 # Half the usual: a text here is long because it has many tags, not because it rambles.
@@ -53,11 +54,11 @@ def folded(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [_stem(word) for word in folded(text).split() if word not in _STOP_WORDS]
+    return [_stem(word[:_LONGEST_WORD]) for word in folded(text).split() if word not in _STOP_WORDS]
 
 
 @lru_cache(maxsize=65_536)
 def _stem(word: str) -> str:
-    from snowballstemmer import stemmer
+    from snowballstemmer import stemmer  # type: ignore[import-untyped]
 
     return str(stemmer("english").stemWord(_IRREGULAR.get(word, word)))  # a stemmer cannot be shared by threads

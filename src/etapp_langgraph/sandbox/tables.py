@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -56,11 +56,11 @@ class Table(Generic[Row]):
         gone = self._key(row)
         self.draft = self.draft._replace(rows={key: kept for key, kept in self.draft.rows.items() if key != gone})
 
-    def _put(self, key: int, row: Any) -> Any:
+    def _put(self, key: int, row: Any) -> Row:
         stored = row if isinstance(row, BaseModel) else as_json(row)
         rows, next_key, last_id = self.draft
         self.draft = Version({**rows, key: stored}, max(next_key, key + 1), max(last_id, _id(stored)))
-        return _read_only(stored)
+        return cast(Row, _read_only(stored))
 
     def _key(self, row: Row) -> int:
         for key, stored in self.draft.rows.items():

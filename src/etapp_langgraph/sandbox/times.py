@@ -19,16 +19,17 @@ _DATES = (
     re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>[a-z]{3,9})\.?,? (?P<year>\d{4})(?!\d)"),
 )
 _SEPARATOR = re.compile(r"t|,? (?:at )?")
-# The world has one local clock, so a zone suffix is habit and the wall time is what is meant.
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)?(?:z|(?<=:\d\d:\d\d)[+-]\d\d:?\d\d|(?<=\d{3})[+-]\d\d:?\d\d)?"
+    r" ?(?:(?P<half>[ap])\.?m\.?)?z?"
 )
+# The world has one local clock, so a zone is only habit and the wall time is meant. "08:00-09:00" is a span, though.
+_ZONE = re.compile(r"(\dt[\d:.]{4,20}|:\d\d:[\d.]{2,12})[+-]\d\d:?\d\d$")
 
 
 def read_timestamp(text: str, now: datetime | None = None) -> datetime:
     """A date alone is its midnight. Given `now`, a time alone is today's, and "tomorrow 7:30" can be read."""
-    text = " ".join(text.lower().split())
+    text = _ZONE.sub(r"\1", " ".join(text.lower().split()))
     if text == "now" and now:
         return now
     day, rest = _split_date(text, now)

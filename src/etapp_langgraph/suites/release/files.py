@@ -60,7 +60,7 @@ class Clone:
                 data = json.loads(text, object_pairs_hook=_without_repeats)
             except json.JSONDecodeError as error:
                 raise FileError(path, f"this is not valid JSON: {error.msg}.", error.lineno) from None
-            _require_plain(data)
+            require_plain(data)
         return data, text
 
     def pickle(self, name: str) -> Any:
@@ -70,7 +70,7 @@ class Clone:
                 data = _DataUnpickler(file).load()
             except Exception as error:  # a damaged pickle can raise nearly anything
                 raise FileError(path, f"this is not a pickle of plain data: {error}.") from None
-            _require_plain(data)
+            require_plain(data)
         self.record(data)
         return data
 
@@ -105,21 +105,7 @@ def line_of(value: Any, text: str) -> int | None:
     return next((text.count("\n", 0, place) + 1 for place in places if place >= 0), None)
 
 
-class _DataUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> NoReturn:
-        raise pickle.UnpicklingError(f"it refers to {module}.{name}, and loading code is refused")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise ValueError(f"the key {key!r} stands twice in one object")
-        fields[key] = value
-    return fields
-
-
-def _require_plain(data: Any) -> None:
+def require_plain(data: Any) -> None:
     """Even without globals a pickle can hold sets, bytes, cycles, or one list shared a billion times."""
     level, count = [data], 0
     for _ in range(_MAX_DEPTH):
@@ -141,3 +127,17 @@ def _require_plain(data: Any) -> None:
             return
         level, count = deeper, count + len(deeper)
     raise ValueError(f"it contains itself, or is nested over {_MAX_DEPTH} levels deep")
+
+
+class _DataUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"it refers to {module}.{name}, and loading code is refused")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"the key {key!r} stands twice in one object")
+        fields[key] = value
+    return fields

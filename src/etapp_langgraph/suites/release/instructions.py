@@ -11,6 +11,7 @@ from etapp_langgraph.sandbox.times import read_timestamp
 from etapp_langgraph.schema.base import Dimension
 from etapp_langgraph.schema.checks import Check
 from etapp_langgraph.schema.task import KeyPoint, Task
+from etapp_langgraph.schema.values import escape
 from etapp_langgraph.suites.release.files import Clone, reading
 
 INSTRUCTIONS = "data/instruction/instruction.json"
@@ -86,7 +87,7 @@ def _literal(text: Any) -> str:
     """In a task's text a dollar sign can start a reference, which the release never means."""
     if not isinstance(text, str) or not text.strip():
         raise ValueError(f"{text!r} stands where a text belongs")
-    return text.replace("$", "$$")
+    return escape(text)
 
 
 def _first_lines(text: str, count: int) -> list[int]:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from etapp_langgraph.errors import FileError
 from etapp_langgraph.sandbox.times import read_timestamp
-from etapp_langgraph.suites.release.files import Clone, cause_of
+from etapp_langgraph.suites.release.files import Clone, cause_of, require_plain
 
 T = TypeVar("T")
 
@@ -51,9 +51,11 @@ class Row(dict[str, str]):
 
     def literal(self, column: str) -> Any:
         try:
-            return ast.literal_eval(self[column])
+            value = ast.literal_eval(self[column])
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             raise ValueError(f"{column} is {self[column][:60]!r}, not a Python dict or list") from None
+        require_plain(value)
+        return value
 
 
 def as_number(text: str) -> float | None:
