@@ -18,6 +18,8 @@ COMMANDS = {
     "spectrum": "spectrum.spectrum",
     "report": "report.report",
     "compare": "compare.compare",
+    "agreement": "agreement.agreement",
+    "suite": "suite.suite",
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

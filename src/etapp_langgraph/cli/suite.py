@@ -1,0 +1,133 @@
+"""`etapp suite`: start a suite of your own, and look inside any suite."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.errors import EtappError, did_you_mean
+
+if TYPE_CHECKING:
+    from etapp_langgraph.schema.persona import Persona
+    from etapp_langgraph.schema.task import Case, Task
+    from etapp_langgraph.suites.suite import Suite
+
+suite = typer.Typer(no_args_is_help=True, help="Start, inspect and prove suites of personas and tasks.")
+
+_WHICH = "'bundled' (the default), a clone of the ETAPP release, or your own suite's file or folder."
+SuiteArgument = Annotated[str | None, typer.Argument(help=_WHICH, metavar="[SUITE]", show_default=False)]
+SuiteOption = Annotated[str | None, typer.Option("--suite", help=_WHICH, metavar="NAME|PATH")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@suite.command("init")
+def init(folder: Annotated[Path, typer.Argument(help="Where to write it.", metavar="DIR")]) -> None:
+    """Write a small, commented, working suite to start from."""
+    from etapp_langgraph.suites.custom import write_example
+
+    for path in write_example(folder.expanduser()):
+        say(f"Wrote {path}")
+    say("\nEdit suite.yaml, then:")
+    for command in ("suite list", "suite validate", "eval --suite"):
+        say(f"  etapp {command} {shlex.quote(str(folder))}")
+
+
+@suite.command("list")
+def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
+    """List a suite's personas and tasks."""
+    from etapp_langgraph.eval.tables import Table
+    from etapp_langgraph.suites import load_suite
+
+    if source and named:
+        raise EtappError("Name the suite once: as the argument, or with --suite.")
+    loaded = load_suite(source or named)
+    personas = [_persona_row(persona) for persona in loaded.personas]
+    tasks = [_task_row(case.task, case.request) for case in loaded.cases[:: len(personas)]]
+    if as_json:
+        about = {key: getattr(loaded, key) for key in ("name", "version", "fingerprint", "notes")}
+        print(json.dumps(about | {"cases": len(loaded.cases), "personas": personas, "tasks": tasks}, indent=2))
+        return
+    say(f"{loaded.name}, version {loaded.version}, fingerprint {loaded.fingerprint}", "bold")
+    say(f"Personas: {len(personas)}. Tasks: {len(tasks)}. Cases: {len(loaded.cases)}.")
+    for title, rows in (("Personas", personas), ("Tasks", tasks)):
+        columns = [key.replace("_", " ") for key in rows[0]]
+        print_table(Table(title, columns, [[str(value) for value in row.values()] for row in rows]))
+    say(
+        f"\nRequests are worded for {loaded.personas[0].name}. `etapp suite show NAME` opens a task or a persona.",
+        "dim",
+    )
+    for note in loaded.notes:
+        say(note, "yellow")
+
+
+@suite.command("show")
+def show(
+    name: Annotated[str, typer.Argument(help="A task's id, a persona's name, or a case's id: TASK/PERSONA.")],
+    source: SuiteOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a task with its key points and checks, a persona, or a task as one persona meets it."""
+    from etapp_langgraph.suites import load_suite
+
+    shown = _find(load_suite(source), name, with_history=as_json)
+    if as_json:
+        print(json.dumps(shown, indent=2))
+    else:
+        say(_as_yaml(shown))
+
+
+def _persona_row(persona: Persona) -> dict[str, Any]:
+    tables = [rows for name, rows in persona.history if name != "tables"] + list(persona.history.tables.values())
+    about = ", ".join(str(persona.profile[key]) for key in ("age", "occupation") if key in persona.profile)
+    return {"name": persona.name, "city": persona.city, "about": about, "history_rows": sum(map(len, tables))}
+
+
+def _task_row(task: Task, request: str) -> dict[str, Any]:
+    checked = sum(point.check is not None for point in task.key_points)
+    return {"id": task.id, "key_points": len(task.key_points), "checked": checked, "request": request}
+
+
+def _find(loaded: Suite, name: str, *, with_history: bool) -> dict[str, Any]:
+    from etapp_langgraph.suites.spelling import as_key
+
+    task_id, slash, person = name.partition("/")
+    if slash:
+        task, persona = loaded.task(task_id), loaded.persona(person)
+        return _case(loaded, next(c for c in loaded.cases if c.task.id == task.id and c.persona is persona))
+    for task in loaded.tasks:
+        if as_key(task.id) == as_key(name):
+            return task.model_dump(mode="json", exclude_defaults=True)
+    for persona in loaded.personas:
+        if as_key(persona.name) == as_key(name):
+            return _persona(persona, with_history=with_history)
+    known = [*(task.id for task in loaded.tasks), *(persona.name for persona in loaded.personas)]
+    hint = did_you_mean(name, known) or " `etapp suite list` shows them, and --suite picks another suite."
+    raise EtappError(f"The suite {loaded.name!r} has no task or persona {name!r}.{hint}")
+
+
+def _persona(persona: Persona, *, with_history: bool) -> dict[str, Any]:
+    shown = persona.model_dump(mode="json")
+    if not with_history:
+        tables = shown["history"].pop("tables") | shown["history"]
+        shown["history"] = {name: f"{len(rows)} rows (see --json)" for name, rows in tables.items() if rows}
+    return shown
+
+
+def _case(loaded: Suite, case: Case) -> dict[str, Any]:
+    points = [point.model_dump(mode="json", exclude_defaults=True) for point in loaded.key_points(case)]
+    shown = {"id": case.id, "persona": case.persona.name, "request": case.request}
+    shown |= case.task.model_dump(mode="json", include={"now", "location", "tools"})
+    solution = case.task.solution and loaded.scope(case).solution(case.task.solution)
+    played = {"solution": solution.model_dump(mode="json", exclude_defaults=True)} if solution else {}
+    return {**shown, "key_points": points, **played}
+
+
+def _as_yaml(data: dict[str, Any]) -> str:
+    import yaml
+
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110).rstrip()

@@ -1,0 +1,82 @@
+"""The files that a suite names, within one limit on their total size."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from etapp_langgraph.errors import did_you_mean
+from etapp_langgraph.suites.custom.document import Node, Source, read_document
+from etapp_langgraph.suites.custom.typed import items, text
+from etapp_langgraph.suites.spelling import DateOrder, quoted
+from etapp_langgraph.suites.tabular import read_sheet
+from etapp_langgraph.suites.text_files import MEGABYTE
+
+DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+MAX_SUITE_BYTES = 50 * MEGABYTE
+MAX_SUITE_VALUES = 2_000_000
+
+
+class Files:
+    def __init__(self, date_order: DateOrder | None) -> None:
+        self.notes: list[str] = []
+        self._date_order = date_order
+        self._bytes = self._values = 0
+
+    def path(self, node: Node, suffixes: Collection[str]) -> Path:
+        """The file that a node names, relative to the node's own. Letter case counts only where it has to."""
+        name = text(node, "a file's name")
+        if Path(name).suffix.lower() not in suffixes:
+            raise node.error(f"{quoted(name)} should be the name of a {' or '.join(suffixes)} file.")
+        path = node.source.path.parent / name.replace("\\", "/")
+        neighbours: list[str] = []
+        try:
+            neighbours = sorted(entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else []
+            alike = [other for other in neighbours if other.casefold() == path.name.casefold()]
+            path = path.with_name(alike[0]) if len(alike) == 1 else path
+            self._bytes += path.stat().st_size
+        except (OSError, ValueError):
+            raise node.error(f"there is no file {path}.{did_you_mean(path.name, neighbours)}") from None
+        if self._bytes > MAX_SUITE_BYTES:
+            raise node.error(f"with this file the suite is over the limit of {MAX_SUITE_BYTES // MEGABYTE} MB.")
+        return path
+
+    def included(self, node: Node | None) -> list[Node]:
+        """A list's items, where a file's name stands for the item or the items in that file."""
+        found: list[Node] = []
+        for item in items(node) if node else ():
+            found += items(self._document(item)) if isinstance(item.value, str) else [item]
+        return found
+
+    def rows(self, node: Node, columns: Collection[str] | None, required: Collection[str] = ()) -> list[Node]:
+        """The rows of a table, written in place or in files."""
+        found: list[Node] = []
+        for item in items(node):
+            if not isinstance(item.value, str):
+                found.append(item)
+            elif Path(item.value).suffix.lower() in DOCUMENT_SUFFIXES:
+                found += items(self._document(item))
+            else:
+                found += self._table(item, columns, required)
+        return found
+
+    def _document(self, name: Node) -> Node:
+        root, values = read_document(self.path(name, DOCUMENT_SUFFIXES), self._date_order)
+        self._count(name, values)
+        return root
+
+    def _table(self, name: Node, columns: Collection[str] | None, required: Collection[str]) -> list[Node]:
+        path = self.path(name, TABLE_SUFFIXES + DOCUMENT_SUFFIXES)
+        sheet = read_sheet(path, columns, required=required, date_order=self._date_order)
+        self._count(name, len(sheet.rows) * len(sheet.columns))
+        if sheet.ignored:
+            self.notes.append(f"{path.name}: the suite has no use for the columns {', '.join(sheet.ignored)}.")
+        source = Source(path, sheet.spelling, is_table=True)
+        return [
+            Node(source, line, {column: Node(source, line, cell, bare=True) for column, cell in cells.items()})
+            for line, cells in sheet.rows
+        ]
+
+    def _count(self, name: Node, values: int) -> None:
+        self._values += values
+        if self._values > MAX_SUITE_VALUES:
+            raise name.error(f"with this file the suite is over the limit of {MAX_SUITE_VALUES:,} values.")

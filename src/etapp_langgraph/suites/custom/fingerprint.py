@@ -1,0 +1,92 @@
+"""A hash of what a suite means, not of its files: two saves of the same content get the same one."""
+
+import ast
+import hashlib
+import inspect
+import json
+import textwrap
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from types import CodeType
+from typing import Any
+
+from pydantic import BaseModel
+
+from etapp_langgraph.sandbox import BUILTIN_APIS, Api
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.task import Task
+from etapp_langgraph.suites.catalogues import catalogues_fingerprint
+
+
+def fingerprint(
+    personas: Sequence[Persona],
+    tasks: Sequence[Task],
+    *,
+    kept_catalogues: Collection[str],
+    added_rows: Mapping[str, Sequence[BaseModel]],
+    apis: Mapping[str, Api],
+    tool_code: Sequence[str],
+) -> str:
+    content = {
+        "personas": [_dump(persona) for persona in personas],
+        "tasks": [_dump(task) for task in tasks],
+        "catalogues": [catalogues_fingerprint() if kept_catalogues else None, sorted(kept_catalogues)],
+        "rows": {table: [_dump(row) for row in rows] for table, rows in added_rows.items() if rows},
+        "tools": {
+            name: [api.schema, api.category, api.preferences, api.writes, api.hints]
+            for name, api in apis.items()
+            if name not in BUILTIN_APIS
+        },
+        "code": tool_code,
+    }
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def code_of(function: Any) -> str:
+    """A function's code, with the helpers from its module and the plain constants that it uses."""
+    parts, waiting, seen = [], [function], {id(function)}
+    while waiting:
+        current = waiting.pop()
+        parts.append(_source(current))
+        for name, value in _uses(current):
+            value = value.function if isinstance(value, Api) else value
+            if inspect.isfunction(value) or inspect.isclass(value):
+                if value.__module__ == function.__module__ and id(value) not in seen:
+                    seen.add(id(value))
+                    waiting.append(value)
+            else:
+                with suppress(TypeError, ValueError):
+                    parts.append(
+                        f"{name} = {json.dumps(sorted(value) if isinstance(value, set | frozenset) else value)}"
+                    )
+    return "\n".join(parts)
+
+
+def _dump(model: BaseModel) -> Any:
+    # Without defaults, so that spelling one out, or a new optional field in the schema, changes nothing.
+    return model.model_dump(mode="json", exclude_defaults=True)
+
+
+def _source(definition: Any) -> str:
+    try:
+        return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(definition))))
+    except (OSError, TypeError, SyntaxError):
+        # Typed at a prompt, so only its compiled form is left.
+        blocks = _blocks(definition.__code__) if inspect.isfunction(definition) else ()
+        plain = (str, int, float, tuple)
+        return repr([(b.co_code, b.co_names, [c for c in b.co_consts if isinstance(c, plain)]) for b in blocks])
+
+
+def _uses(definition: Any) -> list[tuple[str, Any]]:
+    if not inspect.isfunction(definition):
+        return []
+    names = sorted({name for block in _blocks(definition.__code__) for name in block.co_names})
+    used = [(name, definition.__globals__[name]) for name in names if name in definition.__globals__]
+    return [*used, *inspect.getclosurevars(definition).nonlocals.items()]
+
+
+def _blocks(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _blocks(constant)

@@ -1,0 +1,136 @@
+"""Reads a user's suite. docs/writing-suites.md describes the format."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from etapp_langgraph.errors import FileError, did_you_mean
+from etapp_langgraph.sandbox import Api
+from etapp_langgraph.schema.base import PREFERENCE_CATEGORIES
+from etapp_langgraph.schema.catalogue import Catalogues
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.suites.bundled.personas import bundled_personas
+from etapp_langgraph.suites.custom.catalogues import combine, read_added_rows
+from etapp_langgraph.suites.custom.document import Node, read_document
+from etapp_langgraph.suites.custom.files import DOCUMENT_SUFFIXES, Files
+from etapp_langgraph.suites.custom.fingerprint import fingerprint
+from etapp_langgraph.suites.custom.own_tools import load_tools
+from etapp_langgraph.suites.custom.personas import read_persona
+from etapp_langgraph.suites.custom.rows import refuse_repeats
+from etapp_langgraph.suites.custom.tasks import Sourced, read_task, require_sound
+from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, text
+from etapp_langgraph.suites.spelling import DateOrder, as_key
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES
+
+MAX_CASES = 50_000
+_KEYS = ("name", "version", "now", "date_order", "reuse", "tools", "personas", "tasks", "catalogues")
+
+
+def load_custom(path: Path, *, tools: Sequence[Api] = ()) -> Suite:
+    file = _suite_file(path)
+    root, _ = read_document(file)
+    given = entries(root, _KEYS, "a suite")
+    date_order = convert(given["date_order"], DateOrder, "date_order") if "date_order" in given else None
+    root.source.spelling = replace(root.source.spelling, stated_order=date_order)
+    files = Files(date_order)
+    reuse = entries(given["reuse"], ("personas", "tasks", "catalogues"), "'reuse'") if "reuse" in given else {}
+
+    apis, tool_code = load_tools(given.get("tools"), files, tools)
+    kept = list(CATALOGUE_TABLES)
+    if "catalogues" in reuse:
+        kept = [name for _, name in _chosen(reuse["catalogues"], CATALOGUE_TABLES, "catalogue")]
+    added = read_added_rows(given.get("catalogues"), files, kept)
+    catalogues = combine(kept, added)
+    personas = _personas(given.get("personas"), reuse.get("personas"), files, apis, catalogues)
+    now = convert(given["now"], datetime, "now") if "now" in given else None
+    sourced = _tasks(given.get("tasks"), reuse.get("tasks"), files, apis, now)
+
+    for key, found in (("personas", personas), ("tasks", sourced)):
+        if not found:
+            raise root.error(f"the suite has no {key}. Write some under '{key}', or add 'reuse: {{{key}: all}}'.")
+    if (cases := len(personas) * len(sourced)) > MAX_CASES:
+        raise root.error(f"the suite has {cases:,} cases, over the limit of {MAX_CASES:,}.")
+    for task in sourced:
+        require_sound(task, personas, apis, catalogues)
+
+    tasks = tuple(task for task, *_ in sourced)
+    unnamed = file.resolve().parent.name if file.stem.lower() == "suite" else file.stem
+    return Suite(
+        name=text(given["name"], "name") if "name" in given else unnamed,
+        version=text(given["version"], "version") if "version" in given else "1",
+        fingerprint=fingerprint(
+            personas, tasks, kept_catalogues=kept, added_rows=added, apis=apis, tool_code=tool_code
+        ),
+        personas=personas,
+        tasks=tasks,
+        catalogues=catalogues,
+        apis=apis,
+        source=str(file.resolve()),
+        notes=tuple(dict.fromkeys([*files.notes, *_uncovered_cities(personas, catalogues)])),
+    )
+
+
+def _suite_file(path: Path) -> Path:
+    names = [f"suite{suffix}" for suffix in DOCUMENT_SUFFIXES]
+    if path.is_dir():
+        found = sorted(entry for entry in path.iterdir() if entry.name.lower() in names)
+        if len(found) > 1:
+            raise FileError(path, f"this folder has both {found[0].name} and {found[1].name}. Name the file to load.")
+        if not found:
+            cause = "this folder has no suite.yaml or suite.json, and is no clone of the ETAPP release."
+            raise FileError(path, f"{cause} `etapp suite init DIR` writes an example.")
+        return found[0]
+    if not path.exists():
+        near = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
+        hint = did_you_mean(path.name, ["bundled", *near]) or " Give 'bundled', or a suite's file or folder."
+        raise FileError(path, f"there is no such suite.{hint}")
+    if path.suffix.lower() not in DOCUMENT_SUFFIXES:
+        raise FileError(path, f"a suite's file ends in {' or '.join(DOCUMENT_SUFFIXES)}.")
+    return path
+
+
+def _chosen(node: Node, options: Collection[str], what: str) -> list[tuple[Node, str]]:
+    word = node.value.casefold() if isinstance(node.value, str) else None
+    if word in ("all", "yes", "true"):
+        return [(node, option) for option in options]
+    if word in ("none", "no", "false"):
+        return []
+    return [(item, choice(item, options, f"bundled {what}")) for item in items(node)]
+
+
+def _personas(
+    own: Node | None, reused: Node | None, files: Files, apis: Mapping[str, Api], catalogues: Catalogues
+) -> tuple[Persona, ...]:
+    found = []
+    if reused:
+        by_name = {persona.name: persona for persona in bundled_personas()}
+        found = [(node, by_name[name]) for node, name in _chosen(reused, by_name, "persona")]
+    categories = dict.fromkeys([*PREFERENCE_CATEGORIES, *(api.preferences for api in apis.values() if api.preferences)])
+    found += [(node, read_persona(node, files, categories, catalogues)) for node in files.included(own)]
+    refuse_repeats(found, lambda persona: as_key(persona.name.casefold()), "persona")
+    return tuple(persona for _, persona in found)
+
+
+def _tasks(
+    own: Node | None, reused: Node | None, files: Files, apis: Mapping[str, Api], now: datetime | None
+) -> list[Sourced]:
+    found = []
+    if reused:
+        from etapp_langgraph.suites.bundled import bundled_suite
+
+        by_id = {task.id: task for task in bundled_suite().tasks}
+        found = [Sourced(by_id[name], node, reused=True) for node, name in _chosen(reused, by_id, "task")]
+    found += [read_task(node, apis, now) for node in files.included(own)]
+    refuse_repeats([(node, task) for task, node, _ in found], lambda task: task.id.casefold(), "task id")
+    return found
+
+
+def _uncovered_cities(personas: Sequence[Persona], catalogues: Catalogues) -> list[str]:
+    return [
+        f"The catalogues have no weather for {persona.city}, where {persona.name} lives, so those tools will refuse."
+        + did_you_mean(persona.city, catalogues.weather_cities)
+        for persona in personas
+        if catalogues.weather_cities and persona.city not in catalogues.weather_cities
+    ]

@@ -1,0 +1,139 @@
+"""The tasks of a user's suite. They have the bundled tasks' schema, with a shorter way to list key points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from etapp_langgraph.sandbox import Api
+from etapp_langgraph.schema.base import DIMENSIONS
+from etapp_langgraph.schema.catalogue import Catalogues
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.task import SetupStep, Task
+from etapp_langgraph.schema.values import FACTS, MATCHERS, names_in, references
+from etapp_langgraph.suites.custom.document import MAX_DEPTH, Node
+from etapp_langgraph.suites.custom.typed import build, entries, items, keys_of, mapping, node_at, read_fields, text
+from etapp_langgraph.suites.lint import task_problems
+from etapp_langgraph.suites.spelling import as_key
+from etapp_langgraph.suites.values.tables import HISTORY_TABLES
+
+MAX_EXPANSION = 10_000_000
+_ROWS_PER_QUERY = 100
+_TOOL_KEYS = ("tools", "tool", "called", "before")
+# The keys under these are the author's own names, never keywords.
+_NAME_KEYS = ("where", "in", "row", "args", "values")
+
+
+class Sourced(NamedTuple):
+    task: Task
+    node: Node
+    """Where it is written, or where it is reused."""
+    reused: bool = False
+
+
+def read_task(node: Node, apis: Mapping[str, Api], now: datetime | None) -> Sourced:
+    given = entries(_respelled(node, "", {as_key(name): name for name in apis}), keys_of(Task), "a task")
+    if "key_points" in given:
+        given["key_points"] = replace(given["key_points"], value=_key_points(given["key_points"]))
+    if "setup" in given:
+        given["setup"] = replace(given["setup"], value=[_with_text_kept(step) for step in items(given["setup"])])
+    node = replace(node, value=given)
+    defaults = {"tools": tuple(apis)} | ({"now": now} if now else {})
+    task = build(node, Task, defaults | read_fields(node, Task, "a task"), "a task")
+    if not task.id or any(char.isspace() or char in "/," for char in task.id):
+        raise given["id"].error(f"the id {task.id!r} must be one word with no '/' or ',', such as wind-down.")
+    for key in ("request", "key_points"):
+        if not getattr(task, key):
+            raise given[key].error(f"{key!r} is empty.")
+    for point, place in zip(task.key_points, items(given["key_points"]), strict=True):
+        if not point.text:
+            raise place.error("a key point needs a value for 'text'.")
+    _refuse_explosion(task, node)
+    return Sourced(task.model_copy(update={"tools": tuple(dict.fromkeys(task.tools))}), node)
+
+
+def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[str, Api], world: Catalogues) -> None:
+    """Refuse a task with an unknown name in it, or with a reference that some persona has no value for."""
+    task, node, reused = sourced
+    try:
+        problems = task_problems(task, personas, apis, world)
+    except (ArithmeticError, RecursionError) as error:
+        raise node.error(f"the values of the task {task.id!r} cannot be worked out: {error}.") from None
+    if not problems:
+        return
+    path, message = problems[0]
+    if reused:
+        fix = "It needs personas that are based_on bundled ones, and the bundled catalogues."
+        raise node.error(f"the bundled task {task.id!r} does not fit this suite. {message} {fix}")
+    more = f" The task has {len(problems) - 1} more such problem(s)." if len(problems) > 1 else ""
+    raise node_at(node, path).error(message + more)
+
+
+def _key_points(node: Node) -> list[Node]:
+    """Key points listed under their dimensions become a flat list, each naming its dimension."""
+    if not isinstance(node.value, dict):
+        for point in items(node):
+            if isinstance(point.value, str):
+                raise point.error(f"list this key point under its dimension: {', '.join(DIMENSIONS)}.")
+        return items(node)
+    groups = entries(node, DIMENSIONS, "'key_points'")
+    points = []
+    for dimension in (dimension for dimension in DIMENSIONS if dimension in groups):
+        for point in items(groups[dimension]):
+            is_text = isinstance(point.value, str)
+            fields = {"text": point} if is_text else entries(point, ("text", "check"), "a key point")
+            points.append(replace(point, value={"dimension": replace(point, value=dimension), **fields}))
+    return points
+
+
+def _with_text_kept(step: Node) -> Node:
+    """A set-up row is free-form, but its table's text fields are known: an event may be titled 1901."""
+    given = entries(step, keys_of(SetupStep), "a set-up step")
+    table = given.get("add") or given.get("update")
+    model = HISTORY_TABLES.get(text(table, "a table's name")) if table else None
+    if model and "row" in given:
+        kinds, row = keys_of(model), mapping(given["row"], "a row")
+        kept = {key: replace(cell, bare=False) if kinds.get(key) is str else cell for key, cell in row.items()}
+        given["row"] = replace(given["row"], value=kept)
+    return replace(step, value=given)
+
+
+def _respelled(node: Node, key: str, tools: Mapping[str, str]) -> Node:
+    """Tools' names and matchers' keywords in their own letter case."""
+    if isinstance(node.value, str):
+        return replace(node, value=tools.get(as_key(node.value), node.value)) if key in _TOOL_KEYS else node
+    if isinstance(node.value, list):
+        return replace(node, value=[_respelled(item, key, tools) for item in node.value])
+    keys = {as_key(name) for name in node.value}
+    keywords = key not in _NAME_KEYS and keys <= {*MATCHERS, *FACTS} and len(keys) == len(node.value)
+    respelled = {
+        as_key(name) if keywords else name: _respelled(value, "" if key in _NAME_KEYS else as_key(name), tools)
+        for name, value in node.value.items()
+    }
+    return replace(node, value=respelled)
+
+
+def _refuse_explosion(task: Task, node: Node) -> None:
+    """Values can double each other just as aliases can, so their size is estimated before any is worked out."""
+    sizes: dict[str, int] = {}
+
+    def size_of_value(name: str, chain: tuple[str, ...]) -> int:
+        if len(chain) > MAX_DEPTH:
+            raise node_at(node, ("values", name)).error(f"values depend on each other over {MAX_DEPTH} levels deep.")
+        if name not in sizes and name in task.values and name not in chain:
+            sizes[name] = size(task.values[name], (*chain, name))
+        return sizes.get(name, 0)
+
+    def size(data: Any, chain: tuple[str, ...]) -> int:
+        if isinstance(data, dict):
+            each = size(data.get("each", []), chain) * _ROWS_PER_QUERY
+            # A query's conditions choose rows; they are not copied into its result.
+            return each + sum(size(part, chain) for key, part in data.items() if key not in ("each", "where", "if"))
+        if isinstance(data, list | tuple):
+            return sum(size(part, chain) for part in data)
+        used = [name for reference in references(data) for name in names_in(f"${{{reference}}}")]
+        return 10 + len(str(data)) + sum(size_of_value(name, chain) for name in used)
+
+    if size(task.model_dump(mode="json"), ()) > MAX_EXPANSION:
+        cause = f"the references of this task would expand past the limit of {MAX_EXPANSION:,} characters."
+        raise node_at(node, ("values",)).error(cause)
