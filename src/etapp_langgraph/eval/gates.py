@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.eval.comparable import mismatches
@@ -123,14 +124,14 @@ def _regression(saved: Ledger, ledger: Ledger, scorer: str, dimension: str, max_
     name, top = f"{scorer}.{dimension}", top_score(scorer)
     old, old_gaps = _with_gaps_as(top, saved, scorer, dimension)
     new, new_gaps = _with_gaps_as(0.0, ledger, scorer, dimension)
-    changes = ledger.by_task({case: new.get(case, 0.0) - score for case, score in old.items() if case in new})
-    if changes.mean is None or not ledger.trial_scores(scorer, dimension):
+    changes = [new[case] - score for case, score in old.items() if case in new]
+    if not changes or not ledger.trial_scores(scorer, dimension):
         return GateResult(name, False, "no score to hold against the baseline")
     allowed = noise_allowance(changes) if max_drop is None else max_drop * top
     reason = "noise explains" if max_drop is None else "--max-drop allows"
-    message = f"{changes.mean:+.3f} against the baseline; {reason} a drop of {allowed:.3f}"
+    message = f"{fmean(changes):+.3f} against the baseline; {reason} a drop of {allowed:.3f}"
     message += _gaps(new_gaps, 0) + _gaps(old_gaps, top, " of the baseline")
-    return GateResult(name, changes.mean >= -allowed - _ROUNDING, message)
+    return GateResult(name, fmean(changes) >= -allowed - _ROUNDING, message)
 
 
 def _can_measure(saved: Ledger, ledger: Ledger, scorer: str, dimension: str) -> bool:

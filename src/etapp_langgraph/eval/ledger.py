@@ -23,12 +23,13 @@ from etapp_langgraph.schema.run import CaseCard, Manifest
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
 
 MET = 2
+JUDGE_TOP = 5.0
 Shared = TypeVar("Shared", bound=Hashable)
 
 
 def top_score(scorer: str) -> float:
     """Checks score from 0 to 1, judges from 0 to 5."""
-    return 1.0 if scorer == CHECKS else 5.0
+    return 1.0 if scorer == CHECKS else JUDGE_TOP
 
 
 def scorer_names(manifest: Manifest) -> tuple[str, ...]:
@@ -44,7 +45,9 @@ def find_scorer(name: str, scorers: Iterable[str]) -> str:
     if name == "judge" and judges:
         return judges[0]
     if not judges:
-        raise EtappError(f"The run has no model judge, so there are no {name!r} scores. Add one with --judge.")
+        raise EtappError(
+            f"The run has no model judge, so no {name!r} scores. `--judge SPEC` on eval or judge adds one."
+        )
     hint = did_you_mean(name, known) or f" It has: {', '.join(known)}."
     raise EtappError(f"The run has no judge {name!r}.{hint}")
 
@@ -140,6 +143,11 @@ class Ledger:
     @property
     def planned(self) -> int:
         return max(self.manifest.cases, len(self.cases)) * self.manifest.trials
+
+    @property
+    def has_personas(self) -> bool:
+        """Whether each task is put to several personas, so that a key point's wording varies within a task."""
+        return self.manifest.benchmark == "etapp"
 
     def trial_scores(self, scorer: str, dimension: str) -> dict[str, list[float]]:
         """The scores of each case that has any."""

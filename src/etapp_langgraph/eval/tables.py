@@ -2,11 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.eval.runs.run import CASES, EPISODES, MANIFEST, SUMMARY, VERDICTS
 from etapp_langgraph.schema.base import JsonDict
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -73,22 +75,27 @@ def markdown_text(text: str) -> str:
 
 
 def write_csv(path: Path, columns: Sequence[str], records: Iterable[JsonDict]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe. The BOM tells Excel that it is UTF-8."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-            # Quoting all text keeps "a;=1" in one cell where the list separator is a semicolon.
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(map(_inert, columns))
-            writer.writerows([_inert(record.get(name)) for name in columns] for record in records)
-    except OSError as error:
-        raise FileError(path, f"cannot be written ({error.strerror})") from None
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Excel needs the BOM."""
+    with writing_to(path), path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        # Quoting all text keeps "a;=1" in one cell where the list separator is a semicolon.
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(_inert, columns))
+        writer.writerows([_inert(record.get(name)) for name in columns] for record in records)
 
 
 def write_text(path: Path, text: str) -> None:
+    with writing_to(path):
+        path.write_text(text, encoding="utf-8", errors="replace")
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Make the file's folder, keep a run's own records from being overwritten, and name the file in any fault."""
+    if path.name in (MANIFEST, CASES, EPISODES, VERDICTS, SUMMARY) and (path.parent / MANIFEST).exists():
+        raise FileError(path, "this file belongs to a run. Choose another name.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", errors="replace")
+        yield
     except OSError as error:
         raise FileError(path, f"cannot be written ({error.strerror})") from None
 

@@ -24,8 +24,12 @@ class Option:
     value: str
     label: str
     rows: Sequence[int]
-    point: JsonDict | None = None
-    """The key point that the option is about, which the case view then highlights."""
+    points: dict[int, int] | None = None
+    """By row, the position of the key point that the option is about, which the case view highlights."""
+
+    @classmethod
+    def about_point(cls, value: str, label: str, points: dict[int, int]) -> "Option":
+        return cls(value, label, sorted(points), points)
 
 
 class Browser:
@@ -36,7 +40,10 @@ class Browser:
         keys = dict.fromkeys(key for entries in played for key in entries)
         self.rows = [Row(cases[key], key[1], tuple(entries.get(key) for entries in played)) for key in keys]
         self._positions = {key: position for position, key in enumerate(keys)}
+        self.remarks: dict[tuple[str, int], list[str]] = defaultdict(list)
+        """Sentences to show above the transcripts, by case id and trial."""
         self._filters: list[JsonDict] = []
+        self._has_personas = all(ledger.has_personas for ledger in ledgers.values())
 
     def position(self, entry: Entry) -> int:
         return self._positions[entry.case.case_id, entry.trial]
@@ -55,8 +62,9 @@ class Browser:
 
     def add_case_filters(self) -> None:
         cases = [row.case for row in self.rows]
-        self.add_labels("task", "Task", ([case.task_id] for case in cases))
-        self.add_labels("persona", "Persona", ([case.persona] for case in cases))
+        if self._has_personas:
+            self.add_labels("task", "Task", ([case.task_id] for case in cases))
+            self.add_labels("persona", "Persona", ([case.persona] for case in cases))
         for grouping in sorted({grouping for case in cases for grouping, _ in case.groups}):
             labels = (dict(case.groups).get(grouping, ()) for case in cases)
             self.add_labels(f"by {grouping}", grouping.capitalize(), labels)
@@ -68,6 +76,7 @@ class Browser:
         requests = {text: n for n, text in enumerate(dict.fromkeys(row.case.request for row in self.rows))}
         index = {
             "runs": list(self.ledgers),
+            "hasPersonas": self._has_personas,
             "trials": max(ledger.manifest.trials for ledger in ledgers),
             "dimensions": [{"name": name, "label": dimension_label(name)} for name in ledgers[0].dimensions],
             "scorers": [{"name": name, "top": top_score(name)} for name in scorers],
@@ -86,6 +95,7 @@ class Browser:
             sides = list(zip(self.ledgers.values(), row.entries, strict=True))
             yield {
                 "card": next(ledger.card(entry.case) for ledger, entry in sides if entry),
+                "remarks": self.remarks.get((row.case.case_id, row.trial), []),
                 "sides": [
                     entry and {"episode": ledger.episode(entry), "verdicts": ledger.verdicts(entry)}
                     for ledger, entry in sides

@@ -14,7 +14,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from etapp_langgraph.errors import FileError
 from etapp_langgraph.eval import tables
 from etapp_langgraph.eval.runs.jsonl import replace_file
 
@@ -26,11 +25,8 @@ _SCRIPTS = ("dom.js", "store.js", "transcript.js", "heatmap.js", "browser.js", "
 def write_page(path: Path, template: str, **context: Any) -> Path:
     """Stream a template to disk, so that no more than one chunk of its data is in memory."""
     parts = _environment().get_template(template).generate(**context)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with tables.writing_to(path):
         replace_file(path, (part.encode(errors="replace") for part in parts))
-    except OSError as error:
-        raise FileError(path, f"cannot be written ({error.strerror})") from None
     return path
 
 

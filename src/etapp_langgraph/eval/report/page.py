@@ -14,7 +14,6 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import Manifest
 
 SHOWN_POINTS = 30
-EXAMPLES = 3
 
 
 def write_report(run: Run) -> Path:
@@ -56,14 +55,13 @@ def _add_points(browser: Browser, ledger: Ledger, lead: str) -> dict[str, list[J
     shown: dict[str, list[JsonDict]] = {}
     options: list[Option] = []
     for scorer in dict.fromkeys([lead, *ledger.scorers]):
-        for rank, point in enumerate(missed_points(ledger, scorer)[:SHOWN_POINTS], 1):
+        for rank, point in enumerate(missed_points(ledger, scorer, SHOWN_POINTS), 1):
             value = f"{scorer}-{rank}"
-            positions = {browser.position(entry): position for entry, position in point.misses}
+            positions = {browser.position(entry): mark.key_point for entry, mark in point.misses}
             label = point.text if len(ledger.scorers) == 1 else f"{scorer}: {point.text}"
-            options.append(Option(value, label, sorted(positions), {"positions": positions}))
-            examples = {entry.case.persona or entry.case.case_id: entry for entry, _ in reversed(point.misses)}
-            first = sorted(examples.items(), key=lambda example: browser.position(example[1]))[:EXAMPLES]
-            shown.setdefault(scorer, []).append(point.as_json() | {"value": value, "examples": first})
+            options.append(Option.about_point(value, label, positions))
+            examples = [(e.case.persona if ledger.has_personas else e.case.case_id, e) for e in point.examples()]
+            shown.setdefault(scorer, []).append(point.as_json() | {"value": value, "examples": examples})
     browser.add_filter("point", "Missed key point", options)
     return shown
 

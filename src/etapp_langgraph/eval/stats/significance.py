@@ -37,14 +37,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def noise_allowance(differences: Clusters) -> float:
-    """How far noise alone could lower the mean: four standard errors, estimated from the gains only.
+def noise_allowance(changes: Sequence[float]) -> float:
+    """How far playing the same cases again could lower their mean: four standard errors, from the gains only.
 
-    Noise moves clusters up as often as down. Leaving the losses out of the estimate means that
-    lowering a score can never widen the allowance. A chance drop also shrinks the gains, hence four and not two.
+    Noise moves cases up as often as down. Leaving the losses out of the estimate means that lowering a score
+    can never widen the allowance. A chance drop also shrinks the gains, hence four and not two.
     """
-    gains = np.maximum(differences.sums, 0)
-    return 4 * math.sqrt(2 * float((gains**2).sum())) / differences.count
+    return 4 * math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
 
 
 def pass_hat(passed: int, trials: int, k: int) -> float:

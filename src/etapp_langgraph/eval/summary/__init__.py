@@ -56,7 +56,7 @@ def summarize_ledger(ledger: Ledger) -> JsonDict:
         "judges": judges,
         "pass_k": pass_k(ledger),
         "most_missed": {
-            scorer: [point.as_json() for point in missed_points(ledger, scorer)[:MOST_MISSED]]
+            scorer: [point.as_json() for point in missed_points(ledger, scorer, MOST_MISSED)]
             for scorer in ledger.scorers
         },
         "failures": _tally(kind for entry in playable for kind in entry.failures),

@@ -29,16 +29,16 @@ def flatten(differences: dict[str, dict[str, JsonDict]]) -> Iterator[JsonDict]:
     return (difference for by_dimension in differences.values() for difference in by_dimension.values())
 
 
-def add_verdicts(family: Sequence[JsonDict], centre: float = 0.0) -> None:
-    """Say which differences are beyond noise, allowing for how many were tested together."""
+def add_verdicts(family: Sequence[JsonDict], even: float = 0.0) -> None:
+    """Say which differences are beyond noise, allowing for how many were tested together. `even` is no difference."""
     tested = [difference for difference in family if difference["cases"]]
     for difference in family:
         difference.update(p_adjusted=None, beyond_noise=False, verdict=UNPAIRED)
     for difference, p in zip(tested, holm([difference["p"] for difference in tested]), strict=True):
         ci = difference["ci"]
-        real = p < ALPHA and ci is not None and not ci[0] <= centre <= ci[1]
+        real = p < ALPHA and ci is not None and not ci[0] <= even <= ci[1]
         if real:
-            verdict = BETTER if difference["mean"] > centre else WORSE
+            verdict = BETTER if difference["mean"] > even else WORSE
         else:
             verdict = TOO_FEW if smallest_p(difference["tasks"]) * len(tested) >= ALPHA else NOISE
         difference.update(p_adjusted=p, beyond_noise=real, verdict=verdict)

@@ -1,7 +1,9 @@
-"""Which key points an agent misses most."""
+"""Key points across a run, and which of them an agent misses most."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from etapp_langgraph.eval.ledger import MET, Entry, Ledger, PointMark
 from etapp_langgraph.schema.base import JsonDict
@@ -10,55 +12,79 @@ EXAMPLES = 3
 
 
 @dataclass
-class MissedPoint:
+class Point:
     dimension: str
     text: str
-    """As worded for the first example, where the wording depends on the persona."""
-    marked: int = 0
-    misses: list[tuple[Entry, int]] = field(default_factory=list)
-    """Each episode that did not fully meet it, with the key point's position there."""
+    """As worded for its first miss, where the wording depends on the persona."""
+    entries: list[Entry] = field(default_factory=list)
+    marks: list[PointMark] = field(default_factory=list)
+    """One for each of `entries`."""
+
+    @cached_property
+    def missed(self) -> int:
+        """Partly met counts as missed."""
+        return sum(mark.mark < MET for mark in self.marks)
+
+    @property
+    def misses(self) -> list[tuple[Entry, PointMark]]:
+        return [(entry, mark) for entry, mark in zip(self.entries, self.marks, strict=True) if mark.mark < MET]
+
+    def examples(self) -> list[Entry]:
+        """Misses by different personas where there are enough, and in different cases otherwise."""
+        by_case = {entry.case.case_id: entry for entry, _ in reversed(self.misses)}
+        entries = sorted(by_case.values(), key=lambda entry: entry.case.line)
+        seen: Counter[str] = Counter()
+
+        def turn(entry: Entry) -> int:
+            seen[entry.case.persona] += 1
+            return seen[entry.case.persona]
+
+        return sorted(entries, key=turn)[:EXAMPLES]
 
     def as_json(self) -> JsonDict:
-        cases = list(dict.fromkeys(entry.case for entry, _ in self.misses))
+        examples = self.examples()
         return {
             "dimension": self.dimension,
             "text": self.text,
-            "missed": len(self.misses),
-            "of": self.marked,
-            "tasks": len({case.task_id for case in cases}),
-            "request": cases[0].request,
-            "examples": [case.case_id for case in cases[:EXAMPLES]],
+            "missed": self.missed,
+            "of": len(self.marks),
+            "tasks": len({entry.case.task_id for entry, _ in self.misses}),
+            "request": examples[0].case.request,
+            "examples": [entry.case.case_id for entry in examples],
         }
 
 
-def missed_points(ledger: Ledger, scorer: str) -> list[MissedPoint]:
-    """Most missed first. A key point that several tasks word alike counts as one."""
-    slots: dict[tuple[str, int, str], list[tuple[Entry, PointMark]]] = defaultdict(list)
+def marked_points(ledger: Ledger, scorer: str) -> list[Point]:
+    """A task's key point is one however it is worded for each persona, and so is one that several tasks word alike."""
+    slots: dict[Hashable, Point] = defaultdict(lambda: Point("", ""))
     for entry in ledger.entries:
         for mark in entry.marks(scorer):
-            slots[entry.case.task_id, mark.key_point, mark.dimension].append((entry, mark))
-    points: dict[tuple[str, str], MissedPoint] = {}
-    for (_, position, dimension), marked in slots.items():
-        misses = [(entry, mark) for entry, mark in marked if mark.mark < MET]
-        text = (misses or marked)[0][1].text
-        point = points.setdefault((dimension, text), MissedPoint(dimension, text))
-        point.marked += len(marked)
-        point.misses += [(entry, position) for entry, _ in misses]
-    return _ranked([point for point in points.values() if point.misses])
+            place = (entry.case.task_id, mark.key_point) if ledger.has_personas else mark.text
+            slot = slots[mark.dimension, place]
+            slot.entries.append(entry)
+            slot.marks.append(mark)
+    points: dict[tuple[str, str], Point] = {}
+    for slot in slots.values():
+        named = next((mark for mark in slot.marks if mark.mark < MET), slot.marks[0])
+        point = points.setdefault((named.dimension, named.text), Point(named.dimension, named.text))
+        point.entries += slot.entries
+        point.marks += slot.marks
+    return list(points.values())
 
 
-def _ranked(points: list[MissedPoint]) -> list[MissedPoint]:
-    """Many points tie (each missed for every persona), so ties take turns by task and by dimension."""
-    ranks = []
-    seen_in_task: Counter[object] = Counter()
-    seen_in_dimension: Counter[object] = Counter()
-    for point in points:
-        tie = (-len(point.misses), point.marked)
-        ranks.append((tie, seen_in_dimension[tie, point.dimension], point))
-        seen_in_dimension[tie, point.dimension] += 1
-    spread = []
-    for tie, _, point in sorted(ranks, key=lambda rank: rank[:2]):
-        task = point.misses[0][0].case.task_id
-        spread.append((tie, seen_in_task[tie, task], point))
-        seen_in_task[tie, task] += 1
-    return [point for *_, point in sorted(spread, key=lambda rank: rank[:2])]
+def missed_points(ledger: Ledger, scorer: str, most: int) -> list[Point]:
+    """Most missed first. Many tie, each missed for every persona, so ties take turns by task and by dimension."""
+    waiting = [point for point in marked_points(ledger, scorer) if point.missed]
+    tasks: Counter[str] = Counter()
+    dimensions: Counter[str] = Counter()
+
+    def rank(position: int) -> tuple[int, ...]:
+        point = waiting[position]
+        return -point.missed, len(point.marks), tasks[point.entries[0].case.task_id], dimensions[point.dimension]
+
+    chosen: list[Point] = []
+    while waiting and len(chosen) < most:
+        chosen.append(waiting.pop(min(range(len(waiting)), key=rank)))
+        tasks[chosen[-1].entries[0].case.task_id] += 1
+        dimensions[chosen[-1].dimension] += 1
+    return chosen

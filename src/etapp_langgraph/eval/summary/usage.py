@@ -10,14 +10,14 @@ from etapp_langgraph.schema.run import Price
 
 def usage_block(ledger: Ledger) -> JsonDict:
     prices = ledger.manifest.prices
-    agent = _totals([entry.spend for entry in ledger.entries], prices.get("agent"))
+    agent = usage_totals([entry.spend for entry in ledger.entries], prices.get("agent"))
     verdicts = [[scoring.spend for scoring in entry.scorings.values()] for entry in ledger.entries]
-    judge = _totals([_added(spends) for spends in verdicts if spends], prices.get("judge"))
+    judge = usage_totals([_added(spends) for spends in verdicts if spends], prices.get("judge"))
     costs = [role["cost"] for role in (agent, judge) if role["requests"] > role["cached_requests"]]
     return {"agent": agent, "judge": judge, "cost": math.fsum(costs) if prices and None not in costs else None}
 
 
-def _totals(spends: list[Spend], price: Price | None) -> JsonDict:
+def usage_totals(spends: list[Spend], price: Price | None) -> JsonDict:
     total = _added(spends)
     counted = [spend for spend in spends if spend.input_tokens is not None and spend.output_tokens is not None]
     known = _added(counted)

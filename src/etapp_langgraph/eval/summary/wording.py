@@ -9,6 +9,7 @@ from etapp_langgraph.schema.run import Manifest
 from etapp_langgraph.schema.verdict import CHECKS
 
 INTERVAL_NOTE = "In brackets: 95% intervals, clustered by task."
+VERDICT_NOTE = "Verdicts allow for testing several differences at once, so an interval may miss 0 and still be noise."
 FEW_TASKS = 10
 
 
@@ -149,6 +150,7 @@ def _lift_table(lift: JsonDict) -> Table:
         for dimension, difference in differences.items()
     ]
     note = "The control played the same cases without this user's memory. Both are scored against the true user."
+    note += f" {VERDICT_NOTE}"
     if left_out := max(d["left_out"] for differences in by_scorer(lift).values() for d in differences.values()):
         note += f" Left out, as only one side has a score: up to {counted(left_out, 'case')}."
     return Table(

@@ -63,7 +63,7 @@ function caseBrowser(store, root) {
       el("a", { href: linkTo(row) },
         el("span.request", null, row.request),
         el("span.meta", null,
-          el("span.muted.clip", null, row.persona || row.id, store.trials > 1 && ` · trial ${row.trial + 1}`),
+          el("span.muted.clip", null, store.hasPersonas ? row.persona : row.id, store.trials > 1 && ` · trial ${row.trial + 1}`),
           store.runs.map((_, run) => resultView(row, run)))))));
     more.hidden = list.children.length >= matches.length;
   }
@@ -141,7 +141,7 @@ function caseBrowser(store, root) {
     }
     const detail = await store.detail(selected);
     if (render !== renders) return;
-    const focus = store.filters.map(chosen).find((option) => option?.point)?.point.positions[selected.position];
+    const focus = store.filters.map(chosen).find((option) => option?.points)?.points[selected.position];
     const pressed = pane.contains(document.activeElement) && document.activeElement.dataset.step;
     pane.replaceChildren(toolbar(), caseView(store, selected, detail, focus));
     if (!caseId) return;

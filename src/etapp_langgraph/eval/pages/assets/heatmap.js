@@ -1,6 +1,5 @@
 // Personas down, tasks across. The grid is one tab stop; arrow keys move within it.
 
-const MOST_PERSONAS = 100;
 const MOST_CELLS = 20000;
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
@@ -12,8 +11,11 @@ function heatmap(store, panel) {
     const key = JSON.stringify([row.persona, row.task]);
     cells.set(key, [...(cells.get(key) ?? []), row]);
   }
-  const isGrid = cells.size === new Set(store.rows.map((row) => row.id)).size && personas.every(Boolean);
-  if (!isGrid || personas.length > MOST_PERSONAS || personas.length * tasks.length > MOST_CELLS || !cells.size) return;
+  if (!store.hasPersonas || !cells.size) return;
+  panel.hidden = false;
+  if (personas.length * tasks.length > MOST_CELLS) {
+    return panel.append(el("p.muted", null, "There are too many personas and tasks for a heat map."));
+  }
 
   const holder = el("div.scroll");
   const hint = "Point at a cell, or use the arrow keys. Selecting it opens the case.";
@@ -73,5 +75,4 @@ function heatmap(store, panel) {
       dropdown("Dimension", dimensions, (value) => { dimension = value; draw(); })),
     holder, readout);
   draw();
-  panel.hidden = false;
 }

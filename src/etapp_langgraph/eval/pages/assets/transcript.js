@@ -124,7 +124,7 @@ function sideParts(store, card, side, focus) {
   ];
 }
 
-function caseView(store, row, { card, sides }, focus) {
+function caseView(store, row, { card, remarks, sides }, focus) {
   const several = sides.length > 1;
   const columns = sides.map((side, run) => el("div.side", null,
     several && el("h3.run", null, store.runs[run]),
@@ -133,8 +133,9 @@ function caseView(store, row, { card, sides }, focus) {
   return el("article.case", null,
     el("p.muted", null, row.id, store.trials > 1 && ` · trial ${row.trial + 1}`),
     el("h2", { tabindex: -1 }, card.request),
-    pairs({ ...(card.persona && { user: card.persona }), ...card.situation }),
+    pairs({ ...(store.hasPersonas && { user: card.persona }), ...card.situation }),
     Object.values(truth).some((facts) => Object.keys(facts).length)
       && fold("Profile and preferences", () => block(json(truth))),
+    remarks.map((remark) => el("p.notice", null, remark)),
     el(several ? "div.sides.several" : "div.sides", null, columns));
 }

@@ -1,0 +1,84 @@
+"""etapp report"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from etapp_langgraph.cli.display import print_gates, print_summary, say
+from etapp_langgraph.cli.options import OutcomeFlags, with_groups
+from etapp_langgraph.cli.running import GATE_FAILED
+from etapp_langgraph.errors import EtappError
+
+if TYPE_CHECKING:
+    from etapp_langgraph.eval.runs.run import Run
+
+
+@with_groups
+def report(
+    runs: Annotated[list[Path], typer.Argument(help="Run folders.", metavar="RUN...", show_default=False)],
+    outcome: OutcomeFlags,
+    csv: Annotated[Path | None, typer.Option(help="Write a row for each episode.", metavar="FILE")] = None,
+    points_csv: Annotated[Path | None, typer.Option(help="Write a row for each mark.", metavar="FILE")] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(help="Write Markdown for a pull request; - prints it.", metavar="FILE")
+    ] = None,
+) -> None:
+    """Rebuild the summary and report of saved runs, export them, or test them against gates."""
+    import json
+
+    from etapp_langgraph.eval import report as reports
+    from etapp_langgraph.eval.gates import check_gates
+    from etapp_langgraph.eval.runs.run import load_run
+    from etapp_langgraph.eval.runs.runner import write_results
+    from etapp_langgraph.eval.tables import write_text
+
+    printing_markdown = markdown == Path("-")
+    if printing_markdown and outcome.as_json:
+        raise EtappError("--json and --markdown - both print to stdout. Give --markdown a file.")
+    opened = [load_run(path) for path in runs]
+    gates = [
+        check_gates(r, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)
+        for r in opened
+    ]
+    for run, results in zip(opened, gates, strict=True):
+        write_results(run, _extras(run))
+        if not (outcome.as_json or printing_markdown):
+            print_summary(run)
+        print_gates(results)
+    if outcome.as_json:
+        summaries = [run.summary for run in opened]
+        typer.echo(json.dumps(summaries if len(opened) > 1 else summaries[0], indent=2))
+    if csv:
+        reports.write_records(csv, opened)
+    if points_csv:
+        reports.write_records(points_csv, opened, "key_point")
+    if markdown:
+        text = "\n".join(map(reports.markdown, opened))
+        typer.echo(text, nl=False) if printing_markdown else write_text(markdown, text)
+    for target in filter(None, (csv, points_csv, None if printing_markdown else markdown)):
+        say(f"Wrote {target}", stderr=True)
+    if not all(result.passed for results in gates for result in results):
+        raise typer.Exit(GATE_FAILED)
+
+
+def _extras(run: "Run") -> dict[str, Any]:
+    """What the benchmark added to the summary. ToolSpectrum's part needs its suite, where the summary is lost."""
+    with suppress(EtappError):
+        return run.summary
+    if run.manifest.benchmark == "etapp":
+        return {}
+    from etapp_langgraph.spectrum.breakdowns import breakdowns
+    from etapp_langgraph.spectrum.suites import load_spectrum_suite
+    from etapp_langgraph.spectrum.tables import tables
+
+    with suppress(EtappError):
+        suite = load_spectrum_suite(run.manifest.suite.source)
+        if suite.fingerprint == run.manifest.suite.fingerprint:
+            found = breakdowns(suite, run)
+            return {"spectrum": found, "tables": tables(found)}
+    say(
+        f"Warning: the suite of {run.path} has moved or changed, so its breakdowns are left out.", "yellow", stderr=True
+    )
+    return {}

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.compare import compare, runs_table
+from etapp_langgraph.schema.episode import Usage
+from tests.support.runs import ERROR, UNSCORED, make_run, noisy
+
+
+def only_pair(tmp_path, first, second, **options):
+    (pair,) = compare(make_run(tmp_path / "a", first, **options), make_run(tmp_path / "b", second, **options))["pairs"]
+    return pair
+
+
+def test_a_real_difference_is_called_one(tmp_path):
+    pair = only_pair(tmp_path, noisy(1), 1.0, tasks=30, personas=4)
+    assert pair["beyond_noise"]
+    assert pair["conclusion"] == (
+        "A real difference, beyond noise: b is better than a on Procedure, Personalization and Proactivity."
+    )
+
+
+def test_runs_of_one_noisy_agent_are_no_difference(tmp_path):
+    runs = [make_run(tmp_path / str(seed), noisy(seed), tasks=30, personas=4) for seed in range(4)]
+    pairs = compare(*runs, all_pairs=True)["pairs"]
+    assert len(pairs) == 6
+    assert all(pair["conclusion"].startswith("No difference beyond noise") for pair in pairs)
+
+
+def test_gains_and_losses_are_both_named(tmp_path):
+    pair = only_pair(tmp_path, 0.5, (1.0, 0.5, 0.0))
+    assert pair["conclusion"].endswith("b is better than a on Procedure, and worse than a on Proactivity.")
+
+
+def test_many_personas_on_a_few_tasks_prove_nothing(tmp_path):
+    pair = only_pair(tmp_path, 0.0, 1.0, tasks=3, personas=16)
+    difference = pair["differences"]["checks"]["procedure"]
+    assert not pair["beyond_noise"] and "too few tasks (3 tasks)" in pair["conclusion"]
+    assert difference["mean"] == 1 and difference["ci"][0] < 0
+
+
+def test_identical_runs(tmp_path):
+    run = make_run(tmp_path / "a", noisy(1))
+    assert (
+        compare(run, run.path)["pairs"][0]["conclusion"]
+        == "No difference: a (2) and a score the same on 20 paired cases."
+    )
+
+
+def test_only_what_both_scored_is_paired(tmp_path):
+    pair = only_pair(
+        tmp_path,
+        lambda task, *_: {0: ERROR, 1: 0.0}.get(task, 0.5),
+        lambda task, *_: {0: 1.0, 1: UNSCORED}.get(task, 0.5),
+    )
+    difference = pair["differences"]["checks"]["procedure"]
+    assert [difference[n] for n in ("mean", "before", "after", "cases", "left_out")] == [0, 0.5, 0.5, 16, 4]
+    assert [warning.partition(".")[0] for warning in pair["warnings"]] == [
+        "Left out of a's 20 episodes: 2 failed",
+        "Left out of b's 20 episodes: 2 unscored",
+    ]
+
+
+def test_warns_of_other_suites_cases_and_judges(tmp_path):
+    first = make_run(tmp_path / "a", judges={"one": 3})
+    second = make_run(tmp_path / "b", judges={"two": 5}, tasks=8, fingerprint="beef")
+    (pair,) = compare(first, second)["pairs"]
+    assert [w.partition(":")[0] for w in pair["warnings"]] == [
+        "The suites differ",
+        "The case sets differ",
+        "The judges differ",
+    ]
+    assert list(pair["differences"]) == ["checks"]
+
+
+def test_no_shared_case_is_not_called_no_difference(tmp_path):
+    assert only_pair(tmp_path, ERROR, 1.0)["conclusion"].startswith("Nothing to compare")
+
+
+def test_cases_and_key_points_that_moved(tmp_path):
+    after = {(2, 0): (1.0, 1.0, 1.0), (2, 1): (0.0, 1.0, 1.0), (5, 1): (0.0, 0.0, 0.0)}
+    pair = only_pair(tmp_path, (0.0, 0.0, 1.0), lambda task, persona, _: after.get((task, persona), (0.0, 0.0, 1.0)))
+    assert [case["case_id"] for case in pair["cases"]["better"]] == ["task-2/user-0", "task-2/user-1"]
+    assert pair["cases"]["worse"] == [{"case_id": "task-5/user-1", "change": pytest.approx(-1 / 3)}]
+    best, (worst,) = pair["key_points"]["better"][0], pair["key_points"]["worse"]
+    assert (best["text"], best["before"], best["after"]) == ("Minds personalization in task 2", 0, 1)
+    assert (worst["text"], worst["cases"]) == ("Minds proactivity in task 5", {"task-5/user-1": 2})
+
+
+def test_tokens_pass_k_and_files(tmp_path):
+    def run(name, tokens):
+        usage = Usage(requests=1, input_tokens=tokens, output_tokens=100)
+        return make_run(tmp_path / name / "run", noisy(name), trials=2, episode={"usage": usage})
+
+    result = compare(run("all", 3900), run("needed", 2900), run("quiet", None), out=tmp_path / "out")
+    assert [pair["tokens"] and pair["tokens"]["mean"] for pair in result["pairs"]] == [-1000, None]
+    assert [row[0] for row in runs_table(result).rows] == ["all/run", "needed/run", "quiet/run"]
+    assert json.loads((tmp_path / "out/compare.json").read_text()) == result
+    markdown = (tmp_path / "out/compare.md").read_text()
+    assert "4,000 to 3,000" in markdown and "-25%" in markdown and "pass^2" in markdown
+    assert "| quiet/run | unknown | unknown |" in markdown
+    assert result["pairs"][0]["conclusion"] in (tmp_path / "out/compare.html").read_text()
+
+
+def test_refuses_one_run_and_other_benchmarks(tmp_path):
+    run = make_run(tmp_path / "a")
+    with pytest.raises(EtappError, match="at least two"):
+        compare(run)
+    with pytest.raises(EtappError, match="no score in common"):
+        compare(run, make_run(tmp_path / "b", dimensions=("app",), benchmark="toolspectrum"))
