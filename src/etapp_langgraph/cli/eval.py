@@ -9,6 +9,7 @@ import typer
 
 from etapp_langgraph.cli.display import say
 from etapp_langgraph.cli.options import (
+    SPLIT_NAMES,
     BudgetFlags,
     JudgeFlags,
     ModelFlags,
@@ -59,6 +60,11 @@ class CaseFlags:
     ] = None
     task: Annotated[list[str] | None, option("Cases", "Only this task. Repeatable.", metavar="ID")] = None
     persona: Annotated[list[str] | None, option("Cases", "Only this persona. Repeatable.", metavar="NAME")] = None
+    split: Annotated[
+        list[str] | None,
+        option("Cases", f"Only this split, reported apart: {SPLIT_NAMES}. Repeatable.", metavar="NAME"),
+    ] = None
+    split_seed: Annotated[int, option("Cases", "Decides what the splits hold out.", metavar="N")] = 0
     lift: Annotated[
         Literal["other", "none"] | None,
         option("Cases", "Run each case again with another persona's memory, or none, and report the difference."),
@@ -97,7 +103,12 @@ class EvalRecipe:
         )
         judges = resolve_judges(self.judge.load(self.model.base_url))
         selection = Selection(
-            tasks=cases.task or None, personas=cases.persona or None, limit=self.sample.limit, seed=self.sample.seed
+            tasks=cases.task or None,
+            personas=cases.persona or None,
+            limit=self.sample.limit,
+            seed=self.sample.seed,
+            splits=cases.split or None,
+            split_seed=cases.split_seed,
         )
         # The user's files may print as they are imported.
         with contextlib.redirect_stdout(sys.stderr):
@@ -122,6 +133,8 @@ def evaluate(
 
     options = run.options(requests, budget)
     benchmark = EvalRecipe(agent, model, cases, sample, judge, run.timeout).build()
+    for leak in benchmark.leaks:
+        say(f"Warning: {leak}", "yellow", stderr=True)
     code = carry_out(benchmark, options, outcome, dry_run=run.dry_run, control=lift_control(benchmark, cases.lift))
     if benchmark.player.name == "baseline":
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)

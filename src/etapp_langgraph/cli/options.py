@@ -49,6 +49,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return flattened
 
 
+SPLIT_NAMES = "train, in-domain, unseen-users, unseen-tasks, both-unseen, held-out (all but train) or all"
 _SPECS = "openai:NAME, PROVIDER:NAME or local[:HUB_ID_OR_DIR]"
 
 

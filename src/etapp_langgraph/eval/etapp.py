@@ -18,6 +18,7 @@ from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.eval.runs.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.eval.runs.run import Run
+from etapp_langgraph.eval.splits import leak_warnings
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
@@ -57,8 +58,13 @@ class EtappBenchmark:
     @cached_property
     def cards(self) -> Sequence[CaseCard]:
         if not (cases := self.selection.cases(self.suite)):
-            raise EtappError("No case matches this choice of tasks and personas.")
-        return case_cards(self.suite, cases)
+            raise EtappError("No case matches this choice of tasks, personas and splits.")
+        return case_cards(self.suite, cases, self.selection.split_of(self.suite))
+
+    @cached_property
+    def leaks(self) -> Sequence[str]:
+        """Warnings about cases that the agent's adapter was trained on."""
+        return leak_warnings(self.player.model, self.cards)
 
     @property
     def manifest(self) -> Manifest:
@@ -69,7 +75,7 @@ class EtappBenchmark:
             suite=SuiteInfo(name=suite.name, version=suite.version, fingerprint=suite.fingerprint, source=suite.source),
             settings={**self.player.settings(), **self.selection.settings(suite), **memory},
             cases=len(self.cards),
-            notes=(*self.player.notes, *suite.notes),
+            notes=(*self.player.notes, *suite.notes, *self.leaks),
         )
 
     @property

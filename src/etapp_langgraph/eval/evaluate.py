@@ -47,6 +47,8 @@ async def aevaluate(
     personas: Sequence[str] | str | None = None,
     limit: int | None = None,
     seed: int = 0,
+    split: Sequence[str] | str | None = None,
+    split_seed: int = 0,
     trials: int = 1,
     lift: Lift | None = None,
     limits: Limits | None = None,
@@ -71,6 +73,9 @@ async def aevaluate(
         personas: Only these personas.
         limit: A sample of this many cases, spread over tasks and personas.
         seed: The sample's seed.
+        split: Only these splits, each reported apart: "train", "in-domain", "unseen-users", "unseen-tasks",
+            "both-unseen", "held-out" (all but train) or "all". They share `limit` equally.
+        split_seed: Decides which personas, tasks and cases are held out.
         trials: Episodes for each case.
         lift: Also run each case with another persona's memory ("other") or with none, and report the difference.
         limits: Caps on turns and calls.
@@ -101,8 +106,10 @@ async def aevaluate(
         embeddings=embeddings,
     )
     loaded = as_suite(suite)
-    selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed)
+    selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed)
     benchmark = EtappBenchmark(loaded, choose_player(choice, loaded), resolve_judges(judge), selection)
+    for leak in benchmark.leaks:
+        options.on_warning(leak)
     return await run_benchmark(benchmark, options, control=lift_control(benchmark, lift))
 
 

@@ -53,7 +53,7 @@ async def score_again(
 ) -> Run:
     if run.manifest.benchmark != "etapp":
         raise EtappError(f"{run.path} is a {run.manifest.benchmark} run, which has no key points to judge.")
-    scorers = judges or [ChecksScorer(_same_suite(run, suite))]
+    scorers = judges or [ChecksScorer(same_suite(run, suite))]
     spending, control = Spending(options.budget), run.path / CONTROL_FOLDER
     with RunStore.open(run.path) as store, reporting(store, lambda run: {}):
         await _score(store, scorers, options, spending, again=again or not judges)
@@ -91,7 +91,7 @@ def _forget_idle_judges(store: RunStore, before: Run) -> None:
         store.write_manifest(run.manifest.model_copy(update={"judges": judges}))
 
 
-def _same_suite(run: Run, given: Suite | str | Path | None) -> Suite:
+def same_suite(run: Run, given: Suite | str | Path | None) -> Suite:
     saved = run.manifest.suite
     if given is None and saved.source is None:
         raise EtappError(f"The suite of {run.path} was built in code. Pass it as suite= to run its checks again.")

@@ -38,3 +38,12 @@ def spread_sample(
             used[labels[index][1]] += 1
             chosen.append(index)
     return [items[index] for index in sorted(chosen)]
+
+
+def even_shares(limit: int | None, sizes: Sequence[int]) -> list[int]:
+    """How many to take from each of several groups, as equally as their sizes allow."""
+    require_at_least("limit", limit, 1)
+    dealt = Counter(
+        [group for turn in range(max(sizes, default=0)) for group, n in enumerate(sizes) if turn < n][:limit]
+    )
+    return [dealt[group] for group in range(len(sizes))]

@@ -7,6 +7,7 @@ from etapp_langgraph.eval.tables import Table, cell, counted, dimension_label, w
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import Manifest
 from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.suites.splits import GROUPING, SPLITS
 
 INTERVAL_NOTE = "In brackets: 95% intervals, clustered by task."
 VERDICT_NOTE = "Verdicts allow for testing several differences at once, so an interval may miss 0 and still be noise."
@@ -111,6 +112,8 @@ def score_table(summary: JsonDict) -> Table:
 
 def further_tables(summary: JsonDict) -> Iterator[Table]:
     """Those that only some runs have."""
+    if splits := summary["groups"].get(GROUPING):
+        yield _split_table(splits, list(summary["checks"]))
     if lift := summary.get("lift"):
         yield _lift_table(lift)
     if summary["pass_k"]:
@@ -134,6 +137,16 @@ def miss_count(point: JsonDict) -> str:
 def lead_scorer(summary: JsonDict) -> str:
     """Whose missed key points to show first: the first judge's, as it marks them all, or else the checks'."""
     return next((name for name in summary["judges"] if summary["most_missed"][name]), CHECKS)
+
+
+def _split_table(splits: JsonDict, dimensions: list[str]) -> Table:
+    rows = [
+        [name, cell(splits[name]["cases"]), scorer_label(scorer), *(with_interval(block[d]) for d in dimensions)]
+        for name in SPLITS
+        if name in splits
+        for scorer, block in splits[name]["scores"].items()
+    ]
+    return Table("Splits", ["Split", "Cases", "Scorer", *map(dimension_label, dimensions)], rows, INTERVAL_NOTE)
 
 
 def _lift_table(lift: JsonDict) -> Table:
