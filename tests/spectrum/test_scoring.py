@@ -4,6 +4,7 @@ import pytest
 
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.spectrum.desk import Desk
+from etapp_langgraph.spectrum.suites import load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
 
@@ -109,10 +110,18 @@ def test_marks_follow_the_card_and_only_evidence_holds_the_gold(kites, verdict):
     card = SpectrumScorer(kites).card(kites.cases[3])
     marks = verdict((LOFT, {**RIGHT, "grade": "fine"})).marks
     assert [(p.dimension, p.text) for p in card.key_points] == [(mark.dimension, mark.text) for mark in marks]
-    missed = next(mark for mark in marks if mark.text == "Sets grade from the profile")
+    missed = next(mark for mark in marks if mark.text == 'Sets "grade" from the profile')
     assert (missed.mark, missed.reason, missed.evidence) == (0, 'It sent "fine".', 'Expected "cheap".')
     assert not any(word in point.text for point in card.key_points for word in ("Barn", "cheap", "buyKite"))
 
 
 def test_narrowing_that_lost_the_gold_app_is_named(verdict):
     assert "right app never shown" in verdict((LOFT, RIGHT), offered_tools=(LOFT,)).failures
+
+
+def test_the_worked_example_of_the_docs():
+    suite = load_spectrum_suite()
+    sent = {"dish": "Laksa", "portions": "3", "menu": "meat-free", "handover": "map pin", "thermal_bag": "True"}
+    call = Desk(Toolbox(suite.full_toolset)).call("Owlbite__order_meal", sent)
+    episode = Episode(case_id="both/order_meal/3b", persona="both", tool_calls=(call,), stop_reason="answered")
+    assert levels(SpectrumScorer(suite).verdict(episode)) == (0, 0, 1, 4 / 7)

@@ -29,7 +29,7 @@ def breakdowns(suite: SpectrumSuite, run: Run) -> JsonDict:
         if verdict.scores is not None
     ]
     by_split = _grouped(scored, lambda case: case.split)
-    splits = {split: by_split[split] for split in SPLITS if split in by_split}
+    splits: dict[str, list[Scored]] = {split: by_split[split] for split in SPLITS if split in by_split}
     return {
         "splits": {split: _levels(members) for split, members in splits.items()},
         "domains": {name: _levels(members) for name, members in _grouped(scored, lambda case: case.domain).items()},

@@ -66,7 +66,7 @@ def _parameters(spectrum: JsonDict) -> JsonDict:
     ]
     if len(rows) > 1:
         rows.append(["all", "either", blocks["all"]["all"]["gold"], *(blocks["all"]["all"][rate] for rate in _RATES)])
-    note = "Each parameter weighs the same, however many its case has. The lower recall shows the neglected factor."
+    note = "Each parameter weighs the same, however many its case has. Compare the recalls to see which factor is neglected."
     return _table("OP per parameter", note, ["Split", "Driven by", "In gold", "Precision", "Recall", "F1"], rows)
 
 

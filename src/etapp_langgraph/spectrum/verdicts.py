@@ -44,7 +44,6 @@ class SpectrumScorer:
     def __init__(self, suite: SpectrumSuite) -> None:
         self._suite = suite
         self._cases = {case.id: case for case in suite.cases}
-        # Names come from the full toolset, so that a function has the same name in every split.
         self._toolbox = Toolbox(suite.full_toolset)
 
     async def score(self, card: CaseCard, episode: Episode) -> Verdict:
@@ -136,7 +135,9 @@ class SpectrumScorer:
                 yield "wrong app in the right domain" if same_domain else "wrong domain"
             elif call.api != gold.api:
                 yield "wrong API in the right app"
-            yield from (_parameter_failure(each) for each in comparisons if not each.right)
+            # With another API, wrong parameters are only a consequence.
+            if call.api == gold.api:
+                yield from (_parameter_failure(each) for each in comparisons if not each.right)
 
 
 def _parameter_failure(comparison: Comparison) -> str:
@@ -167,9 +168,9 @@ def _findings(case: SpectrumCase, answer: Answer, comparisons: list[Comparison])
     for each in (each for each in comparisons if each.gold is not None):
         sent = "It left it out." if each.sent is None else f"It sent {shown(each.sent)}."
         evidence = f"Expected {shown(each.gold)}. {case.reasons.get(each.name, '')}".strip()
-        text = f"Sets {each.name} from the {each.source}"
+        text = f'Sets "{each.name}" from the {each.source}'
         yield _Finding(each.level, text, each.right, sent if call else did, evidence)
-    if call:
+    if call and call.api == gold.api:
         added = ", ".join(f"{each.name}={shown(each.sent)}" for each in comparisons if each.gold is None)
         reason = f"It added {added}." if added else "It added none."
         yield _Finding("op", "Adds no parameter that the gold call leaves out", not added, reason)

@@ -1,7 +1,7 @@
 """The model-driven graphs. They differ only in how they narrow the toolset before the one call."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
@@ -45,7 +45,7 @@ class Chooser:
     def __init__(self, strategy: str, model: BaseChatModel, toolbox: Toolbox, options: GraphOptions) -> None:
         self._strategy, self._model, self._toolbox, self._options = strategy, model, toolbox, options
         self._protocol = PROTOCOLS[options.protocol](toolbox, reasoning=options.reasoning)
-        self._forms: dict[tuple[str, ...], Form] = {}
+        self._call_form = cache(lambda shown: self._protocol.call_form(toolbox.narrowed(shown)))
         self.search = ApiSearch(toolbox, options.embeddings) if strategy == "retrieval" else None
 
     def compile(self) -> SpectrumGraph:
@@ -71,8 +71,8 @@ class Chooser:
 
     def retrieve(self, state: SpectrumState, config: RunnableConfig) -> Waits[JsonDict]:
         assert self.search is not None
-        ways = (self.search.find, self.search.afind)
-        return {"shown": (yield Wait(*(partial(way, state["request"], self._options.top_k) for way in ways)))}
+        query = (state["request"], self._options.top_k)
+        return {"shown": (yield Wait(partial(self.search.find, *query), partial(self.search.afind, *query)))}
 
     def route(self, state: SpectrumState, config: RunnableConfig) -> str:
         return "choose_call" if state["shown"] else END
@@ -90,9 +90,7 @@ class Chooser:
         return [SystemMessage(prompts.joined(system)), HumanMessage(f"Request: {case['request']}")], form
 
     def call_request(self, case: SpectrumInput, shown: list[str]) -> tuple[list[AnyMessage], Form]:
-        if (key := tuple(shown)) not in self._forms:
-            self._forms[key] = self._protocol.call_form(self._toolbox.narrowed(shown))
-        form = self._forms[key]
+        form = self._call_form(frozenset(shown))
         examples = self._protocol.examples() if self._options.few_shot else ""
         system = prompts.joined([prompts.TASK, self._toolbox.toolset.guidance, examples, form.instructions])
         user = prompts.describe_case(case["request"], case["profile"], case["environment"])
@@ -107,4 +105,4 @@ class Chooser:
         # A local model decodes against the schema for free. A server would bill the toolset twice, or refuse it.
         if isinstance(self._model, LocalChatModel):
             settings["json_schema"] = form.json_schema
-        return Wait(*(partial(send, self._model, messages, **settings) for send in (ask, aask)))
+        return Wait(partial(ask, self._model, messages, **settings), partial(aask, self._model, messages, **settings))

@@ -9,6 +9,7 @@ from functools import partial
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
+from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, agent_name, converse, is_factory
 from etapp_langgraph.eval.runs.benchmark import Forecast
@@ -37,6 +38,12 @@ class Question:
     case_id: str
     split: Split
     given: SpectrumInput
+
+    @property
+    def labels(self) -> RunnableConfig:
+        """For those who turn tracing on."""
+        tags, metadata = ["spectrum", self.split], {"case_id": self.case_id}
+        return RunnableConfig(run_name=f"spectrum {self.case_id}", tags=tags, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -96,7 +103,7 @@ class _GraphPlayer(Player):
     graphs: Mapping[Split, SpectrumGraph]
 
     async def play(self, question: Question, desk: Desk) -> Play:
-        state = await self.graphs[question.split].ainvoke(question.given)
+        state = await self.graphs[question.split].ainvoke(question.given, question.labels)
         for call in state.get("calls", ()):
             desk.call(call["name"], call["args"])
         messages, problem = state.get("messages", []), state.get("problem")
@@ -158,7 +165,7 @@ class OwnPlayer(Player):
     async def play(self, question: Question, desk: Desk) -> Play:
         tools = partial(make_tools, self._toolboxes[question.split], desk)
         with desk.active():
-            reply = await converse(self._adapter, self._input(question), tools, desk.config)
+            reply = await converse(self._adapter, self._input(question), tools, question.labels | desk.config)
         return Play(reply.messages, reply.answer, interrupted=reply.interrupted)
 
     def forecast(self, question: Question) -> Forecast:

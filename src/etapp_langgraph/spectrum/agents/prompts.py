@@ -24,14 +24,14 @@ EXAMPLE_APPS = (
 )
 EXAMPLES: tuple[tuple[str, str, Call | None], ...] = (
     (
-        'Profile: {"income": "low", "sight": "poor"}\nEnvironment: {"weather": "mild"}\nRequest: Flowers for Ada, please.',
+        'Profile: {"income": "low", "sight": "poor"}\nEnvironment: {"weather": "mild"}\nRequest: Get Ada flowers.',
         "A low income points to Bloomcart. Poor sight calls for a large card, and it is not hot.",
         Call(
             app="Bloomcart", api="send_flowers", params={"recipient": "Ada", "card_size": "large", "water_pack": False}
         ),
     ),
     (
-        'Profile: {"income": "high", "sight": "fine"}\nEnvironment: {"weather": "heatwave"}\nRequest: Send Jon a bouquet.',
+        'Profile: {"income": "high", "sight": "fine"}\nEnvironment: {"weather": "hot"}\nRequest: Send Jon a bouquet.',
         "A high income points to Rosevault, whose policy allows it. The heat calls for a water pack.",
         Call(
             app="Rosevault", api="send_flowers", params={"recipient": "Jon", "card_size": "normal", "water_pack": True}

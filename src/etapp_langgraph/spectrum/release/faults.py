@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any
 
-from etapp_langgraph.spectrum.data import Fault, Parameter, SpectrumCase, Toolset
+from etapp_langgraph.spectrum.data import Call, Fault, Parameter, SpectrumCase, Toolset
 from etapp_langgraph.spectrum.matching import allowed_values, is_blank, same_value
 
 _PYTHON_TYPES = {"string": str, "integer": int, "number": int | float, "boolean": bool, "array": list, "object": dict}
@@ -43,7 +43,7 @@ def as_faults(findings: Sequence[Finding]) -> tuple[Fault, ...]:
 
 
 def case_findings(cases: Sequence[SpectrumCase], toolset: Toolset) -> Iterator[Finding]:
-    earlier = defaultdict(list)
+    earlier: dict[str, list[Call | None]] = defaultdict(list)
     for case in cases:
         golds = earlier[json.dumps([case.instruction, case.profile, case.environment], sort_keys=True)]
         if golds:
@@ -70,7 +70,7 @@ def _value_faults(parameter: Parameter | None, value: Any) -> Iterator[Kind]:
     elif is_blank(value):
         yield Kind.REQUIRED_LEFT_OUT if parameter.source == "request" else Kind.LEFT_OUT
     elif not text_boolean:
-        if not isinstance(value, _PYTHON_TYPES[parameter.type]):  # type: ignore[arg-type]
+        if not isinstance(value, _PYTHON_TYPES[parameter.type]):
             yield Kind.WRONG_TYPE
         allowed, items = allowed_values(parameter), value if isinstance(value, list) else [value]
         if allowed and not all(any(same_value(item, choice) for choice in allowed) for item in items):
