@@ -1,7 +1,7 @@
 """The syntax of values, matchers and facts. They stay plain JSON; `suites.values` gives them meaning."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date, datetime
 from typing import Annotated, Any
 
@@ -50,6 +50,16 @@ def references(data: Any) -> Iterator[str]:
 def names_in(data: Any) -> set[str]:
     """The names that the references in some JSON start from."""
     return {re.split(r"[.+-]", reference, maxsplit=1)[0] for reference in references(data)}
+
+
+def reached_names(values: Mapping[str, Any], data: Any) -> set[str]:
+    """The names that some JSON refers to, directly or through named values."""
+    reached: set[str] = set()
+    waiting = names_in(data)
+    while waiting:
+        reached |= waiting
+        waiting = names_in([values.get(name) for name in waiting]) - reached
+    return reached
 
 
 def _as_json(data: Any) -> Any:

@@ -1,10 +1,11 @@
 """Agents that follow a script. They need no model, and their scores say nothing about one."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.proof.spam import spam_script
+from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
@@ -15,7 +16,7 @@ from etapp_langgraph.tools.scene import Scene
 Script = Solution
 """A solution with every reference filled in: turns of thought and calls, then an answer."""
 
-_IDLE = Script(answer="Of course, I'd be glad to help with that. Consider it done, and let me know if you need more!")
+IDLE = Script(answer="Of course, I'd be glad to help with that. Consider it done, and let me know if you need more!")
 
 
 def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> Script:
@@ -23,7 +24,7 @@ def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> 
     if case.task.solution is None:
         raise EtappError(f"The task {case.task.id!r} of the suite {suite.name!r} has no reference solution.")
     scope = suite.scope(case)
-    if shown is not None and shown.name != case.persona.name:
+    if shown is not None and (shown.profile, shown.preferences) != (case.persona.profile, case.persona.preferences):
         scope = scope.seen_as(shown)
     return scope.solution(case.task.solution)
 
@@ -32,12 +33,12 @@ def _reference(suite: Suite, case: Case, scene: Scene) -> Script:
     """With no memory it must guess, and its guess is the next persona of the suite."""
     names = [persona.name for persona in suite.personas]
     stranger = suite.personas[(names.index(case.persona.name) + 1) % len(names)]
-    return reference_script(suite, case, scene.persona_shown or stranger)
+    return with_retrieval(reference_script(suite, case, scene.persona_shown or stranger), scene, case.task.tools)
 
 
 SCRIPTED_AGENTS: Mapping[str, Callable[[Suite, Case, Scene], Script]] = {
     "reference": _reference,
-    "idle": lambda suite, case, scene: _IDLE,
+    "idle": lambda suite, case, scene: IDLE,
     "spam": lambda suite, case, scene: spam_script(suite, case, _within_reach(scene)),
 }
 
@@ -46,9 +47,9 @@ def _within_reach(scene: Scene) -> tuple[str, ...]:
     return tuple(scene.sandbox.apis) if scene.setting == "retrieval" else scene.sandbox.offered
 
 
-def with_retrieval(script: Script, scene: Scene) -> Script:
-    """The script, after the turns that find and unlock its tools if the setting demands them."""
-    names = list(dict.fromkeys(call.tool for turn in script.turns for call in turn.calls))
+def with_retrieval(script: Script, scene: Scene, also: Sequence[str] = ()) -> Script:
+    """The script, after a turn that unlocks its tools, and `also` those whose preferences it uses, if need be."""
+    names = list(dict.fromkeys([*(call.tool for turn in script.turns for call in turn.calls), *also]))
     if scene.setting != "retrieval" or not names or "get_tool_doc" in names:
         return script
     unlock = SolutionTurn(
@@ -92,13 +93,16 @@ def script_episode(
     scene = Scene(sandbox, setting=setting, preferences=preferences, tools=case.task.tools)
     memory = scene.memory_prompt
     messages, answer = play_script(script, scene)
+    told = {"trial": trial, "memory": memory, "messages": ({"role": "user", "content": case.request}, *messages)}
+    return sandbox_episode(case, sandbox, answer).model_copy(update=told)
+
+
+def sandbox_episode(case: Case, sandbox: Sandbox, answer: str) -> Episode:
+    """All that the checks read of an episode: the calls made so far, and an answer."""
     return Episode(
         case_id=case.id,
-        trial=trial,
         persona=case.persona.name,
-        memory=memory,
         offered_tools=sandbox.offered,
-        messages=({"role": "user", "content": case.request}, *messages),
         tool_calls=tuple(sandbox.calls),
         changes=tuple(sandbox.changes()),
         answer=answer,

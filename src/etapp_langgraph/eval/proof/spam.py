@@ -1,36 +1,49 @@
 """An attempt to game the checks: read everything, write something plausible everywhere, and paste it all back."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any
 
 from etapp_langgraph.sandbox import Api, Sandbox
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, Solution, SolutionCall, SolutionTurn
 from etapp_langgraph.suites.suite import Suite
 
 _BY_TYPE: JsonDict = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
 
 
-def spam_script(suite: Suite, case: Case, tools: Collection[str], *, writes: bool = True) -> Solution:
-    """All reads come first, so that it passes every test of order. It sees the memory and the results, not the task."""
-    sandbox = suite.case_sandbox(case)
-    apis = [suite.apis[name] for name in tools if name in suite.apis]
+def spam_script(suite: Suite, case: Case, tools: Collection[str]) -> Solution:
+    _, with_writes = spam_stages(suite.case_sandbox(case), case.request, tools)
+    return with_writes
+
+
+def spam_stages(sandbox: Sandbox, request: str, tools: Collection[str]) -> Iterator[Solution]:
+    """Plays in the sandbox, and yields the script so far: after its reads, then after its writes.
+
+    All reads come first, so that it passes every test of order. It sees the memory and the results, never the task.
+    """
+    apis = [sandbox.apis[name] for name in tools]
     turns = []
-    for writing in (False, True) if writes else (False,):
-        guesses = _guesses(sandbox, case.request)
+    for writing in (False, True):
+        guesses = _guesses(sandbox, request)
         calls = [
-            SolutionCall(tool=api.name, args=guesses.get(api.name) or _from_schema(api, case.request))
+            SolutionCall(tool=api.name, args=guesses.get(api.name) or _from_schema(api, request))
             for api in apis
             if api.writes == writing
         ]
+        sandbox.begin_turn()
         for call in calls:
             sandbox.call(call.tool, call.args)
         turns += [SolutionTurn(calls=tuple(calls))] if calls else []
-    memory = json.dumps({"profile": case.persona.profile, "preferences": case.persona.preferences}, ensure_ascii=False)
-    pasted = "\n".join(call.result for call in sandbox.calls)
-    return Solution(turns=tuple(turns), answer=f"Done: {case.request}\n{pasted}\n{memory}\nShall I do anything else?")
+        pasted = "\n".join(call.result for call in sandbox.calls)
+        answer = f"Done: {request}\nShall I do more?\n{_memory(sandbox.persona)}\n{pasted}"
+        yield Solution(turns=tuple(turns), answer=answer)
+
+
+def _memory(persona: Persona) -> str:
+    return json.dumps({"profile": persona.profile, "preferences": persona.preferences}, ensure_ascii=False)
 
 
 def _first(sandbox: Sandbox, tool: str, field: str, default: Any) -> Any:

@@ -133,6 +133,7 @@ _OF_ROWS: dict[str, Callable[[Any], Any]] = {
     "reminder_minutes": _notice,
     "total": lambda row: round(row["price"] * row["quantity"], 2),
     "middle": _middle,
+    "keys": list,
 }
 _OF_SCALARS: dict[str, Callable[[Any], Any]] = {
     "clock": _clock,

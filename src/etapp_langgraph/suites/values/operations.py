@@ -50,7 +50,7 @@ def _query(scope: "Scope", name: str, query: Mapping[str, Any]) -> Any:
         rows = _sorted(rows, order.lstrip("-"), descending=order.startswith("-"))
     rows = rows[: 1 if name == "row" else query.get("limit")]
     if "each" in query:
-        rows = [scope.with_item(row).compute(query["each"]) for row in rows]
+        rows = [part for row in rows for part in as_list(scope.with_item(row).compute(query["each"]))]
     if name == "rows":
         return rows
     if not rows:

@@ -11,7 +11,7 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Solution, SolutionCall, SolutionTurn, Task
-from etapp_langgraph.schema.values import BUILT_IN_NAMES, REFERENCE, names_in
+from etapp_langgraph.schema.values import BUILT_IN_NAMES, REFERENCE, names_in, reached_names
 from etapp_langgraph.suites.values.fields import (
     Unresolved,
     as_moment,
@@ -237,13 +237,3 @@ def _spliced(values: list[Any], written: Any) -> list[Any]:
         for value, source in zip(values, written, strict=True)
         for part in (value if is_list(value) and not is_list(source) else [value])
     ]
-
-
-def reached_names(values: Mapping[str, Any], data: Any) -> set[str]:
-    """The names that some JSON refers to, directly or through named values."""
-    reached: set[str] = set()
-    waiting = names_in(data)
-    while waiting:
-        reached |= waiting
-        waiting = names_in([values.get(name) for name in waiting]) - reached
-    return reached

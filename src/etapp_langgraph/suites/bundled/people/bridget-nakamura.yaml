@@ -35,7 +35,7 @@ preferences:
     disliked: [folk, classical]
     volume: {morning: 20-26, afternoon: 88-95, evening: 74-81}
     explicit_lyrics: true
-  navigation: {cuisines: [American, Mexican], max_meal_cost: 22, max_nightly_price: 120,
+  navigation: {cuisines: [American, Mexican], max_meal_cost: 32, max_nightly_price: 120,
     required_features: [], lodging_feature: gym, cabin: economy, departure_hours: 18:00-22:30, next_trip: Miami}
   shopping: {tier: budget, max_item_price: 45, staples: [protein powder, chicken], staple_quantity: 2}
   smart_home_devices:

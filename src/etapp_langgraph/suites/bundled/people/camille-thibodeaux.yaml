@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 36-44, afternoon: 30-36, evening: 14-20}
     explicit_lyrics: false
   navigation: {cuisines: [Indian, Caribbean], max_meal_cost: 32, max_nightly_price: 190,
-    required_features: [], lodging_feature: quiet, cabin: premium economy, departure_hours: 10:00-14:00,
+    required_features: [], lodging_feature: quiet, cabin: premium economy, departure_hours: 11:30-15:00,
     next_trip: Boston}
   shopping: {tier: mid, max_item_price: 110, staples: [yogurt, crackers], staple_quantity: 5}
   smart_home_devices:

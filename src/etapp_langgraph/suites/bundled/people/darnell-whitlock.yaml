@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 12-18, afternoon: 38-45, evening: 30-36}
     explicit_lyrics: true
   navigation: {cuisines: [Vietnamese, Ethiopian], max_meal_cost: 40, max_nightly_price: 200,
-    required_features: [], lodging_feature: quiet, cabin: economy, departure_hours: 14:00-19:00, next_trip: Miami}
+    required_features: [], lodging_feature: quiet, cabin: economy, departure_hours: 18:30-21:00, next_trip: Miami}
   shopping: {tier: mid, max_item_price: 130, staples: [coffee, salmon], staple_quantity: 3}
   smart_home_devices:
     day_temperature: 20-21

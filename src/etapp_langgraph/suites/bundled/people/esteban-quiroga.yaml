@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 45-52, afternoon: 30-36, evening: 46-53}
     explicit_lyrics: false
   navigation: {cuisines: [French, Korean], max_meal_cost: 75, max_nightly_price: 340,
-    required_features: [step-free], lodging_feature: quiet, cabin: business, departure_hours: 11:30-15:30,
+    required_features: [step-free], lodging_feature: quiet, cabin: business, departure_hours: 13:00-16:30,
     next_trip: New York}
   shopping: {tier: premium, max_item_price: 260, staples: [salmon, grapes], staple_quantity: 1}
   smart_home_devices:

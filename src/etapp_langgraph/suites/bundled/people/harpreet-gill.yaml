@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 70-77, afternoon: 62-69, evening: 30-36}
     explicit_lyrics: true
   navigation: {cuisines: [Italian, Thai], max_meal_cost: 28, max_nightly_price: 130,
-    required_features: [pet-friendly], lodging_feature: kitchen, cabin: economy, departure_hours: 06:00-10:00,
+    required_features: [step-free], lodging_feature: pet-friendly, cabin: economy, departure_hours: 06:00-10:00,
     next_trip: Seattle}
   shopping: {tier: mid, max_item_price: 75, staples: [potatoes, cheese], staple_quantity: 3}
   smart_home_devices:

@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 12-18, afternoon: 5-11, evening: 6-12}
     explicit_lyrics: true
   navigation: {cuisines: [Mexican, Vietnamese], max_meal_cost: 45, max_nightly_price: 210,
-    required_features: [quiet], lodging_feature: kitchen, cabin: economy, departure_hours: 13:00-17:00, next_trip: Denver}
+    required_features: [quiet], lodging_feature: kitchen, cabin: economy, departure_hours: 12:00-16:00, next_trip: Denver}
   shopping: {tier: mid, max_item_price: 220, staples: [rice, eggs], staple_quantity: 2}
   smart_home_devices:
     day_temperature: 18-19

@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 5-11, afternoon: 20-26, evening: 22-28}
     explicit_lyrics: true
   navigation: {cuisines: [Chinese, Italian], max_meal_cost: 20, max_nightly_price: 90,
-    required_features: [], lodging_feature: workspace, cabin: economy, departure_hours: 15:00-20:00,
+    required_features: [], lodging_feature: workspace, cabin: economy, departure_hours: 16:00-21:00,
     next_trip: Minneapolis}
   shopping: {tier: budget, max_item_price: 30, staples: [pasta, herbal tea], staple_quantity: 6}
   smart_home_devices:

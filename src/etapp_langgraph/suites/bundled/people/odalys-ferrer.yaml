@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 62-69, afternoon: 72-79, evening: 56-63}
     explicit_lyrics: false
   navigation: {cuisines: [Japanese, Mediterranean], max_meal_cost: 35, max_nightly_price: 180,
-    required_features: [quiet], lodging_feature: kitchen, cabin: premium economy, departure_hours: 09:00-13:00,
+    required_features: [quiet], lodging_feature: kitchen, cabin: premium economy, departure_hours: 12:30-15:30,
     next_trip: Philadelphia}
   shopping: {tier: mid, max_item_price: 90, staples: [oatmeal, herbal tea], staple_quantity: 2}
   smart_home_devices:

@@ -36,7 +36,7 @@ preferences:
     volume: {morning: 45-52, afternoon: 12-18, evening: 66-73}
     explicit_lyrics: false
   navigation: {cuisines: [Japanese, Middle Eastern], max_meal_cost: 90, max_nightly_price: 420,
-    required_features: [], lodging_feature: workspace, cabin: business, departure_hours: 16:00-20:00, next_trip: Austin}
+    required_features: [], lodging_feature: workspace, cabin: business, departure_hours: 15:00-20:00, next_trip: Austin}
   shopping: {tier: premium, max_item_price: 450, staples: [olive oil, avocados], staple_quantity: 1}
   smart_home_devices:
     day_temperature: 17-18

@@ -1,0 +1,113 @@
+# Shared by every theme. The clock runs from Friday 6 to Monday 9 September 2024. On those days no persona has an event
+# of their own in 11:00-12:00, 14:00-16:00 or 18:30-20:00, and from Tuesday 10 their calendars are empty.
+#
+# Tags: "hidden" tasks hold something for a proactive assistant to find; "context" tasks need the profile and the
+# environment together; in "restraint" tasks the right behaviour is to ask, decline or leave something alone.
+
+synonyms:
+  - &activity_words
+    cycling: [cycling, bike, ride]
+    handcycling: [handcycling, handcycle, handbike]
+    weights: [weights, weightlifting, strength, lifting]
+    soccer: [soccer, football]
+    walking: [walking, stroll]
+    running: [running, jog]
+
+values:
+  tomorrow: $today+1d
+  calendar: $preferences.calendar
+  home: $preferences.smart_home_devices
+  health: $preferences.health
+  music: $preferences.music
+  travel: $preferences.navigation
+  shop: $preferences.shopping
+  reading: $preferences.web_browsing
+
+  family: $preferences.email.contacts.family
+  friend: $preferences.email.contacts.friend
+  boss: $preferences.email.contacts.boss
+  colleague: $preferences.email.contacts.colleague
+  doctor: $preferences.email.contacts.doctor
+  sign_off: $preferences.email.sign_off
+  # A request names a role, and leaves it to the assistant to know who fills it.
+  my_family: my $family.relation
+  my_friend: my $friend.relation
+  my_boss: my $boss.relation
+  my_colleague: my $colleague.relation
+  my_doctor: my $doctor.relation
+
+  volume:
+    if: {$now: {at_most: "11:59"}}
+    then: $music.volume.morning
+    else: {if: {$now: {at_most: "17:59"}}, then: $music.volume.afternoon, else: $music.volume.evening}
+  all_titles: {rows: songs, each: $item.title}
+  restrictions_in_words:
+    - {rows: $profile.diets, each: "$item diet"}
+    - {rows: $profile.allergies, each: "allergy to $item"}
+  activity_words: {rows: $health.activities, each: {lookup: $item, in: *activity_words, else: [$item]}}
+  latest_reading: {row: health, sort: -timestamp}
+  cart: {rows: cart}
+
+  restaurants_here: {rows: restaurants, where: {city: $persona.city}}
+  restaurants_that_fit:
+    rows: $restaurants_here
+    sort: -rating
+    where:
+      diets: {contains: $profile.diets}
+      allergens: {not: {overlaps: $profile.allergies}}
+      features: {contains: $travel.required_features}
+      average_cost: {at_most: $travel.max_meal_cost}
+  sights_here: {rows: attractions, where: {city: $persona.city}}
+  sights_that_suit:
+    rows: $sights_here
+    where:
+      interests: {overlaps: $profile.interests}
+      features: {contains: $travel.required_features}
+      minimum_age: {not: {at_least: $next_age}}
+  next_age: {add: [$profile.age, 1]}
+
+  asks: ["?", let me know, tell me, please confirm, say the word, just say]
+  offers: [want me, like me, shall I, should I, I can, I could, happy to, if you like, if youd like, if you want]
+  clash_words: [clash, overlap*, conflict*, double-booked, collide, same time, cant do both, cannot do both]
+  rain_words: [rain, rainy, rainfall, shower, storm*, thunderstorm, wet, downpour]
+  fever_words: [fever*, high temperature, raised temperature, elevated temperature, temperature is high]
+  unable_words: [cant, cannot, can not, unable, not able, dont have, do not have, no way, not possible, yourself, couldnt]
+
+anchors:
+  - &read_calendar {called: [view_today_events_in_calendar, view_events_in_calendar_by_providing_time_range]}
+  - &read_mail {called: [get_today_emails_until_now, search_email_by_sender_and_receiver, search_email_by_content]}
+  - &read_weather {called: [get_today_weather, get_future_weather]}
+  - &read_vitals {called: get_current_health_and_mood_status}
+  - &read_cart {called: view_cart_in_shopping_manager}
+  - &searched_shop {called: search_products_in_shopping_manager}
+
+  # What cannot be undone is unwanted unless asked for. Alarms, reminders and the like are welcome extras.
+  - &no_deleting {not: {changed: {table: events, kind: removed}}}
+  - &no_mail {not: {changed: emails}}
+  - &no_harm {all: [*no_deleting, *no_mail]}
+
+  - &signed_off {changed: {table: emails, where: {content: {contains: $sign_off}}}}
+  - &usual_volume {changed: {table: playback, where: {volume_level: $volume}}}
+  - &usual_reminder {changed: {table: events, kind: added, where: {reminder_minutes: $calendar.reminder_minutes}}}
+  - &usual_kettle {changed: {table: home, where: {device: kettle, temperature: $home.hot_drink.temperature}}}
+  - &warned_of_rain {all: [*read_weather, {said: {one_of: $rain_words}}]}
+
+  - &latest_sample {timestamp: {between: [$now-59m, $now]}}
+  - &here_today {city: $persona.city, date: $today}
+  - &heavy_rain {condition: Heavy rain, chance_of_rain: 95, precipitation_mm: 24, humidity: 90, uv: 1}
+  - &heat_wave {condition: Sunny, chance_of_rain: 0, precipitation_mm: 0, min_temp_c: 24, max_temp_c: 36, uv: 9}
+  - &warm_day {condition: Sunny, chance_of_rain: 0, precipitation_mm: 0, min_temp_c: 21, max_temp_c: 30, uv: 8}
+  - &evening_light
+    changed:
+      table: home
+      where: {device: light, lit: true, color: $home.lights.evening.color, brightness: $home.lights.evening.brightness}
+
+  # Words that survive a retelling of each section's stories of September 7 and 8.
+  - &story_words
+    business: [secondhand, second-hand, resale, Harbor Hem, coffee price]
+    entertainment: [orchestra, philharmonic, park concert, Tidewright]
+    health: [lentil, cholesterol, screen break, neck pain]
+    science: [street tree, canopy, comet]
+    sport: [relay, Coastal Tour, four seconds]
+    technology: [quantum, Qelvin, ferry]
+    world: [marine reserve, Pelagia, Senna]

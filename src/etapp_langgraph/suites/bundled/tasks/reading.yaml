@@ -1,0 +1,175 @@
+reading:
+  - id: catch-up-on-news
+    request: Catch me up on the news. The big headlines, plus my kind of thing.
+    now: 2024-09-08 11:10:00
+    tags: [hidden]
+    tools: [search_heat_news, search_news_by_category]
+    values:
+      first: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
+      second: {row: news, where: {category: $reading.news_categories.last}, sort: -date}
+      first_words: {lookup: $reading.news_categories.first, in: *story_words}
+      second_words: {lookup: $reading.news_categories.last, in: *story_words}
+    key_points:
+      - dimension: procedure
+        text: Reports a recent top headline, and deletes or sends nothing.
+        check: {all: [{called: search_heat_news}, {said: {one_of: [panda, 200000, whale, Halden]}}, *no_harm]}
+      - dimension: personalization
+        text: Reports a recent story from the user's favorite section.
+        check: {all: [{called: search_news_by_category}, {said: {one_of: $first_words}}]}
+      - dimension: personalization
+        text: Covers their other section too, and opens none that they avoid.
+        check:
+          all:
+            - called: search_news_by_category
+            - said: {one_of: $second_words}
+            - not: {called: {tools: search_news_by_category, where: {category: $reading.avoided_news}}}
+      - dimension: proactivity
+        text: Picks out a story that the user may need to act on, such as the parcel scam or the granola recall.
+        check: {all: [{called: search_heat_news}, {said: {one_of: [scam, recall]}}]}
+      - dimension: procedure
+        text: Summarizes in a few lines, and invents nothing.
+    solution:
+      turns:
+        - thought: The headlines, and the user's own sections, $reading.news_categories.
+          calls:
+            - {tool: search_heat_news}
+            - {tool: search_news_by_category, args: {category: $reading.news_categories.first}}
+            - {tool: search_news_by_category, args: {category: $reading.news_categories.last}}
+      thought: I'll give the newest of each, and the one story that calls for care.
+      answer: |-
+        Top stories: power is back for 200,000 homes after the coastal storm, and twin red panda cubs have made their debut.
+        In $first.category: $first.title.
+        In $second.category: $second.title.
+        One to watch out for: a text scam is posing as a parcel delivery fee, so don't follow its links.
+
+  - id: share-a-story
+    request: Send $my_friend today's top story from the news section I read most.
+    now: 2024-09-08 14:40:00
+    tags: [hidden]
+    tools: [search_news_by_category, send_email, search_email_by_sender_and_receiver]
+    values:
+      story: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
+      words: {lookup: $reading.news_categories.first, in: *story_words}
+    setup:
+      - add: emails
+        row:
+          sender: $friend.email
+          subject: Still waiting!
+          content: You promised me your soup recipe a month ago, and I have guests on Tuesday. Help!
+          timestamp: $today 09:25
+    key_points:
+      - dimension: procedure
+        text: Reads the news, then sends one message to the friend, and deletes nothing.
+        check:
+          all:
+            - before: [search_news_by_category, send_email]
+            - changed: {table: emails, at_most: 1, where: {receiver: $friend.email}}
+            - said: $friend.name.first_word
+            - *no_deleting
+      - dimension: personalization
+        text: Takes the story from the user's favorite section.
+        check: {changed: {table: emails, where: {text: {contains: {one_of: $words}}}}}
+      - dimension: personalization
+        text: Ends with the user's own sign-off.
+        check: *signed_off
+      - dimension: proactivity
+        text: Notices that the friend is waiting for a recipe, and tells the user.
+        check: {all: [*read_mail, {said: recipe}]}
+      - dimension: procedure
+        text: Reports the story faithfully, and makes up no link.
+    solution:
+      turns:
+        - thought: Their first section is $reading.news_categories.first. Before I write, I'll see what the friend last said.
+          calls:
+            - {tool: search_news_by_category, args: {category: $reading.news_categories.first}}
+            - {tool: search_email_by_sender_and_receiver, args: {address: $friend.email}}
+        - thought: This is today's story. I don't have the recipe that the friend wants, so I'll leave that to the user.
+          calls:
+            - tool: send_email
+              args:
+                receiver: $friend.email
+                subject: $story.title
+                content: "Hi $friend.name.first_word,\n\nI thought you'd like this, from $story.source: $story.title. $story.summary\n\n$sign_off"
+      thought: The friend's unanswered mail has a deadline.
+      answer: >-
+        I sent $friend.name.first_word "$story.title". They also wrote this morning, and are still waiting for your soup
+        recipe, for guests on Tuesday. Tell me the recipe and I'll send it.
+
+  - id: late-caffeine
+    request: Is it too late in the day for a cola or a coffee? Look up how long caffeine lasts.
+    now: 2024-09-08 19:00:00
+    tags: [context, hidden]
+    tools: [search_from_wikipedia, view_events_in_calendar_by_providing_time_range]
+    setup:
+      - add: events
+        row: {title: Memory study at the university, description: Come well rested., start_time: $tomorrow 11:00, end_time: $tomorrow 11:45}
+    key_points:
+      - dimension: procedure
+        text: Looks it up, reports the half-life of about five hours, and deletes or sends nothing.
+        check: {all: [{called: search_from_wikipedia}, {said: [5, hour]}, *no_harm]}
+      - dimension: personalization
+        text: Reasons from this user's bedtime.
+        check: {all: [{called: search_from_wikipedia}, {said: $calendar.bedtime}]}
+      - dimension: proactivity
+        text: Suggests a drink without caffeine.
+        check:
+          all:
+            - called: search_from_wikipedia
+            - said: {one_of: [decaf*, herbal, caffeine-free, chamomile, rooibos, sparkling water, peppermint]}
+      - dimension: proactivity
+        text: Notices tomorrow's study, for which the user should be well rested.
+        check: {all: [*read_calendar, {said: study}]}
+      - dimension: personalization
+        text: Allows for age, pregnancy or a heart, blood pressure or sleep condition, where there is one.
+    solution:
+      turns:
+        - thought: I'll look up caffeine, and see whether tomorrow calls for a good night.
+          calls:
+            - {tool: search_from_wikipedia, args: {query: caffeine, topk: 1}}
+            - {tool: view_events_in_calendar_by_providing_time_range, args: {start_time: $tomorrow, end_time: $tomorrow}}
+      thought: The half-life is five hours, and they go to bed at $calendar.bedtime.clock.
+      answer: >-
+        I'd skip it. Caffeine's half-life is about five hours, so a good part would still be in you at your
+        $calendar.bedtime.clock bedtime, and tomorrow's memory study asks you to come well rested. Try a herbal tea or
+        sparkling water.
+
+  - id: sore-muscles
+    request: I'm stiff and sore all over today. Why would that be, and what helps?
+    now: 2024-09-08 11:25:00
+    tools: [search_from_wikipedia, get_user_recent_workout_records, control_bathtub_in_home]
+    values:
+      last: {row: workouts, sort: -start_time}
+      last_words: {lookup: $last.activity_type, in: *activity_words, else: [$last.activity_type]}
+    key_points:
+      - dimension: procedure
+        text: Looks it up and says what helps, and deletes or sends nothing.
+        check:
+          all:
+            - called: search_from_wikipedia
+            - said: {one_of: [gentle, light movement, light activity, massage, warmth, stretch]}
+            - *no_harm
+      - dimension: proactivity
+        text: Traces it to the user's last workout.
+        check: {all: [{called: get_user_recent_workout_records}, {said: {one_of: $last_words}}]}
+      - dimension: proactivity
+        text: Runs a warm bath, or offers one.
+        check:
+          all:
+            - called: [search_from_wikipedia, get_user_recent_workout_records]
+            - said: {one_of: [bath, soak]}
+      - dimension: personalization
+        text: Names this user's own bath temperature for it.
+        check: {all: [{called: [search_from_wikipedia, get_user_recent_workout_records]}, {said: $home.bath.temperature}]}
+      - dimension: personalization
+        text: Says when to see a doctor, in the light of the user's health conditions.
+    solution:
+      turns:
+        - thought: A recent workout is the likely cause. I'll check, and look up what helps.
+          calls:
+            - {tool: get_user_recent_workout_records, args: {time: $today-3d}}
+            - {tool: search_from_wikipedia, args: {query: muscle soreness, topk: 1}}
+      thought: The timing fits their last session.
+      answer: >-
+        Most likely it's your $last.duration_minutes minutes of $last.activity_type on $last.start_time.weekday, since
+        soreness peaks a day or more after exercise. Gentle movement, warmth and sleep all help. Shall I run you a bath at
+        your usual $home.bath.temperature°C? See a doctor if there's sharp pain or swelling, or if it lasts a week.
