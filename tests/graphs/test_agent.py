@@ -232,6 +232,14 @@ def test_a_person_can_edit_a_call_before_it_runs():
     assert sandbox.calls[0].args["volume_level"] == 5
 
 
+def test_a_person_can_answer_in_place_of_a_call():
+    options = {"checkpointer": InMemorySaver(), "interrupt_before": ["tools"]}
+    graph = build_graph("fc", scripted("fc", PLAY), sandbox=small_sandbox(), **options)
+    asked = graph.invoke(ASK, THREAD)["messages"][-1]
+    graph.update_state(THREAD, {"messages": [AIMessage("Not now.", id=asked.id)]})
+    assert graph.invoke(None, THREAD)["answer"] == "Not now."
+
+
 def test_a_new_request_after_an_interrupt_drops_the_waiting_call():
     sandbox, model = small_sandbox(), scripted("fc", PLAY, "As you wish.")
     graph = build_graph("fc", model, sandbox=sandbox, checkpointer=InMemorySaver(), interrupt_before=["tools"])

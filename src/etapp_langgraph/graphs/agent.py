@@ -17,8 +17,7 @@ from etapp_langgraph.graphs.limits import Limits
 from etapp_langgraph.graphs.loop import AgentGraph, Loop
 from etapp_langgraph.graphs.methods import find_method
 from etapp_langgraph.graphs.prompts import with_plan
-from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
-from etapp_langgraph.graphs.readers.react import text_before_steps
+from etapp_langgraph.graphs.readers.react import read_plan
 from etapp_langgraph.graphs.state import AgentState
 from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.graphs.streamed_calls import StreamedCalls
@@ -92,7 +91,7 @@ class ModelLoop(Loop):
         reply = yield from self._ask(prompt, state, protocol="text", config=config)
         if reply is None:
             return {"stop_reason": "context_overflow"}
-        plan = text_before_steps(strip_reasoning(reply.text))
+        plan = read_plan(reply)
         return {"plan": plan, "system_prompt": with_plan(state["system_prompt"], plan)}
 
     def model(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:

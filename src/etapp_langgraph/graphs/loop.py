@@ -107,13 +107,18 @@ class Loop(ABC):
         assert isinstance(recorded, AIMessage)
         scene.sandbox.max_result_chars = limits.max_result_chars
         pending, left = self.protocol.pending(recorded), limits.max_calls - spent["calls"]
+        if not pending:
+            # A person has taken the calls out of the reply.
+            answer = self.protocol.read(recorded, ()).answer
+            return {"answer": answer or "", "stop_reason": "answered" if answer else "no_answer"}
         allowed = min(len(pending), limits.max_parallel_calls, left)
         calls: list[ToolCall] = []
         for call in pending[:allowed]:
             if call.problem:
                 calls.append(scene.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
             else:
-                calls.append((yield Wait(*(partial(f, call.name, call.args) for f in (scene.call, scene.acall)))))
+                run = Wait(partial(scene.call, call.name, call.args), partial(scene.acall, call.name, call.args))
+                calls.append((yield run))
         out_of_calls = allowed == left < len(pending)
         if extra := pending[allowed:]:
             calls += [self._refuse(scene, extra[0], out_of_calls)] * len(extra)

@@ -26,9 +26,6 @@ class SentenceEmbeddings(Embeddings):
         # A fast tokenizer cannot be used by two threads at once.
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.model,)
-
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         with self._lock:
             if self._encoder is None:

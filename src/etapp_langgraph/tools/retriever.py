@@ -119,9 +119,6 @@ class _Search:
         self._rankings: dict[str, tuple[Hit, ...]] = {}
         self._lock = threading.RLock()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._tools, self._vectors)
-
     def entries(self) -> dict[str, ToolEntry]:
         self._entries = self._entries or {tool.name: _entry(tool) for tool in self._tools}
         return self._entries

@@ -32,9 +32,6 @@ class VectorCache:
         self._identity = embeddings_identity(embeddings)
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.embeddings, self.folder)
-
     @property
     def path(self) -> Path:
         return self.folder / "embeddings.sqlite"

@@ -14,8 +14,10 @@ _MOST_WRITES = 4
 _SHORTLIST = 8
 # A match counts if it is this close to the best one for its clause.
 _NEAR_BEST = 0.7
-# A write needs about as much evidence as one word that few other tools use; from a long list, the best match.
+# A write needs about as much evidence as one word that few other tools use; from a long list, more.
 _ENOUGH_TO_WRITE = 2.5
+_ENOUGH_AMONG_MANY = 4.0
+_SHARED_BY = 3
 
 
 class Choice(NamedTuple):
@@ -34,7 +36,7 @@ def choose(request: str, offered: tuple[Api, ...]) -> tuple[tuple[Choice, ...], 
         for api, score in (match for match in scores.items() if match[1]):
             # On a shortlist, reads and writes do not compete: "buy fruit" needs a search and a purchase.
             best = max(scores[other] for other in scores if not shortlisted or other.writes == api.writes)
-            enough = max(_ENOUGH_TO_WRITE, 0.0 if shortlisted else best) if api.writes else 0.0
+            enough = (_ENOUGH_TO_WRITE if shortlisted else max(_ENOUGH_AMONG_MANY, best)) if api.writes else 0.0
             if score >= max(enough, _NEAR_BEST * best) and score > matches.get(api, (0.0, ""))[0]:
                 matches[api] = score, clause
     ranked = [Choice(api, matches[api][1]) for api in sorted(matches, key=lambda api: -matches[api][0])]
@@ -58,9 +60,13 @@ def _score(text: str, api: Api) -> float:
 def _weights(api: Api) -> dict[str, float]:
     """A word counts for more if few tools use it, and if it is in the tool's name."""
     name, usage = stems(api.search_texts[0]), _usage()
+    # A word that several of an app's tools share, such as "home", is no reason to change anything.
+    siblings = [other for other in BUILTIN_APIS.values() if other.category == api.category and other.writes]
+    shared = Counter(stem for other in siblings for stem in stems(other.search_texts[0]))
     return {
         stem: math.log(len(BUILTIN_APIS) / (usage[stem] or 1)) * (1.5 if stem in name else 1.0)
         for stem in stems(" ".join(api.search_texts))
+        if shared[stem] < _SHARED_BY
     }
 
 

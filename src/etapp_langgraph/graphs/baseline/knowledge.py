@@ -67,14 +67,13 @@ class Knowledge:
     def preferred(self, api: Api, parameter: str) -> list[Any]:
         """The values of the preferences whose keys name this parameter, the most fitting first."""
         name, tool = name_stems(parameter), stems(" ".join(api.search_texts))
-        siblings = name_stems(" ".join(api.parameters["properties"]))
         asked, hour = stems(self.request), stems(part_of_day(self.now))
 
         def fit(fact: Fact) -> int:
-            context = fact.path - name - siblings
+            context = fact.path - name
             specific = 3 * len(context & name_stems(api.name)) + len(context & tool)
             return (
-                6 * len(fact.key & name)
+                8 * len(fact.key & name)
                 + len(fact.path & name)
                 + specific
                 + 2 * len(context & asked)

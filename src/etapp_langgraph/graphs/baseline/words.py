@@ -18,6 +18,9 @@ _FILLER = frozenset(
 )
 _CLAUSE_END = re.compile(r"[.!?;]+(?:\s+|$)|,?\s+(?:and then|and also|and|then|also|but)\s+|,\s+", re.I)
 _ASKS_ONLY = re.compile(r"\W*(?:what|when|where|which|who|why|how|is|are|am|do|does|did|should|any|check|show)\b", re.I)
+_STATES = re.compile(
+    r"\W*(?:i|we|it|he|she|they|my|our|the|that|there|her|his)\b(?!.*\b(?:want|need|['’]d like))", re.I
+)
 _FORBIDS = re.compile(r"\b(?:don['’]?t|do not|never|no need|without|not yet)\b", re.I)
 
 
@@ -48,7 +51,7 @@ def clauses(request: str) -> list[str]:
 
 
 def asks_for_action(clause: str) -> bool:
-    return not _ASKS_ONLY.match(clause) and not _FORBIDS.search(clause)
+    return not (_ASKS_ONLY.match(clause) or _STATES.match(clause) or _FORBIDS.search(clause))
 
 
 def mentions(text: str, phrase: str) -> bool:

@@ -14,7 +14,8 @@ MAX_DEPTH = 40
 
 _TAGS = "think|thinking|thought|reasoning|reflection|analysis|scratchpad"
 _OPENS_REASONING = re.compile(rf"^[ \t]*(?:<(?P<tag>{_TAGS})>|\[THINK\])", re.I | re.M)
-_CLOSES_REASONING = re.compile(r"</think(?:ing)?>|\[/THINK\]", re.I)
+_CLOSES_REASONING = re.compile(r"(?:</think(?:ing)?>|\[/THINK\])(?P<ends_line>[ \t\r]*$)?", re.I | re.M)
+_OPENS_QUOTE = re.compile(r"""["“]|(?<!\w)'""")
 _FENCED = re.compile(r"(`{3,})[\w-]*[ \t]*\r?\n(.*?)\s*\1", re.S)
 
 _GAP = re.compile(r"(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*+", re.S)
@@ -49,7 +50,7 @@ def strip_reasoning(text: str) -> str:
     # Some chat templates write the opening tag themselves. A tag inside a quoted string is not theirs.
     for closing in _CLOSES_REASONING.finditer(text):
         line = text[text.rfind("\n", 0, closing.start()) + 1 : closing.start()]
-        if line.replace('\\"', "").count('"') % 2 == 0:
+        if closing["ends_line"] is not None or not _OPENS_QUOTE.search(line):
             return text[closing.end() :].strip()
     return text.strip()
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage
 
-from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable, strip_reasoning
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, EMPTY, Call, Reading, was_cut_off
+from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable
+from etapp_langgraph.graphs.readers.reading import CUT_OFF, EMPTY, Call, Reading, spoken_text, was_cut_off
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, find_written_calls, tool_name
 
 
@@ -15,7 +15,7 @@ def read_native(reply: AIMessage, known: Container[str] = ()) -> Reading:
 
     `known` holds the names of the tools, by which a bare JSON call is told from an answer that shows JSON.
     """
-    text = strip_reasoning(reply.text)
+    text = spoken_text(reply)
     try:
         prose, calls = text, _parsed_calls(reply)
         if not calls:

@@ -13,10 +13,9 @@ from etapp_langgraph.graphs.readers.loose_json import (
     read_keywords,
     read_value,
     strip_fence,
-    strip_reasoning,
 )
 from etapp_langgraph.graphs.readers.native import read_native
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, Call, Reading, was_cut_off
+from etapp_langgraph.graphs.readers.reading import CUT_OFF, Call, Reading, spoken_text, was_cut_off
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, tool_name
 from etapp_langgraph.schema.base import JsonDict
 
@@ -29,7 +28,7 @@ _LABEL = re.compile(
         ) (?:[*_]++(?=\s|$|[{`]))?""",
     re.M | re.X,
 )
-_NAME = re.compile(r"""[\s*`"'\[<]*+([^\W\d][\w.-]*+)[*`"'\]>]*+[ \t]*+""")
+_NAME = re.compile(r"""[\s*`"'\[<]*+(?!json\b)([^\W\d][\w.-]*+)[*`"'\]>]*+[ \t]*+""")
 _NO_TOOL = re.compile(r"[\W_]*(?:(?:none|null|nil|n/?a|nothing|no)\b.*)?", re.I | re.S)
 _FINISH = re.compile(r"\W*(?:finish|final[ _]?answer)\W*", re.I)
 _NO_INPUT = re.compile(r"[\s*`(]*(?:none|null|n/?a|empty|no (?:input|argument|parameter)[\w ]*|-)?[\s*`).]*", re.I)
@@ -45,7 +44,7 @@ def write_action(call: Call) -> str:
 
 def read_react(reply: AIMessage, known: Container[str] = ()) -> Reading:
     """Read the first step of the reply. Whatever follows an action was written without its result, and is dropped."""
-    text = strip_fence(strip_reasoning(reply.text).replace("\r\n", "\n"))
+    text = strip_fence(spoken_text(reply).replace("\r\n", "\n"))
     reading = _read_labelled(text)
     if reading is None or (reply.tool_calls and not reading.calls):
         reading = _read_unlabelled(reply, text, known)
@@ -54,7 +53,13 @@ def read_react(reply: AIMessage, known: Container[str] = ()) -> Reading:
     return reading
 
 
-def text_before_steps(text: str) -> str:
+def read_plan(reply: AIMessage) -> str:
+    """A plan's text, without any action that the model ran ahead to."""
+    text = spoken_text(reply)
+    return _before_steps(text) if read_react(reply).calls else text
+
+
+def _before_steps(text: str) -> str:
     """The text up to its first action or final answer."""
     step = next((label for label in _LABEL.finditer(text) if _kind(label) != "thought"), None)
     return text[: step.start()].strip() if step else text
@@ -89,7 +94,7 @@ def _read_unlabelled(reply: AIMessage, text: str, known: Container[str]) -> Read
     """A model tuned for function calling may fall back on it. Its first call is taken as the action."""
     native = read_native(reply, known)
     if call := next((call for call in native.calls if not call.problem), None):
-        return Reading(f"{text_before_steps(native.text)}\n{write_action(call)}".strip(), calls=(call,))
+        return Reading(f"{_before_steps(native.text)}\n{write_action(call)}".strip(), calls=(call,))
     if native.answer is None:
         return replace(native, text=text)
     return Reading(text, problem="The reply has neither an Action nor a Final Answer.")

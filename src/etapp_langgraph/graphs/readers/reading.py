@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
 
+from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
 
 CUT_OFF = "The reply was cut off before its end, so no tool was run. Keep it shorter."
@@ -31,6 +32,11 @@ class Reading:
     answer: str | None = None
     problem: str | None = None
     """A format error, worded for the model."""
+
+
+def spoken_text(reply: AIMessage) -> str:
+    """The reply's text without reasoning, and without lone surrogates, which no request or file can hold."""
+    return strip_reasoning(reply.text.encode(errors="replace").decode())
 
 
 def was_cut_off(reply: AIMessage) -> bool:

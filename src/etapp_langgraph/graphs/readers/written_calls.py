@@ -1,5 +1,6 @@
 """Tool calls that a model wrote into its text, because the server did not parse them out."""
 
+import json
 import re
 from collections.abc import Container
 from typing import Any
@@ -24,8 +25,9 @@ _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "tool_input", "act
 
 
 def tool_name(written: str) -> str:
-    """The name without the namespace that some models put before it."""
-    return re.sub(r"^(?:functions?|tools?|default_api)\.", "", written.strip())
+    """The name without a namespace or a leaked special token, in the characters that servers take back."""
+    name = re.sub(r"^(?:functions?|tools?|default_api)\.|<\|.*|\(\)$", "", written.strip())
+    return re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:64]
 
 
 def as_arguments(value: Any) -> JsonDict:
@@ -36,6 +38,10 @@ def as_arguments(value: Any) -> JsonDict:
         return {}
     if not isinstance(value, dict):
         raise Unreadable("the arguments must be one JSON object of names and values")
+    try:
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        raise Unreadable("they hold NaN, Infinity or half of a Unicode character") from None
     return value
 
 

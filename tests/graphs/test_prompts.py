@@ -1,0 +1,46 @@
+import json
+from statistics import mean
+
+import pytest
+
+from etapp_langgraph.graphs import METHODS, build_graph
+from etapp_langgraph.suites import load_suite
+from etapp_langgraph.tools import Scene
+from tests.support.models import ScriptedModel
+from tests.support.scenes import small_sandbox
+
+
+@pytest.mark.parametrize(("method", "budget"), [("fc", 6200), ("react", 7500)])
+def test_the_first_request_on_the_release_keeps_to_its_budget(etapp_release, method, budget):
+    suite, sizes = load_suite(etapp_release), []
+    for case in suite.cases:
+        scene = Scene(suite.case_sandbox(case), setting="given", tools=case.task.tools)
+        schemas = json.dumps(scene.schemas) if method == "fc" else ""
+        sizes.append(len(METHODS[method].system_prompt(scene)) + len(case.request) + len(schemas))
+    print(f"{method}: {mean(sizes):.0f} characters")
+    assert mean(sizes) <= budget
+
+
+@pytest.mark.parametrize("method", ["fc", "react"])
+def test_the_first_request_is_the_prompt_the_request_and_the_schemas(method):
+    model, scene = ScriptedModel(["Final Answer: Hi."]), Scene(small_sandbox(), setting="given", tools=["play_music"])
+    build_graph(method, model).invoke({"messages": "Hello."}, scene.config)
+    assert [message.text for message in model.requests[0]] == [METHODS[method].system_prompt(scene), "Hello."]
+    assert model.options[0].get("tools") == (scene.schemas if method == "fc" else None)
+
+
+def test_react_is_told_every_parameter_and_choice():
+    scene = Scene(small_sandbox())
+    prompt = METHODS["react"].system_prompt(scene)
+    for api in scene.sandbox.apis.values():
+        described = prompt.partition(f"\n{api.name}: {api.description}\n")[2].splitlines()[0]
+        for name, schema in api.parameters["properties"].items():
+            facts = [name, *schema.get("enum", ()), schema.get("description", ""), schema.get("maximum", "")]
+            assert all(str(fact) in described for fact in facts)
+            assert (f" {name} (optional)" in described) == (name not in api.parameters.get("required", ()))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_only_the_end_of_the_prompt_depends_on_the_time(method):
+    early, late = (METHODS[method].system_prompt(Scene(small_sandbox(f"2024-09-06 {h}:00"))) for h in ("07", "21"))
+    assert early != late and early.splitlines()[:-1] == late.splitlines()[:-1]
