@@ -133,7 +133,8 @@ class DropInPlayer(Player):
             # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
             memory += f"\n\nOnly these tools work for this request: {', '.join(scene.offered)}."
         given = AgentInput(case.request, memory, dict(scene.memory))
-        config = merge_configs(config, scene.config, {"recursion_limit": _STEPS_A_TURN * self.limits.max_turns})
+        # The odd step keeps it from equalling LangChain's default, which counts as no limit given.
+        config = merge_configs(config, scene.config, {"recursion_limit": _STEPS_A_TURN * self.limits.max_turns + 1})
         outcome = await drive(lambda: converse(self.adapter, given, lambda: scene.tools, config), watch, self.timeout)
         reply: Reply = outcome.result or Reply("", [], interrupted=False)
         # An agent may return few of its messages, or none. The last request to a model then tells more.

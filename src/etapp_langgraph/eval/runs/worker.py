@@ -59,11 +59,12 @@ class Worker:
 
     async def prepare(self) -> None:
         """Fail now on a missing key, an unreachable server or a model that cannot be fetched."""
-        for model in self._models:
-            await preflight(model)
-        for scorer in self._scorers.values():
-            if prepare := getattr(scorer, "prepare", None):
-                await prepare()
+        with self._traffic.active():
+            for model in self._models:
+                await preflight(model)
+            for scorer in self._scorers.values():
+                if prepare := getattr(scorer, "prepare", None):
+                    await prepare()
         if self._benchmark:
             await self._benchmark.prepare()
 
