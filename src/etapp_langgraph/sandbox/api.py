@@ -105,7 +105,7 @@ class Api:
     @cached_property
     def _annotations(self) -> dict[str, Any]:
         try:
-            return get_type_hints(self.function, {**self.function.__globals__, "World": World}, include_extras=True)
+            return get_type_hints(self.function, localns={"World": World}, include_extras=True)
         except NameError as error:
             raise EtappError(f"The tool {self.name!r} has an annotation that cannot be resolved: {error}.") from error
 

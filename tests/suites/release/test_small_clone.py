@@ -233,3 +233,11 @@ def test_a_pickle_must_be_plain_data_of_the_right_shape(clone):
     ]:
         write(clone, small.NEWS, pickle.dumps(content))
         assert cause in failure(clone)[2]
+
+
+def test_the_unnamed_index_may_be_the_last_column_but_a_catalogue_needs_rows(clone):
+    header = small.TABLES[small.LODGING].splitlines()[0].lstrip(",") + ",\n"
+    write(clone, small.LODGING, header + "Hut,Shed,9,,,,1,Boston,0\n")
+    assert load_release(clone).catalogues.accommodations["Boston"][0].price == 9
+    write(clone, small.LODGING, header)
+    assert failure(clone) == (small.LODGING, None, "it holds no records.")

@@ -79,6 +79,8 @@ def _by_city(
     cities: dict[str, list[Place]] = {}
     for place in read_rows(clone, name, columns, build, multiline=True):
         cities.setdefault(place.city, []).append(place)
+    with reading(clone.root / name):
+        _require_some(cities)
     return {city: tuple(places) for city, places in cities.items()}
 
 

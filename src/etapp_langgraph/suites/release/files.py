@@ -30,7 +30,8 @@ class Clone:
         return self._digest.hexdigest()[:16]
 
     def record(self, content: Any) -> None:
-        self._digest.update(json.dumps(content).encode())
+        text = content if isinstance(content, str) else json.dumps(content)
+        self._digest.update(f"{len(text)}:{text}".encode())
 
     def has(self, name: str) -> bool:
         """A Git LFS pointer is not the file."""
@@ -95,7 +96,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, OSError):
         return f"it cannot be read: {error.strerror}."
     if isinstance(error, ValueError):
-        return f"{str(error).rstrip('.')}."
+        return str(error) if str(error).endswith((".", "?")) else f"{error}."
     return f"it is not shaped like the release's ({error})."
 
 

@@ -57,19 +57,19 @@ def _task(number: int, instruction: dict[str, Any]) -> Task:
     tools = tuple(dict.fromkeys(_texts(instruction, "available_tools_name")))
     for tool in tools:
         if tool not in BUILTIN_APIS:
-            raise ValueError(f"there is no tool {tool!r}.{did_you_mean(tool, BUILTIN_APIS)}".rstrip("?"))
+            raise ValueError(f"there is no tool {tool!r}.{did_you_mean(tool, BUILTIN_APIS)}")
     try:
         now = read_timestamp(str(instruction["timestamp"]))
     except ValueError:
         raise ValueError(f"timestamp is {instruction['timestamp']!r}, not a time written YYYY-MM-DD HH:MM:SS") from None
     return Task(
         id=f"etapp-{number:02}",
-        request=_literal(instruction["query"]),
+        request=_literal(instruction["query"], "query"),
         now=now,
-        location=_literal(instruction["location"]),
+        location=_literal(instruction["location"], "location"),
         tools=tools,
         key_points=tuple(
-            KeyPoint(dimension=dimension, text=_literal(text), check=derived_check(text))
+            KeyPoint(dimension=dimension, text=_literal(text, key), check=derived_check(text))
             for key, dimension in _KEY_POINTS.items()
             for text in _texts(instruction, key)
         ),
@@ -83,10 +83,10 @@ def _texts(instruction: dict[str, Any], key: str) -> list[str]:
     return texts
 
 
-def _literal(text: Any) -> str:
+def _literal(text: Any, key: str) -> str:
     """In a task's text a dollar sign can start a reference, which the release never means."""
     if not isinstance(text, str) or not text.strip():
-        raise ValueError(f"{text!r} stands where a text belongs")
+        raise ValueError(f"{key!r} needs a text, not {json.dumps(text)}")
     return escape(text)
 
 

@@ -96,7 +96,7 @@ def _history(clone: Clone, user: str, address: str) -> History:
 def _count(row: Row, column: str) -> int:
     count = row.whole(column)
     if count is None:
-        raise ValueError(f"{column} is empty")
+        raise ValueError(f"{column} has no value")
     return count
 
 

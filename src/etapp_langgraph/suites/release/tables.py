@@ -80,15 +80,16 @@ def read_rows(
     start, delimiter, header = _find_header(clone, name, lines, columns)
     places = {column: header.index(column) for column in (*columns, *optional) if column in header}
     absent = {column: "" for column in optional if column not in header}
+    named = max(place for place, column in enumerate(header, 1) if column)
     line = start + 1
     try:
         for cells, last in (_records if multiline else _single_lines)(lines, delimiter):
             if "".join(cells).strip():
-                if len(cells) < len(header) or any(cells[len(header) :]):
+                if len(cells) < named or any(cells[len(header) :]):
                     raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
-                row = Row({column: cells[place].strip() for column, place in places.items()}, **absent)
-                clone.record("\0".join(row.values()))
-                yield build(row)
+                values = [cells[place].strip() for place in places.values()]
+                clone.record("\0".join(values))
+                yield build(Row(zip(places, values, strict=True), **absent))
             line = start + last + 1
     except csv.Error as error:
         raise FileError(path, f"the quotes are unbalanced, or the row is cut off ({error}).", line) from None
@@ -107,8 +108,6 @@ def _find_header(clone: Clone, name: str, lines: Iterator[str], columns: Sequenc
             if repeated := [column for column in columns if header.count(column) > 1]:
                 raise FileError(clone.root / name, f"the header has the column {repeated[0]} twice.", number)
             if not missing:
-                while not header[-1]:
-                    header.pop()
                 return number, delimiter, header
             if len(missing) < len(nearest[0]):
                 nearest = (missing, number)
