@@ -20,6 +20,8 @@ COMMANDS = {
     "compare": "compare.compare",
     "agreement": "agreement.agreement",
     "suite": "suite.suite",
+    "export": "export.export",
+    "finetune": "finetune.finetune",
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -1,0 +1,136 @@
+"""What an agent thought, called and answered, free of any one method's way of writing it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from langchain_core.messages import AIMessage
+
+from etapp_langgraph.eval.proof.scripts import reference_script
+from etapp_langgraph.graphs import Limits
+from etapp_langgraph.graphs.methods import METHODS
+from etapp_langgraph.graphs.readers import Call, read_react
+from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.suite import Suite
+
+_THOUGHT_LABEL = re.compile(r"^\W*thought\W*?[:：][*_]*", re.IGNORECASE | re.MULTILINE)
+_AFTER_THOUGHT = re.compile(
+    r"(?im:^[\W\d_]*(?:action|final[ _]?answer)[\d *_`]*(?:[:：]|$))|\**(?:Action|Final Answer)\**:"
+)
+
+
+class Skip(Exception):
+    """A trace gives no example. The message is the reason, worded alike for every trace so that it can be counted."""
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What decides a prompt, apart from the case and the method."""
+
+    setting: Setting
+    preferences: PreferenceMode
+    limits: Limits = Limits()  # noqa: RUF009
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Calls, or else the answer."""
+
+    thought: str = ""
+    calls: tuple[Call, ...] = ()
+    answer: str | None = None
+
+    def acts_like(self, other: "Turn") -> bool:
+        return (self.calls, self.answer) == (other.calls, other.answer)
+
+
+@dataclass(frozen=True)
+class Trace:
+    case: Case
+    conditions: Conditions
+    turns: tuple[Turn, ...]
+    plan: str | None = None
+    saved_calls: tuple[ToolCall, ...] | None = None
+    """What a replay must give again. None for a reference solution, which was never played."""
+
+
+def episode_trace(case: Case, episode: Episode, agent: str, conditions: Conditions) -> Trace:
+    """Replies that could not be read changed nothing in the world, and are left out with their corrections."""
+    in_text = agent in METHODS and METHODS[agent].protocol.name == "react"
+    replies = [message for message in episode.messages if message.get("role") == "assistant"]
+    turns = [turn for reply in replies if (turn := (_react_turn if in_text else _native_turn)(reply))]
+    if not any(turn.calls for turn in turns):
+        turns = [*_logged_turns(episode), *turns]
+    if episode.stop_reason == "answered":
+        thought = turns[-1].thought if turns and not turns[-1].calls else ""
+        turns = [*(turn for turn in turns if turn.calls), Turn(thought, answer=episode.answer)]
+    return Trace(case, conditions, tuple(turns), episode.plan, episode.tool_calls)
+
+
+def reference_trace(suite: Suite, case: Case, conditions: Conditions) -> Trace:
+    if case.task.solution is None:
+        raise Skip("its task has no reference solution")
+    script = reference_script(suite, case)
+    turns = [
+        Turn(_one_line(turn.thought), tuple(Call(call.tool, dict(call.args)) for call in turn.calls))
+        for turn in script.turns
+    ]
+    if conditions.setting == "retrieval" and turns:
+        turns[:0] = _finding(list(dict.fromkeys(call.name for turn in turns for call in turn.calls)))
+    last = Turn(_one_line(script.thought), answer=script.answer)
+    return Trace(case, conditions, (*turns, last), _key_points_as_plan(suite, case))
+
+
+def _finding(names: list[str]) -> list[Turn]:
+    """A model cannot know a tool's name until a search has returned it."""
+    search = Call("search_tools", {"keywords": [name.replace("_", " ") for name in names]})
+    return [
+        Turn("I'll look for the tools that this needs.", (search,)),
+        Turn("I'll read the docs of those that fit.", (Call("get_tool_doc", {"tools_name": names}),)),
+    ]
+
+
+def _key_points_as_plan(suite: Suite, case: Case) -> str | None:
+    lines = []
+    for dimension in ("personalization", "proactivity"):
+        if points := [f"- {point.text}" for point in suite.key_points(case) if point.dimension == dimension]:
+            lines += [f"{dimension.capitalize()}:", *points]
+    return "\n".join(lines) or None
+
+
+def _native_turn(reply: JsonDict) -> Turn | None:
+    try:
+        functions = [call["function"] for call in reply.get("tool_calls") or ()]
+        calls = tuple(Call(function["name"], json.loads(function["arguments"])) for function in functions)
+    except (KeyError, TypeError, ValueError):
+        raise Skip("its saved messages cannot be read") from None
+    return Turn(_thought(_text(reply)), calls) if calls else None
+
+
+def _react_turn(reply: JsonDict) -> Turn | None:
+    reading = read_react(AIMessage(_text(reply)))
+    thought = _thought(_AFTER_THOUGHT.split(reading.text, maxsplit=1)[0])
+    return None if reading.problem else Turn(thought, reading.calls, reading.answer)
+
+
+def _logged_turns(episode: Episode) -> Iterator[Turn]:
+    """For an agent whose messages do not show its calls."""
+    for _, calls in groupby(episode.tool_calls, lambda call: call.turn):
+        yield Turn(calls=tuple(Call(call.name, call.args) for call in calls))
+
+
+def _text(message: JsonDict) -> str:
+    return str(AIMessage(message.get("content") or "").text)
+
+
+def _thought(text: str) -> str:
+    return _one_line(_THOUGHT_LABEL.sub("", strip_reasoning(text)))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
