@@ -87,7 +87,7 @@ class Watch(BaseCallbackHandler):
 
 # Unlike a callback in the config, this hook also reaches models that an agent calls with callbacks of its own.
 current_watch: ContextVar[Watch | None] = ContextVar("etapp_watch", default=None)
-register_configure_hook(current_watch, inheritable=True)  # type: ignore[arg-type]
+register_configure_hook(current_watch, inheritable=True)
 # LangChain logs every exception from a callback and drops the callbacks after it, but this one is no fault.
 warnings.filterwarnings("ignore", "coroutine 'ahandle_event' was never awaited", RuntimeWarning)
 logging.getLogger("langchain_core.callbacks.manager").addFilter(

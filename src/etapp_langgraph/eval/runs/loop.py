@@ -71,7 +71,7 @@ def run_sync(coroutine: Coroutine[Any, Any, Result]) -> Result:
         started[0].add_done_callback(lambda _: finished.set_result(None))
 
     loop.call_soon_threadsafe(start)
-    finish = functools.partial(_turn_until, loop, finished)
+    finish: Callable[[], None] = functools.partial(_turn_until, loop, finished)
     if running:
         finish = _DaemonThreads().submit(finish).result
     try:

@@ -34,7 +34,7 @@ def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
 def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_agent: bool = False) -> Manifest:
     """The manifest to go on with. Episodes that were made in different ways are never mixed."""
     changed = _differences(_identity(saved), _identity(wanted))
-    if same_agent and changed.pop(AGENT_SOURCE, None):
+    if same_agent and changed.pop(AGENT_SOURCE, ""):
         saved = with_notes(saved, ["The agent's file was edited part-way through this run."])
         saved = saved.model_copy(update={"settings": wanted.settings})
     if saved.judges and (new := [judge.name for judge in wanted.judges if judge.name not in _by_name(saved.judges)]):
