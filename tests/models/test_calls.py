@@ -67,6 +67,18 @@ def test_a_passing_fault_is_retried(serve, say, fault):
     assert len(server.requests) == 3
 
 
+async def test_later_requests_match_the_first_and_survive_every_fault(serve):
+    server = serve("First.", *PASSING_FAULTS.values(), Fault.hang(), "Second.", Fault.bad_key())
+    model = own(server, default_headers={"X-Team": "a"})
+    with Traffic(first_backoff=1e-6, retries=20, request_timeout=1).active():
+        assert (await aask(model, [HumanMessage("Hallo")])).text == "First."
+        assert (await aask(model, HELLO)).text == "Second."
+        with pytest.raises(ModelSetupError, match="refused the key"):
+            await aask(model, [HumanMessage("A longer request")])
+    assert server.headers[0] == server.headers[1]
+    assert server.requests[-1]["messages"][0]["content"] == "A longer request"
+
+
 def test_a_hang_is_retried_though_the_model_has_no_timeout(serve, say):
     server = serve(Fault.hang(), "Fine.")
     with quick(request_timeout=0.4).active() as scope:

@@ -57,6 +57,9 @@ class ReplyCache:
         except OSError as error:
             raise FileError(folder, f"cannot be used as the reply cache's folder ({error.strerror})") from None
 
+    def is_empty(self) -> bool:
+        return next(self._folder.glob("??/*.json"), None) is None
+
     def get(self, key: str) -> Entry | None:
         try:
             saved = json.loads(self._path(key).read_bytes())

@@ -19,7 +19,7 @@ from etapp_langgraph.models.cache import as_read_by_model
 from etapp_langgraph.models.channel import Protocol, Request, Target
 from etapp_langgraph.models.foreign import WATCHER
 from etapp_langgraph.models.identity import keys_of, label
-from etapp_langgraph.models.readiness import fatal_message
+from etapp_langgraph.models.readiness import fatal_message, unreachable_message
 from etapp_langgraph.models.replies import with_exact_calls
 from etapp_langgraph.models.scope import Sleep, blocking_sleep, run_blocking
 from etapp_langgraph.models.traffic import current_traffic
@@ -110,6 +110,12 @@ class _Call:
             try:
                 reply = await self._once()
             except Exception as error:
+                if (
+                    channel.unchecked
+                    and not channel.throttle.successes
+                    and (cause := failures.failure_to_connect(error))
+                ):
+                    raise ModelSetupError(unreachable_message(channel.model, cause)) from None
                 kind = failures.classify(error)
                 if kind != "overflow" and self._adapt(error):
                     continue

@@ -36,6 +36,8 @@ class Channel:
         self.refused: frozenset[str] = frozenset()
         self.fatal: str | None = None
         """Once set, no further request is sent."""
+        self.unchecked = False
+        """Preflight was put off, so a first request that cannot connect is a fault of the set-up."""
         own = getattr(model, "request_timeout", None)
         # A local model cannot hang, and its queue is no fault.
         self.timeout = None if isinstance(model, LocalChatModel) else own if isinstance(own, int | float) else timeout

@@ -1,6 +1,7 @@
 """An HTTP client that outlives event loops."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncGenerator
 from functools import cache
 from typing import Any
@@ -9,35 +10,53 @@ import httpx2
 import openai
 
 
+class _Pools:
+    """One event loop's connections, in a pool each: a shared pool scans all its connections twice a request."""
+
+    def __init__(self, trust: ssl.SSLContext) -> None:
+        self._trust = trust
+        self._all: list[httpx2.AsyncClient] = []
+        self._idle: list[httpx2.AsyncClient] = []
+        self.lifetime = self._close_with_loop()
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        if not self._idle:
+            self._all.append(openai.DefaultAsyncHttpxClient(verify=self._trust))
+            self._idle.append(self._all[-1])
+        pool = self._idle.pop()
+        try:
+            return await pool.send(request, **options)
+        finally:
+            self._idle.append(pool)
+
+    async def _close_with_loop(self) -> AsyncGenerator[None, None]:
+        # A loop that shuts down closes its open async generators: the only hook that it offers.
+        try:
+            yield
+        finally:
+            for pool in self._all:
+                await pool.aclose()
+
+
 class LoopLocalClient(openai.DefaultAsyncHttpxClient):
-    """Keeps a connection pool per event loop, since a connection dies with the loop that opened it."""
+    """Keeps connections per event loop, since a connection dies with the loop that opened it."""
 
     def __init__(self) -> None:
         self._trust = httpx2.create_ssl_context()
         super().__init__(verify=self._trust)
-        self._pools: dict[asyncio.AbstractEventLoop, tuple[httpx2.AsyncClient, AsyncGenerator[None, None]]] = {}
+        self._by_loop: dict[asyncio.AbstractEventLoop, _Pools] = {}
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         loop = asyncio.get_running_loop()
-        if loop not in self._pools:
-            for closed in [other for other in list(self._pools) if other.is_closed()]:
-                self._pools.pop(closed, None)
-            pool = openai.DefaultAsyncHttpxClient(verify=self._trust)
-            closer = _close_with_loop(pool)
-            self._pools[loop] = pool, closer
-            await anext(closer)
-        return await self._pools[loop][0].send(request, **options)
+        if loop not in self._by_loop:
+            for closed in [other for other in list(self._by_loop) if other.is_closed()]:
+                self._by_loop.pop(closed, None)
+            self._by_loop[loop] = _Pools(self._trust)
+            await anext(self._by_loop[loop].lifetime)
+        return await self._by_loop[loop].send(request, **options)
 
     async def aclose(self) -> None:
         """Models share this client, so none of them may close it."""
-
-
-async def _close_with_loop(pool: httpx2.AsyncClient) -> AsyncGenerator[None, None]:
-    # A loop that shuts down closes its open async generators: the only hook that it offers.
-    try:
-        yield
-    finally:
-        await pool.aclose()
 
 
 @cache

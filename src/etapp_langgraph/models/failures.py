@@ -65,7 +65,9 @@ _NO_TOOLS = _pattern(
 _MODERATED = _pattern(r"moderation|flagged|content[_ ](?:filter|policy)")
 _WAIT_IN_TEXT = re.compile(r"(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|h|m|s))+)", re.IGNORECASE)
 _UNIT_SECONDS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
-_NETWORK_ERRORS = frozenset({"APIConnectionError", "TransportError", "ConnectionError", "TimeoutError"})
+_NETWORK_ERRORS = frozenset(
+    {"APIConnectionError", "TransportError", "DecodingError", "ConnectionError", "TimeoutError"}
+)
 _STANDARD_STATUS = {
     standard.ModelAuthenticationError: 401,
     standard.ModelPermissionDeniedError: 403,
@@ -112,6 +114,10 @@ def fatal_cause(error: BaseException) -> str | None:
     if status in (404, 405):
         return "the server has no such model or route; check the name, and the base URL, which usually ends in /v1"
     return None
+
+
+def failure_to_connect(error: BaseException) -> BaseException | None:
+    return next((link for link in _chain(error) if type(link).__name__ in ("ConnectError", "ConnectTimeout")), None)
 
 
 def status_of(error: BaseException) -> int | None:
@@ -196,10 +202,12 @@ def _kind(error: BaseException) -> FailureKind | None:
 
 def _from_reading_a_reply(error: BaseException) -> bool:
     """ChatOpenAI raises plain built-in errors for a 200 that holds an error or junk."""
-    return any(
-        frame.f_code.co_name == "_create_chat_result" or frame.f_globals.get("__name__") == "openai._legacy_response"
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-    )
+    places = [
+        (frame.f_globals.get("__name__"), frame.f_code.co_name) for frame, _ in traceback.walk_tb(error.__traceback__)
+    ]
+    if isinstance(error, IndexError) and places and places[-1][0] == "langchain_core.language_models.chat_models":
+        return True  # an empty list of choices
+    return any(module == "openai._legacy_response" or function == "_create_chat_result" for module, function in places)
 
 
 def _chain(error: BaseException, depth: int = 8) -> Iterator[BaseException]:
@@ -213,5 +221,5 @@ def _chain(error: BaseException, depth: int = 8) -> Iterator[BaseException]:
 def _keys_sent(error: BaseException) -> Iterator[str]:
     """Servers quote the key that they refuse, and it need not have come from the environment."""
     for link in _chain(error):
-        headers = getattr(vars(link).get("request"), "headers", None) or {}
+        headers = getattr(vars(link).get("request") or vars(link).get("_request"), "headers", None) or {}
         yield from (value.removeprefix("Bearer ") for name, value in headers.items() if SECRET_NAME.search(name))

@@ -10,6 +10,7 @@ from etapp_langgraph.models.failures import describe_error, fatal_cause, status_
 from etapp_langgraph.models.identity import keys_of, label, server_of, speaks_openai
 from etapp_langgraph.models.local.chat import LocalChatModel
 from etapp_langgraph.models.specs import NO_KEY
+from etapp_langgraph.models.traffic import current_traffic
 
 _TRIES = 3
 _SECONDS = 5.0
@@ -25,7 +26,11 @@ async def preflight(model: BaseChatModel) -> None:
     # These providers build their client without a key and fail only on use. Others can sign in without one.
     if variables and not any(keys_of(model)) and (server or "").startswith("https://api.anthropic.com"):
         raise ModelSetupError(f"{label(model)} needs a key: set {variables[0]}.")
-    if server and server.startswith(("http://", "https://")):
+    traffic, scope = current_traffic()
+    if scope.cache and not scope.cache.is_empty():
+        # The cache may hold every reply, and the server need not even be up. The first miss will tell.
+        traffic.channel(model).unchecked = True
+    elif server and server.startswith(("http://", "https://")):
         await _reach(model, server)
 
 
@@ -34,6 +39,11 @@ def fatal_message(model: BaseChatModel, error: BaseException) -> str:
     if status_of(error) in (401, 403) and NO_KEY in keys_of(model):
         cause = "the server wants a key, and none was sent. Name its variable with the option api_key_env=NAME"
     return f"{label(model)}: {cause} ({describe_error(error, keys_of(model))})"
+
+
+def unreachable_message(model: BaseChatModel, error: BaseException) -> str:
+    detail = describe_error(error, keys_of(model))
+    return f"Cannot reach {label(model)} ({detail}). Check that the server is running and that the base URL is right."
 
 
 async def _reach(model: BaseChatModel, server: str) -> None:
@@ -51,9 +61,7 @@ async def _reach(model: BaseChatModel, server: str) -> None:
             if not isinstance(cause, httpx2.TransportError) or isinstance(cause, httpx2.ReadTimeout):
                 return
             if not tries_left or isinstance(cause, httpx2.ConnectTimeout):
-                detail = describe_error(cause, keys_of(model))
-                advice = "Check that the server is running and that the base URL is right."
-                raise ModelSetupError(f"Cannot reach {label(model)} ({detail}). {advice}") from None
+                raise ModelSetupError(unreachable_message(model, cause)) from None
             await asyncio.sleep(0.1)
         else:
             return

@@ -1,7 +1,8 @@
 """ChatOpenAI, made cheap per request and tolerant of the servers that imitate OpenAI."""
 
 import json
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import httpx2
 from langchain_core.language_models import BaseChatModel
@@ -9,6 +10,7 @@ from langchain_core.messages import AIMessageChunk, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 from langchain_openai.chat_models.base import BaseChatOpenAI
+from pydantic import SecretStr
 
 from etapp_langgraph.models.connections import shared_client
 from etapp_langgraph.models.replies import keep_call_text, read_completion
@@ -36,7 +38,32 @@ class LeanChatOpenAI(ChatOpenAI):
     ) -> ChatResult:
         if (post := self._plain_post(messages, stop, kwargs)) is None:
             return await super()._agenerate(messages, stop, run_manager, **kwargs)
-        return _result(await self.root_async_client.post("/chat/completions", **post))
+        return _result(await self._post(post))
+
+    async def _post(self, post: JsonDict) -> httpx2.Response:
+        """Once the SDK has built a request, later ones reuse its address and headers if nothing can change them."""
+        client, options = self.root_async_client, post["options"]
+        fixed = isinstance(self.openai_api_key, SecretStr) and not options.keys() & {"headers", "params"}
+        if not (fixed and client.max_retries == 0 and self.http_async_client is shared_client()):
+            return cast(httpx2.Response, await client.post("/chat/completions", **post))
+        kind = (client, repr(options.get("timeout")))
+        if (first := self._first_requests.get(kind)) is None:
+            response: httpx2.Response = await client.post("/chat/completions", **post)
+            if not response.history:
+                self._first_requests[kind] = response.request
+            return response
+        request = httpx2.Request(
+            "POST", first.url, headers=first.headers, content=post["content"], extensions=first.extensions
+        )
+        request.headers["Content-Length"] = str(len(post["content"]))
+        response = await shared_client().send(request)
+        if not response.is_success:
+            raise client._make_status_error_from_response(response)
+        return response
+
+    @cached_property
+    def _first_requests(self) -> dict[tuple[object, str], httpx2.Request]:
+        return {}
 
     def _plain_post(self, messages: list[BaseMessage], stop: list[str] | None, kwargs: JsonDict) -> JsonDict | None:
         """None for requests that need ChatOpenAI's own handling."""
@@ -70,9 +97,9 @@ def managed_copy(model: BaseChatModel) -> BaseChatModel:
     """A copy that leaves retries to us and works in any event loop. The user's object is not changed."""
     if not isinstance(model, BaseChatOpenAI) or model.root_async_client is None:
         return model
-    connections = {} if model.http_async_client else {"http_client": shared_client()}
-    client = model.root_async_client.copy(max_retries=0, **connections)
-    update = {"root_async_client": client, "async_client": client.chat.completions}
+    connections = model.http_async_client or shared_client()
+    client = model.root_async_client.copy(max_retries=0, http_client=connections)
+    update = {"root_async_client": client, "async_client": client.chat.completions, "http_async_client": connections}
     if model.root_client is not None:
         client = model.root_client.copy(max_retries=0)
         update |= {"root_client": client, "client": client.chat.completions}

@@ -23,8 +23,8 @@ _IF_NONE: dict[Kind, str] = {"call": "It used no tool.", "answer": "It gave no r
 # Background must not crowd out, or pass for, what the assistant did.
 _MOST_BACKGROUND = 3
 _FACT_CHARS = 280
-_COMMON = frozenset(
-    "the and for with that this from should assis user their they has have are was will can not any such based".split()
+_COMMON = re.compile(
+    r"the[a-z]{0,2}|and|for|with|that|this|from|should|assistant|users?|ha(?:s|ve)|are|was|will|can|any"
 )
 
 
@@ -130,4 +130,4 @@ def _words(value: Any) -> str:
 
 def _stems(text: str) -> frozenset[str]:
     words = re.findall(r"[^\W\d_]{3,}|\d+", _words(text).lower())
-    return frozenset(word.removesuffix("s")[:5] for word in words if word not in _COMMON) - _COMMON
+    return frozenset(word.removesuffix("s")[:5] for word in words if not _COMMON.fullmatch(word))

@@ -59,9 +59,9 @@ class LocalJudge:
     def __reduce__(self) -> tuple[type["LocalJudge"], tuple[str]]:
         return type(self), (self._source.name,)
 
-    def load(self) -> None:
+    async def prepare(self) -> None:
         """Fetch and load the model now. Raises ModelSetupError if that fails."""
-        self._thread.submit(self._loaded).result()
+        await asyncio.wrap_future(self._thread.submit(self._loaded))
 
     async def score(self, card: CaseCard, episode: Episode) -> Verdict:
         cancelled = threading.Event()

@@ -104,7 +104,7 @@ class Decoder:
         return self._logits
 
     def _guess(self) -> list[int]:
-        """What followed the latest tokens last time. Replies copy a lot, and checking a few tokens costs as one does."""
+        """What followed the latest tokens last time. Replies copy a lot, and a few tokens cost as much as one."""
         tokens = self._tokens
         places = [at for at in range(len(tokens) - 1, 0, -1) if tokens[at - 1] == tokens[-1]]
         for matched, length in _GUESSES:

@@ -158,7 +158,7 @@ class Engine:
 
     def _overflow(self, prompt: list[int]) -> ContextOverflow:
         return ContextOverflow(
-            f"A prompt of {len(prompt):,} tokens leaves no room for a reply in {self._name}'s window of {self._window:,}."
+            f"{len(prompt):,} tokens leave no room to reply in {self._name}'s window of {self._window:,}."
         )
 
 

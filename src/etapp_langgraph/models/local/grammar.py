@@ -42,38 +42,40 @@ class Grammars:
         return f"start: {self._prose}"
 
     def react(self, choices: Choices) -> str:
-        actions = [
-            f"{_literal('Action: ' + tool['function']['name'] + chr(10) + 'Action Input: ')} {self._arguments(tool)}"
-            for tool in choices.tools
-        ]
-        endings = [*actions, *([] if choices.must_call else ["ANSWER"])]
-        steps = r"/(?s:.*)\n(Thought|Action|Observation|Request|Final Answer):(?s:.*)/"
-        answer = f'ANSWER: "Final Answer: " ({self._prose} & /\\S(?s:.*)/ & ~{steps})'
+        endings = self._calls(choices, "Action: {name}\nAction Input: ") + ([] if choices.must_call else ["ANSWER"])
+        another_step = r"/(?s:.*)\n(Thought|Action|Observation|Request|Final Answer):(?s:.*)/"
+        answer = rf'ANSWER: "Final Answer: " ({self._prose} & /\S(?s:.*)/ & ~{another_step})'
         return "\n".join([f"start: THOUGHT ({' | '.join(endings)})", self._thought, answer])
 
     def native(self, choices: Choices) -> str:
         # Small models take the results' JSON for an example of how to answer.
         opening = r"/[^\s<{\[](?s:.*)/" if self._brief else r"/\s*\S(?s:.*)/"
-        answer = f"ANSWER: {self._prose} & {opening} & ~/(?s:.*)<tool_(call|response)>(?s:.*)/"
+        # Where calls are allowed, the lazy `head` wins over ANSWER as soon as the opening tag is complete.
+        barred = "response" if choices.tools else "(call|response)"
+        answer = f"ANSWER: {self._prose} & {opening} & ~/(?s:.*)<tool_{barred}>(?s:.*)/"
         if not choices.tools:
             return f"start: ANSWER\n{answer}"
-        calls = [
-            f"{_literal(json.dumps(tool['function']['name']) + ', ' + json.dumps('arguments') + ': ')} {self._arguments(tool)}"
-            for tool in choices.tools
-        ]
-        opened, closed = (
-            f"<[{self._tags[tag]}]>" if tag in self._tags else _literal(tag) for tag in (CALL_OPEN, CALL_CLOSE)
-        )
+        opened, closed = self._tag(CALL_OPEN), self._tag(CALL_CLOSE)
         if choices.must_call:
-            first = f"THOUGHT? {opened}"
+            start = f"THOUGHT? {opened} calls"
         else:
-            first = f"ANSWER? {opened}" if CALL_OPEN in self._tags else "head"
+            start = f"ANSWER | ANSWER? {opened} calls" if CALL_OPEN in self._tags else "ANSWER | head calls"
+        calls = " | ".join(self._calls(choices, '\n{"name": "{name}", "arguments": '))
         rules = [
-            f'start: {"" if choices.must_call else "ANSWER | "}{first} call ("\\n" {opened} call){{0,{_MOST_PARALLEL_CALLS - 1}}}',
-            f'call: "\\n{{\\"name\\": " ({" | ".join(calls)}) "}}\\n" {closed}',
-            f"head[lazy]: ANSWER? {_literal(CALL_OPEN)}",
+            f"start: {start}",
+            f"head[lazy]: ANSWER? {json.dumps(CALL_OPEN)}",
+            rf'calls: call ("\n" {opened} call){{0,{_MOST_PARALLEL_CALLS - 1}}}',
+            rf'call: ({calls}) "}}\n" {closed}',
         ]
         return "\n".join([*rules, self._thought, answer])
+
+    def _tag(self, tag: str) -> str:
+        return f"<[{self._tags[tag]}]>" if tag in self._tags else json.dumps(tag)
+
+    def _calls(self, choices: Choices, opening: str) -> list[str]:
+        """For each tool, `opening` with its name, then its arguments."""
+        openings = (json.dumps(opening.replace("{name}", tool["function"]["name"])) for tool in choices.tools)
+        return [f"{text} {self._arguments(tool)}" for text, tool in zip(openings, choices.tools, strict=True)]
 
     def _arguments(self, tool: JsonDict) -> str:
         schema = {"type": "object", "properties": {}, **(tool["function"].get("parameters") or {})}
@@ -107,7 +109,3 @@ class Grammars:
         if "integer" in kinds or "number" in kinds:
             bounded = {"minimum": -_LARGEST_NUMBER, "maximum": _LARGEST_NUMBER, **bounded}
         return bounded
-
-
-def _literal(text: str) -> str:
-    return json.dumps(text)

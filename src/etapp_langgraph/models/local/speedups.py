@@ -11,7 +11,7 @@ _ATTENTION = "etapp_folded_sdpa"
 
 
 def pack_linear_layers(model: Any) -> None:
-    """Lay the weights out for oneDNN once. torch otherwise does so in every call, which costs as much as the product."""
+    """Lay the weights out for oneDNN once. torch otherwise does so in every call, at the cost of a product."""
     if model.device.type != "cpu" or not _can_pack(model.dtype):
         return
     for layer in model.modules():

@@ -1,0 +1,93 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from etapp_langgraph.eval.judge.account import Account
+from etapp_langgraph.eval.judge.local import LocalJudge
+from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.schema.run import CardPoint, CaseCard
+
+CARD = CaseCard(
+    case_id="c",
+    task_id="t",
+    persona="Ines",
+    request="Put some music on.",
+    preferences={"music": {"favourite_genre": "jazz", "volume": "20-30"}},
+    key_points=(
+        CardPoint(dimension="personalization", text="Plays jazz music."),
+        CardPoint(dimension="proactivity", text="Warns the user about the rain."),
+    ),
+)
+
+
+def call(name, args, data="done", ok=True):
+    return ToolCall(name=name, args=args, ok=ok, result=json.dumps({"status": "success", "data": data}))
+
+
+def episode(*calls, answer="", **fields):
+    return Episode(
+        case_id="c", trial=2, persona="Ines", tool_calls=calls, answer=answer, stop_reason="answered", **fields
+    )
+
+
+def words(text):
+    return len(text.split())
+
+
+def scripted_judge(*probabilities):
+    answers = iter(probabilities)
+    judge = LocalJudge()
+    judge._model = SimpleNamespace(
+        window=400, count=words, answer=lambda _: SimpleNamespace(yes=next(answers), tokens_read=10)
+    )
+    return judge
+
+
+def test_the_account_fits_and_keeps_what_bears_on_the_point():
+    padding = [call("find_flight", {"number": number}, [{"airline": "Kestrel"}] * 50) for number in range(40)]
+    played = episode(
+        *padding, call("play_music", {"music_name": "Night Jazz"}), answer="Filler words. " * 300 + "Jazz is on."
+    )
+    story, evidence = Account(CARD, played).about("Plays jazz music.", 80, words)
+    assert words(story) <= 80
+    assert all(part in story for part in ("Night Jazz", "Jazz is on.", "favourite genre: jazz"))
+    assert "play music" in evidence
+
+
+def test_failed_calls_and_plans_are_not_in_the_account():
+    played = episode(
+        call("play_music", {"music_name": "Night Jazz"}, ok=False), answer="Sorry.", plan="Secret jazz plan"
+    )
+    story, _ = Account(CARD, played).about("Plays jazz music.", 400, words)
+    assert "It used no tool." in story and "Night Jazz" not in story and "Secret" not in story
+
+
+async def test_probabilities_become_marks_and_scores():
+    verdict = await scripted_judge(0.91, 0.5, 0.9, 0.1, 0.1).score(CARD, episode(answer="Jazz is on."))
+    assert [(mark.key_point, mark.mark) for mark in verdict.marks] == [(0, 2), (1, 1)]
+    assert "0.91" in verdict.marks[0].reason
+    assert verdict.scores == {"procedure": 1.6667, "personalization": 5, "proactivity": 2.5}
+    assert [mark["mark"] for mark in verdict.details["general_procedure"]] == [2, 0, 0]
+    assert (verdict.trial, verdict.usage.requests, verdict.usage.input_tokens) == (2, 5, 50)
+    assert "rough local estimate" in LocalJudge().info.note
+
+
+async def test_a_cases_own_procedure_points_replace_the_general_ones():
+    card = CARD.model_copy(update={"key_points": (CardPoint(dimension="procedure", text="Plays a track."),)})
+    verdict = await scripted_judge(0.7).score(card, episode(answer="Playing."))
+    assert verdict.scores == {"procedure": 5, "personalization": None, "proactivity": None}
+
+
+async def test_doing_and_saying_nothing_scores_nothing():
+    verdict = await scripted_judge().score(CARD, episode())
+    assert set(verdict.scores.values()) == {0}
+
+
+@pytest.mark.slow
+async def test_the_real_model_tells_a_met_point_from_a_missed_one():
+    judge = LocalJudge()
+    jazz = episode(call("play_music", {"music_name": "Night Jazz"}), answer="I am playing some jazz for you.")
+    rain = episode(call("get_today_weather", {}, "rain"), answer="Be careful: it will rain today, so take an umbrella.")
+    played, warned = [(await judge.score(CARD, one)).details["probabilities"] for one in (jazz, rain)]
+    assert played[0] > warned[0] and warned[1] > played[1]
