@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from typing import Annotated, Literal
@@ -43,6 +44,7 @@ def test_it_knows_only_the_preferences_that_it_was_shown():
         ("Play 'jazz' music at volume 60", "play_music", {"volume_level": 60}),
         ("Set an alarm for 6:15 pm tomorrow", "add_alarm", {"alarm_time": "2024-09-07 18:15:00"}),
         ("Set an alarm in 20 minutes", "add_alarm", {"alarm_time": "2024-09-06 07:20:00"}),
+        ("Set an alarm at 9 am on the 2nd so I don't forget", "add_alarm", {"alarm_time": "2024-10-02 09:00:00"}),
         ("Close the curtains", "control_curtains_in_home", {"open": False}),
         ("Boil the kettle", "boil_water_in_home", {"temperature": 85}),
         ("Switch on the kitchen lights", "control_light_in_home", {"location": "kitchen", "color": "yellow"}),
@@ -69,6 +71,17 @@ def test_it_fills_arguments_from_the_request_the_memory_and_results(request_, to
 def test_it_changes_nothing_unasked_or_on_a_guess(request_):
     writes, answer, _ = run(request_)
     assert not writes and answer
+
+
+def test_it_offers_nothing_that_the_user_is_allergic_to():
+    def suggested(allergies):
+        persona = NOOR.model_copy(update={"profile": {"allergies": allergies}})
+        _, answer, calls = run("Find a restaurant.", small_sandbox(persona=persona), tools=["find_restaurants"])
+        return [row for row in json.loads(calls[0].result)["data"] if row["name"] in answer]
+
+    allergen = next(row["allergens"][0] for row in suggested([]) if "allergens" in row)
+    safe = suggested([allergen])
+    assert safe and not any(allergen in row.get("allergens", ()) for row in safe)
 
 
 def test_it_works_with_a_users_own_tools():

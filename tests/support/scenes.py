@@ -16,7 +16,10 @@ NOOR = Persona.model_validate(
         "email": "noor@example.com",
         "profile": {"age": 34, "allergies": ["sesame"]},
         "preferences": {
-            "music": {"genre": "bossa nova", "volume": {"morning": {"min": 25, "max": 35}, "evening": {"min": 10, "max": 20}}},
+            "music": {
+                "genre": "bossa nova",
+                "volume": {"morning": {"min": 25, "max": 35}, "evening": {"min": 10, "max": 20}},
+            },
             "calendar": {"wake_time": "06:40"},
             "smart_home_devices": {"kettle": {"temperature": 85}, "lights": {"color": "yellow", "brightness": 2}},
         },

@@ -94,9 +94,7 @@ class ModelLoop(Loop):
         plan = read_plan(reply)
         return {"plan": plan, "system_prompt": with_plan(state["system_prompt"], plan)}
 
-    def model(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
-        if state["stop_reason"]:
-            return {}
+    def turn(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
         scene, protocol, streamed = self.scene(config, state), self.protocol, StreamedCalls()
         reply = yield from self._ask(
             state["system_prompt"],
@@ -109,7 +107,7 @@ class ModelLoop(Loop):
         if reply is None:
             return {"stop_reason": "context_overflow"}
         reply = streamed.as_sent(reply)
-        return self.take_turn(state, scene, reply, protocol.read(reply, scene.known))
+        return self.record_turn(state, scene, reply, protocol.read(reply, scene.known))
 
     def _ask(self, system_prompt: str, state: AgentState, **options: Any) -> Waits[AIMessage | None]:
         """The model's reply, or None if the conversation no longer fits in its context."""

@@ -45,8 +45,8 @@ class Loop(ABC):
     def system_prompt(self, scene: Scene) -> str: ...
 
     @abstractmethod
-    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
-        """The node that takes one turn. It ends with `take_turn`."""
+    def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
+        """Produce one reply, and end with `record_turn`."""
 
     def preparation(self) -> list[Step]:
         """The nodes that run once for each request, in order."""
@@ -60,7 +60,8 @@ class Loop(ABC):
             previous = step.get_name()
         graph.add_node("tools", Step(self.tools))
         graph.add_conditional_edges("model", Step(self.route), ["model", "tools", END])
-        graph.add_conditional_edges("tools", Step(self.route), ["model", END])
+        # A second condition would cost CPU in every turn. After a stop, the model node only passes through.
+        graph.add_edge("tools", "model")
         return graph.compile(checkpointer, interrupt_before=list(interrupt_before), name=f"etapp-{self.info.method}")
 
     def recall(self, state: AgentState, config: RunnableConfig) -> JsonDict:
@@ -69,7 +70,7 @@ class Loop(ABC):
             raise EtappError('The graph needs a request: invoke it with {"messages": [("user", "...")]}.')
         scene = self.scene(config)
         scene.unlock(merge_memory(state.get("memory"), scene.memory)["unlocked"])
-        update = {
+        update: JsonDict = {
             "memory": scene.memory,
             "system_prompt": self.system_prompt(scene),
             "answer": "",
@@ -82,7 +83,10 @@ class Loop(ABC):
             update["messages"] = [RemoveMessage(REMOVE_ALL_MESSAGES), *closed]
         return update
 
-    def take_turn(self, state: AgentState, scene: Scene, reply: AIMessage, reading: Reading) -> JsonDict:
+    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
+        return {} if state["stop_reason"] else self.turn(state, config)
+
+    def record_turn(self, state: AgentState, scene: Scene, reply: AIMessage, reading: Reading) -> JsonDict:
         """The state's update for one reply."""
         scene.sandbox.begin_turn()
         limits, before = self.info.limits, state["spent"]

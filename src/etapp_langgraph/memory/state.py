@@ -1,9 +1,9 @@
 """Memory as graph state. It is plain JSON, so any checkpointer can save it."""
 
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
 from typing import Annotated
 
+from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
 from etapp_langgraph.errors import EtappError
@@ -42,8 +42,11 @@ def build_memory(
         raise EtappError(f"preferences must be one of {', '.join(PREFERENCE_MODES)}; got {mode!r}.")
     shown = {"all": preferences.keys(), "needed": set(needed), "none": set()}[mode]
     chosen = {category: facts for category, facts in preferences.items() if category in shown}
-    # A copy, so that an agent which edits its state cannot change what the next one is shown.
-    return deepcopy(Memory(profile=profile, preferences=chosen, situation=situation or {}, unlocked=[]))
+    # A plain copy, so that an agent which edits its state cannot change what the next one is shown.
+    memory: Memory = to_jsonable_python(
+        Memory(profile=profile, preferences=chosen, situation=situation or {}, unlocked=[])
+    )
+    return memory
 
 
 def merge_memory(current: Memory | None, update: Memory | None) -> Memory:

@@ -104,7 +104,7 @@ def queries_in(name: str, args: Any) -> list[str]:
 
 
 def _queries(keywords: Sequence[str]) -> list[str]:
-    queries = []
+    queries: list[str] = []
     for keyword in keywords:
         # "calendar, weather" is two keywords, but a sentence with a comma is one.
         parts = re.split("[,;，]", keyword)

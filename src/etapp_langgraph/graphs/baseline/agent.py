@@ -58,9 +58,9 @@ class BaselineLoop(Loop):
     def system_prompt(self, scene: Scene) -> str:
         return scene.memory_prompt
 
-    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict:
+    def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict:
         scene = self.scene(config, state)
-        return self.take_turn(state, scene, AIMessage(""), _next_step(state, scene))
+        return self.record_turn(state, scene, AIMessage(""), _next_step(state, scene))
 
 
 def _next_step(state: AgentState, scene: Scene) -> Reading:

@@ -17,7 +17,7 @@ _PERSON = stems("receiver recipient address sender email contact")
 _HEADING = stems("title subject label")
 _PROSE = stems("content body message description text note")
 _ENDING = stems("end until")
-_COUNT = stems("quantity count amount")
+_COUNT = stems("quantity count")
 _REMOVAL = stems("delete remove cancel")
 _OPPOSITE = re.compile(r"\b(?:close[ds]?|shut|drain|empty|off|stop|disable|no)\b", re.I)
 _NAMED_PLACE = re.compile(r"\b(?:to|in|visit(?:ing)?) ((?:[A-Z][a-z]+ ?){1,3})")
@@ -87,9 +87,12 @@ class _Filler:
 
     def _number(self, name: str, schema: JsonDict, required: bool) -> float | None:
         low, high = schema.get("minimum", 0), schema.get("maximum", float("inf"))
-        candidates = [*self._stated_numbers(name), *map(_amount, self.knowledge.preferred(self.api, name))]
+        is_count = bool(name_stems(name) & _COUNT)
+        # A habit sets a level, but never how many of a new thing to get.
+        habits = [] if is_count else self.knowledge.preferred(self.api, name)
+        candidates = [*self._stated_numbers(name), *map(_amount, habits)]
         if required:
-            usual = 1 if name_stems(name) & _COUNT or "maximum" not in schema else (low + high) / 2
+            usual = 1 if is_count or "maximum" not in schema else (low + high) / 2
             candidates += [schema.get("default"), usual, low]
         number = next((number for number in candidates if number is not None and low <= number <= high), None)
         return round(number) if number is not None and (schema["type"] == "integer" or number % 1 == 0) else number
@@ -143,7 +146,10 @@ class _Filler:
             written = ADDRESS.search(self.request)
             return written[0] if written else self.knowledge.contact(self.api)
         own_words = stems(" ".join(self.api.search_texts[:2]))
-        about = [word for word in keywords(self.clause) or keywords(self.request) if not stems(word) <= own_words]
+        of_clause, of_request = (
+            [word for word in keywords(text) if not stems(word) <= own_words] for text in (self.clause, self.request)
+        )
+        about = of_clause or of_request
         if is_search(name):
             return " ".join(about[:6]) or None
         if kind & _HEADING:

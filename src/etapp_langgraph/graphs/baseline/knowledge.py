@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from etapp_langgraph.graphs.baseline.moments import part_of_day
@@ -96,12 +97,9 @@ class Knowledge:
                 name_stems(key) & top.key and value > top.value for top in ceilings
             )
 
-        return [
-            row
-            for row in rows
-            if not (labels and any(label.lower() in labels for label in _labels(list(row.values()))))
-            and not (ceilings and any(too_high(key, value) for key, value in row.items()))
-        ]
+        safe = [row for row in rows if not labels or labels.isdisjoint(map(str.lower, _labels(list(row.values()))))]
+        # A ceiling that nothing meets is probably about something else.
+        return [row for row in safe if not ceilings or not any(starmap(too_high, row.items()))] or safe
 
     def ranked(self, api: Api, rows: Sequence[JsonDict]) -> list[JsonDict]:
         """The suitable rows, by the words that they share with the request and with the preferences."""

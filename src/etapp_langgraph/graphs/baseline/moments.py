@@ -19,6 +19,9 @@ def days_in(text: str, now: datetime) -> tuple[date, date] | None:
             return (date.fromisoformat(written[0]),) * 2
         except ValueError:
             return None
+    if ordinal := re.search(r"\bthe (\d\d?)(?:st|nd|rd|th)\b", text):
+        coming = (today + timedelta(days) for days in range(62))
+        return next(((day, day) for day in coming if day.day == int(ordinal[1])), None)
     if "tomorrow" in text:
         return (today + timedelta(1),) * 2
     for number, weekday in enumerate(_WEEKDAYS):

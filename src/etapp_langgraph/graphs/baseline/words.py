@@ -13,7 +13,8 @@ _FILLER = frozenset(
         """about after again also am anything before but check could d did don else give going good got help here if
         into just know let like ll look looking m make may might much need new not now off one out over provide re
         really recommend should something suggest suggestion sure t take tell than thank them then thing think up us ve
-        want went were while would add put get some few bit today tomorrow tonight"""
+        want went were while would add put get some few bit today tomorrow tonight
+        they their he him his she her more whichever"""
     )
 )
 _CLAUSE_END = re.compile(r"[.!?;]+(?:\s+|$)|,?\s+(?:and then|and also|and|then|also|but)\s+|,\s+", re.I)
@@ -21,7 +22,7 @@ _ASKS_ONLY = re.compile(r"\W*(?:what|when|where|which|who|why|how|is|are|am|do|d
 _STATES = re.compile(
     r"\W*(?:i|we|it|he|she|they|my|our|the|that|there|her|his)\b(?!.*\b(?:want|need|['’]d like))", re.I
 )
-_FORBIDS = re.compile(r"\b(?:don['’]?t|do not|never|no need|without|not yet)\b", re.I)
+_FORBIDS = re.compile(r"(?<!\bso I )\b(?:don['’]?t|do not|never|no need|not yet)\b", re.I)
 
 
 @lru_cache(maxsize=16_384)
