@@ -99,11 +99,13 @@ def test_graphs_over_http(agent, requests, apps, protocol, tmp_path):
 def test_retrieval_offers_every_app_of_the_apis_that_it_finds(tmp_path):
     model, embeddings = ScriptedModel(["{}"]), DeterministicFakeEmbedding(size=16)
     run = evaluate_spectrum("retrieval", model=model, embeddings=embeddings, top_k=2, limit=4, out=tmp_path)
+    prompts = {user.text: system.text for system, user in model.requests}
     for episode in run.episodes():
         apis = {name.split("__")[1] for name in episode.offered_tools}
         everywhere = {name for name, each in Toolbox(SUITE.full_toolset).functions.items() if each.api.name in apis}
         assert (len(apis), set(episode.offered_tools)) == (2, everywhere)
-        assert episode.messages[0]["content"].count("\nAPI: ") == len(everywhere)
+        system, user, _ = (message["content"] for message in episode.messages)
+        assert (prompts[user].count("\nAPI: "), system.count("\nAPI: ")) == (len(everywhere), 0)
 
 
 def test_an_unreadable_domain_ends_the_episode_as_wrong(tmp_path):
@@ -187,6 +189,7 @@ def test_breakdowns_worked_by_hand(kites, tmp_path):
         == summary["failures"]["declined an allowed request"]
         == 2
     )
+    assert spectrum["errors"]["declined an allowed request"] == {"environment": 1, "profile": 1}
     assert "Faults in the data" in [table["title"] for table in summary["tables"]]
 
 

@@ -19,12 +19,13 @@ class Scored:
     trial: int
     scores: dict[str, float | None]
     details: JsonDict
+    failures: tuple[str, ...]
 
 
 def breakdowns(suite: SpectrumSuite, run: Run) -> JsonDict:
     cases = {case.id: case for case in suite.cases}
     scored = [
-        Scored(cases[verdict.case_id], verdict.trial, verdict.scores, verdict.details)
+        Scored(cases[verdict.case_id], verdict.trial, verdict.scores, verdict.details, verdict.failures)
         for verdict in run.verdicts(CHECKS)
         if verdict.scores is not None
     ]
@@ -39,6 +40,7 @@ def breakdowns(suite: SpectrumSuite, run: Run) -> JsonDict:
         "optional_parameters_by_name": _by_name(scored),
         "conflicts": _levels([each for each in scored if each.case.conflict]),
         "pairs": _pairs(scored),
+        "errors": _errors(scored),
         "faults": [{**fault.model_dump(mode="json"), "count": len(fault.places)} for fault in suite.faults],
     }
 
@@ -116,6 +118,16 @@ def _pooled(parameters: Sequence[tuple[SpectrumCase, JsonDict]]) -> JsonDict:
         "recall_ci": interval(found, 0.0, 1.0),
         "f1": f1(right, sent, gold),
     }
+
+
+def _errors(scored: Sequence[Scored]) -> JsonDict:
+    """For each kind of error, commonest first, its episodes in each split."""
+    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in scored:
+        for kind in each.failures:
+            kinds[kind][each.case.split] += 1
+    ranked = sorted(kinds, key=lambda kind: (-kinds[kind].total(), kind))
+    return {kind: dict(sorted(kinds[kind].items())) for kind in ranked}
 
 
 def _pairs(scored: Sequence[Scored]) -> JsonDict:

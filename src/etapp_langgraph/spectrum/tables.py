@@ -12,16 +12,12 @@ _RATES = ("precision", "recall", "f1")
 
 def tables(spectrum: JsonDict) -> list[JsonDict]:
     """Those of `breakdowns` that have a row."""
-    built = (_splits(spectrum), _refusals(spectrum), _parameters(spectrum), _domains(spectrum), _faults(spectrum))
+    built = (build(spectrum) for build in (_splits, _refusals, _parameters, _domains, _errors, _faults))
     return [table for table in built if table["rows"]]
 
 
 def _table(title: str, note: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> JsonDict:
-    return {"title": title, "note": note, "columns": list(columns), "rows": [list(map(_cell, row)) for row in rows]}
-
-
-def _cell(value: Any) -> Any:
-    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else value
+    return {"title": title, "note": note, "columns": list(columns), "rows": [list(row) for row in rows]}
 
 
 def _level_table(title: str, note: str, label: str, blocks: JsonDict) -> JsonDict:
@@ -66,8 +62,14 @@ def _parameters(spectrum: JsonDict) -> JsonDict:
     ]
     if len(rows) > 1:
         rows.append(["all", "either", blocks["all"]["all"]["gold"], *(blocks["all"]["all"][rate] for rate in _RATES)])
-    note = "Each parameter weighs the same, however many its case has. Compare the recalls to see which factor is neglected."
+    note = "Each parameter weighs the same, however many its case has. Compare recalls to find a neglected factor."
     return _table("OP per parameter", note, ["Split", "Driven by", "In gold", "Precision", "Recall", "F1"], rows)
+
+
+def _errors(spectrum: JsonDict) -> JsonDict:
+    splits = list(spectrum["splits"])
+    rows = ([kind, *(counts.get(split, 0) for split in splits)] for kind, counts in spectrum["errors"].items())
+    return _table("Kinds of error, by split", "In episodes. One can show several kinds.", ["Kind", *splits], rows)
 
 
 def _faults(spectrum: JsonDict) -> JsonDict:

@@ -63,7 +63,7 @@ class SpectrumScorer:
             needed_tools=(self._toolbox.name_for(case.gold.app, case.gold.api),) if case.gold else (),
             key_points=tuple(CardPoint(dimension=each.dimension, text=each.text, checked=True) for each in findings),
             groups={
-                "split": (case.split,),
+                "context": (case.split,),
                 "domain": (case.domain,),
                 "kind of case": tuple(kind for kind, holds in kinds.items() if holds) or ("plain",),
             },

@@ -81,6 +81,9 @@ class Chooser:
         messages, form = self.call_request(state, state["shown"])
         reply: AIMessage = yield self._ask(messages, form, config)
         decision = self._protocol.read(reply)
+        if form.apps:
+            # Like the schemas of native calling, it is not kept: it would be nearly all of a run folder.
+            messages = [SystemMessage(messages[0].text.replace(form.apps, prompts.APPS_LEFT_OUT)), *messages[1:]]
         return {"messages": [*messages, reply], "calls": decision.calls, "problem": decision.problem}
 
     def domain_request(self, case: SpectrumInput) -> tuple[list[AnyMessage], Form]:
@@ -92,7 +95,7 @@ class Chooser:
     def call_request(self, case: SpectrumInput, shown: list[str]) -> tuple[list[AnyMessage], Form]:
         form = self._call_form(frozenset(shown))
         examples = self._protocol.examples() if self._options.few_shot else ""
-        system = prompts.joined([prompts.TASK, self._toolbox.toolset.guidance, examples, form.instructions])
+        system = prompts.joined([prompts.TASK, self._toolbox.toolset.guidance, examples, form.apps, form.instructions])
         user = prompts.describe_case(case["request"], case["profile"], case["environment"])
         return [SystemMessage(system), HumanMessage(user)], form
 

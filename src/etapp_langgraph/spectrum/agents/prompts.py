@@ -15,6 +15,7 @@ TASK = (
     "decline. You cannot ask questions."
 )
 ROUTING_TASK = "Decide which domain of apps can carry out the user's request."
+APPS_LEFT_OUT = "[The descriptions of the offered tools were sent here. They are left out of this record.]"
 
 # The examples' apps are in no suite, so that no example can give an answer away.
 EXAMPLE_APPS = (

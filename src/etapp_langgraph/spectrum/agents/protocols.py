@@ -36,6 +36,8 @@ class Form:
     instructions: str
     tools: Sequence[JsonDict] = ()
     json_schema: JsonDict | None = None
+    apps: str = ""
+    """The toolset as text, where `tools` does not carry it."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ class Json(ReplyProtocol):
         if self.reasoning:
             shapes = [{"reasoning": {"type": "string", "maxLength": 600}, **shape} for shape in shapes]
         schema = {"anyOf": [object_schema(shape, shape) for shape in shapes]}
-        return Form(prompts.joined([prompts.describe_apps(functions), instructions]), json_schema=schema)
+        return Form(instructions, json_schema=schema, apps=prompts.describe_apps(functions))
 
     def example_reply(self, reason: str, call: Call | None) -> str:
         answer = call.model_dump() if call else {DECLINE: reason}
