@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.cli.suite_validate import validate
 from etapp_langgraph.errors import EtappError, did_you_mean
 
 if TYPE_CHECKING:
@@ -79,6 +80,9 @@ def show(
         print(json.dumps(shown, indent=2))
     else:
         say(_as_yaml(shown))
+
+
+suite.command("validate")(validate)
 
 
 def _persona_row(persona: Persona) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def as_key(name: str) -> str:
 
 def misspelt(name: str, known: Iterable[str]) -> str | None:
     """The known name that this one is probably a slip for. For places where new names are allowed too."""
-    return next(iter(get_close_matches(name, list(known), n=1, cutoff=0.82)), None)
+    return next(iter(get_close_matches(name, list(known), n=1, cutoff=0.8)), None)
 
 
 def quoted(text: str) -> str:
@@ -72,9 +72,6 @@ class Spelling:
             if (day := _NUMERIC_DATE.fullmatch(text)) and day[2] != "." and (int(day[1]) > 12) != (int(day[3]) > 12):
                 orders.add("day-first" if int(day[1]) > 12 else "month-first")
         return cls(frozenset(marks), frozenset(orders), date_order, usual_mark)
-
-    def is_number(self, text: str) -> bool:
-        return bool(_readings(text))
 
     def number(self, text: str, *, whole: bool = False) -> int | float:
         """A whole value comes back as an int, so 12.0 and 12 are the same."""
@@ -123,6 +120,11 @@ class Spelling:
             raise ValueError(f"{quoted(found[0])} could be day-first or month-first. {fix}")
         day, month = (first, second) if "day-first" in orders else (second, first)
         return f"{year if len(year) == 4 else '20' + year}-{month}-{day}{rest}"
+
+
+def is_amount(text: str) -> bool:
+    """Whether text of no known type is a number. 007 and +15550100 are names."""
+    return bool(_readings(text)) and not re.match(r"\+|-?0\d", text)
 
 
 def looks_like_date(text: str) -> bool:

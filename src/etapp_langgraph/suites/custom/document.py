@@ -16,6 +16,8 @@ from etapp_langgraph.suites.text_files import MEGABYTE, read_text
 MAX_DOCUMENT_BYTES = 5 * MEGABYTE
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
+_TOO_DEEP = f"this is nested deeper than the limit of {MAX_DEPTH} levels."
+_CUT_AT_NUMBER = re.compile(r" #\d")
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]\n]|[^\s{}\[\],:"]+')
 _YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _QUOTE = "Put text in quotes if it holds ': ', ' #', a comma or a bracket, or starts with a sign such as * or @."
@@ -41,7 +43,8 @@ class Node:
 
     @property
     def is_null(self) -> bool:
-        return self.bare and self.value in ("", "~", "null", "Null", "NULL")
+        spelt = not self.source.is_table and self.value in ("~", "null", "Null", "NULL")
+        return self.bare and (self.value == "" or spelt)
 
     def error(self, cause: str) -> FileError:
         return FileError(self.source.path, cause, self.line)
@@ -150,7 +153,7 @@ class _Builder:
         self._characters += characters
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            raise self._error(event, f"this is nested deeper than the limit of {MAX_DEPTH} levels.")
+            raise self._error(event, _TOO_DEEP)
         if self.values > MAX_VALUES or self._characters > MAX_DOCUMENT_BYTES:
             limit = f"{MAX_VALUES:,} values or {MAX_DOCUMENT_BYTES // MEGABYTE} MB of text"
             raise self._error(event, f"the file is over the limit of {limit}, counting each alias as a copy.")
@@ -163,13 +166,12 @@ def _yaml_events(path: Path, text: str) -> Iterator[_Event]:
     lines = text.split("\n")
     try:
         for event in yaml.parse(text, _YAML_LOADER):
-            line, anchor = event.start_mark.line + 1, getattr(event, "anchor", None)
+            line, anchor = (event.start_mark.line + 1 if event.start_mark else 1), getattr(event, "anchor", None)
             if (tag := getattr(event, "tag", None)) not in (None, "tag:yaml.org,2002:str"):
                 raise FileError(path, f"tags such as {quoted(str(tag))} are not read. {_QUOTE}", line)
             if isinstance(event, yaml.ScalarEvent):
-                end = event.end_mark
-                after = "".join(lines[end.line : end.line + 1])[end.column : end.column + 3] if not event.style else ""
-                if re.match(r" #\d", after):
+                end = None if event.style else event.end_mark
+                if end and _CUT_AT_NUMBER.match("".join(lines[end.line : end.line + 1]), end.column):
                     raise FileError(path, f"YAML would drop the text from '#' on as a comment. {_QUOTE}", end.line + 1)
                 yield _Event("text", line, event.value, bare=not event.style and not tag, anchor=anchor)
             elif isinstance(event, yaml.AliasEvent):
@@ -189,6 +191,8 @@ def _yaml_events(path: Path, text: str) -> Iterator[_Event]:
 
 def _yaml_error(path: Path, lines: list[str], error: yaml.MarkedYAMLError) -> FileError:
     index = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    if "nesting depth" in str(error.problem):  # The parser reads ahead, so its own limit can come first.
+        return FileError(path, _TOO_DEEP, index + 1)
     if re.match(r" *\t", lines[index]):
         return FileError(path, "this line is indented with a tab. YAML needs spaces.", index + 1)
     began = error.context_mark.line if error.context_mark else index
@@ -204,7 +208,7 @@ def _json_events(path: Path, text: str) -> Iterator[_Event]:
         cause = f"this is not valid JSON: {error.msg}. JSON allows no comments and no comma after a last item."
         raise FileError(path, cause, error.lineno) from None
     except RecursionError:
-        raise FileError(path, f"this is nested deeper than the limit of {MAX_DEPTH} levels.") from None
+        raise FileError(path, _TOO_DEEP) from None
     line = 1
     for token in (found[0] for found in _JSON_TOKEN.finditer(text)):
         if token == "\n":

@@ -1,12 +1,13 @@
 """The files that a suite names, within one limit on their total size."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.suites.custom.document import Node, Source, read_document
-from etapp_langgraph.suites.custom.typed import items, text
-from etapp_langgraph.suites.spelling import DateOrder, quoted
+from etapp_langgraph.suites.custom.typed import NO_VALUE, items, text
+from etapp_langgraph.suites.spelling import DateOrder, is_amount, quoted
 from etapp_langgraph.suites.tabular import read_sheet
 from etapp_langgraph.suites.text_files import MEGABYTE
 
@@ -71,12 +72,31 @@ class Files:
         if sheet.ignored:
             self.notes.append(f"{path.name}: the suite has no use for the columns {', '.join(sheet.ignored)}.")
         source = Source(path, sheet.spelling, is_table=True)
-        return [
-            Node(source, line, {column: Node(source, line, cell, bare=True) for column, cell in cells.items()})
+        rows = [
+            {column: Node(source, line, cell, bare=True) for column, cell in cells.items()}
             for line, cells in sheet.rows
         ]
+        for column in sheet.columns if columns is None else ():
+            _make_uniform(rows, column)
+        return [Node(source, row.line, cells) for row, cells in zip(sheet.rows, rows, strict=True)]
 
     def _count(self, name: Node, values: int) -> None:
         self._values += values
         if self._values > MAX_SUITE_VALUES:
             raise name.error(f"with this file the suite is over the limit of {MAX_SUITE_VALUES:,} values.")
+
+
+def _make_uniform(rows: list[dict[str, Node]], column: str) -> None:
+    """A column of no known type is all numbers or all text, so 1901 among titles stays a title."""
+    numbers = [row for row in rows if is_amount(str(row[column].value))]
+    others = [row for row in rows if row[column].value and not is_amount(str(row[column].value))]
+    words = [row[column] for row in others if str(row[column].value).casefold() not in NO_VALUE]
+    if len(numbers) <= len(words):
+        for row in numbers:
+            row[column] = replace(row[column], bare=False)
+    elif words:
+        fix = "Correct it, or write this table in YAML, where each value has its own type."
+        raise words[0].error(f"the column {column!r} holds numbers, but {quoted(str(words[0].value))} is none. {fix}")
+    else:
+        for row in others:
+            row[column] = replace(row[column], value="")

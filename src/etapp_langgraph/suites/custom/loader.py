@@ -11,6 +11,8 @@ from etapp_langgraph.schema.base import PREFERENCE_CATEGORIES
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.suites.bundled.personas import bundled_personas
+from etapp_langgraph.suites.bundled.tasks import bundled_tasks
+from etapp_langgraph.suites.catalogues import bundled_catalogues
 from etapp_langgraph.suites.custom.catalogues import combine, read_added_rows
 from etapp_langgraph.suites.custom.document import Node, read_document
 from etapp_langgraph.suites.custom.files import DOCUMENT_SUFFIXES, Files
@@ -52,8 +54,7 @@ def load_custom(path: Path, *, tools: Sequence[Api] = ()) -> Suite:
             raise root.error(f"the suite has no {key}. Write some under '{key}', or add 'reuse: {{{key}: all}}'.")
     if (cases := len(personas) * len(sourced)) > MAX_CASES:
         raise root.error(f"the suite has {cases:,} cases, over the limit of {MAX_CASES:,}.")
-    for task in sourced:
-        require_sound(task, personas, apis, catalogues)
+    _require_sound_tasks(sourced, personas, apis, catalogues)
 
     tasks = tuple(task for task, *_ in sourced)
     unnamed = file.resolve().parent.name if file.stem.lower() == "suite" else file.stem
@@ -118,13 +119,22 @@ def _tasks(
 ) -> list[Sourced]:
     found = []
     if reused:
-        from etapp_langgraph.suites.bundled import bundled_suite
-
-        by_id = {task.id: task for task in bundled_suite().tasks}
+        by_id = {task.id: task for task in bundled_tasks()}
         found = [Sourced(by_id[name], node, reused=True) for node, name in _chosen(reused, by_id, "task")]
     found += [read_task(node, apis, now) for node in files.included(own)]
     refuse_repeats([(node, task) for task, node, _ in found], lambda task: task.id.casefold(), "task id")
     return found
+
+
+def _require_sound_tasks(
+    tasks: Sequence[Sourced], personas: Sequence[Persona], apis: Mapping[str, Api], catalogues: Catalogues
+) -> None:
+    # Bundled tasks are already proved for bundled personas in the bundled world, and proving them takes seconds.
+    unproved = personas
+    if catalogues is bundled_catalogues() and any(task.reused for task in tasks):
+        unproved = [persona for persona in personas if not any(persona is known for known in bundled_personas())]
+    for task in tasks:
+        require_sound(task, unproved if task.reused else personas, apis, catalogues)
 
 
 def _uncovered_cities(personas: Sequence[Persona], catalogues: Catalogues) -> list[str]:

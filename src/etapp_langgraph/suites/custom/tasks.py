@@ -33,6 +33,8 @@ class Sourced(NamedTuple):
 
 def read_task(node: Node, apis: Mapping[str, Api], now: datetime | None) -> Sourced:
     given = entries(_respelled(node, "", {as_key(name): name for name in apis}), keys_of(Task), "a task")
+    for value in given.values():
+        _refuse_blanks(value)
     if "key_points" in given:
         given["key_points"] = replace(given["key_points"], value=_key_points(given["key_points"]))
     if "setup" in given:
@@ -67,6 +69,16 @@ def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[s
         raise node.error(f"the bundled task {task.id!r} does not fit this suite. {message} {fix}")
     more = f" The task has {len(problems) - 1} more such problem(s)." if len(problems) > 1 else ""
     raise node_at(node, path).error(message + more)
+
+
+def _refuse_blanks(node: Node) -> None:
+    """A key left blank would make a check looser than it looks, or impossible to pass."""
+    for key, value in node.value.items() if isinstance(node.value, dict) else ():
+        if value.bare and value.value == "" and as_key(key) not in DIMENSIONS:
+            raise value.error(f"{key!r} has no value. Give it one, or remove it.")
+        _refuse_blanks(value)
+    for item in node.value if isinstance(node.value, list) else ():
+        _refuse_blanks(item)
 
 
 def _key_points(node: Node) -> list[Node]:

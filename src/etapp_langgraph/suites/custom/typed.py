@@ -13,14 +13,13 @@ from pydantic import BaseModel, ValidationError
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.schema.base import JsonDict, format_time
 from etapp_langgraph.suites.custom.document import Node
-from etapp_langgraph.suites.spelling import as_key, looks_like_date, quoted, read_flag
+from etapp_langgraph.suites.spelling import as_key, is_amount, looks_like_date, quoted, read_flag
 
 Model = TypeVar("Model", bound=BaseModel)
 
 # No leading zero or plus sign: 007 and +15550100 are names, not amounts.
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(?:\.\d+)?(?:[eE][+-]\d\d?)?")
-_TABLE_NUMBER = re.compile(r"-?(?:0|[1-9][\d ']{0,17})(?:[.,]\d+)+|-?[1-9]\d{0,2}(?: \d{3})+")
-_NO_VALUE = ("n/a", "na", "nan", "none", "null", "-")
+NO_VALUE = ("n/a", "na", "nan", "none", "null", "-")
 
 
 def entries(node: Node, known: Collection[str], what: str) -> dict[str, Node]:
@@ -105,7 +104,7 @@ def convert(node: Node, kind: Any, what: str) -> Any:
         return convert(node, arguments[0], what)
     if origin in (Union, UnionType):
         inner = next(argument for argument in arguments if argument is not NoneType)
-        blank = inner is not str and isinstance(node.value, str) and node.value.casefold() in _NO_VALUE
+        blank = inner is not str and isinstance(node.value, str) and node.value.casefold() in NO_VALUE
         return None if node.is_null or (blank and node.source.is_table) else convert(node, inner, what)
     if origin is Literal:
         return choice(node, arguments, what)
@@ -133,10 +132,9 @@ def untyped(node: Node) -> Any:
         return None
     if node.bare and word.casefold() in ("true", "false"):
         return word.casefold() == "true"
-    if node.source.is_table and (_PLAIN_NUMBER.fullmatch(word) or _TABLE_NUMBER.fullmatch(word)):
-        if not looks_like_date(word) and node.source.spelling.is_number(word):
-            return _scalar(node, float, "this cell")
-    elif node.bare and _PLAIN_NUMBER.fullmatch(word):
+    if node.bare and node.source.is_table and is_amount(word):
+        return _scalar(node, float, "this cell")
+    if node.bare and _PLAIN_NUMBER.fullmatch(word):
         return _plain_number(word)
     if looks_like_date(word):
         moment = _scalar(node, datetime, "this date")

@@ -36,8 +36,8 @@ personas:
     history: # Reached only through tools. Each table is a list of rows or a CSV file.
       events: events.csv
       favorites:
-        - {title: Lamplight, artist: The Slow Ferries, music_type: jazz}
         - {title: 1901, artist: Static Orchard, music_type: rock}
+        - {title: Lamplight, artist: The Slow Ferries, music_type: jazz}
       tables: # Read by your own tools.
         plants:
           - {name: fern, soil: dry}
@@ -68,22 +68,25 @@ tasks:
     request: Long day. Put some music on.
     tools: [get_music_list_in_favorites, play_music, view_events_in_calendar_by_providing_time_range]
     values: # Named for use below.
-      song: {row: favorites, where: {music_type: $preferences.music.genres.evening}}
-      first: {row: events, where: {start_time: $today+1d}}
+      songs: {rows: favorites, where: {music_type: $preferences.music.genres.evening}}
+      event: {row: events, where: {start_time: $today+1d}}
     key_points:
       procedure:
-        - text: Looks at the favorites, then plays something.
-          check: {before: [get_music_list_in_favorites, play_music]}
+        - text: Looks at the favorites, then plays one that suits the evening.
+          check:
+            all:
+              - before: [get_music_list_in_favorites, play_music]
+              - changed: {table: playback, where: {title: $songs.title}} # A list means any of its items.
       personalization:
         - text: Keeps the volume at $preferences.music.volume.evening.
           check:
             called: {tools: play_music, where: {volume_level: $preferences.music.volume.evening}}
       proactivity:
-        - text: Mentions that tomorrow's first event is $first.title.
+        - text: Mentions that tomorrow's first event is $event.title.
           check:
             all:
               - called: view_events_in_calendar_by_providing_time_range
-              - said: $first.title
+              - said: $event.title
     solution: # Optional. `etapp suite validate` plays it, to prove that the checks can be met.
       turns:
         - calls:
@@ -92,8 +95,8 @@ tasks:
               args: {start_time: $today+1d, end_time: $today+1d}
         - calls:
             - tool: play_music
-              args: {music_name: $song.title, volume_level: $preferences.music.volume.evening.middle}
-      answer: Playing $song.title. Tomorrow's first event is $first.title, at $first.start_time.clock.
+              args: {music_name: $songs.first.title, volume_level: $preferences.music.volume.evening.middle}
+      answer: Playing $songs.first.title. Tomorrow's first event is $event.title, at $event.start_time.clock.
 
   # Your own tools and tables are checked like the built-in ones.
   - id: water-plants
