@@ -10,6 +10,7 @@ from langchain_core.globals import get_llm_cache, set_llm_cache
 from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 from langchain_openai import ChatOpenAI
+from pydantic import create_model
 
 from etapp_langgraph.errors import FileError
 from etapp_langgraph.models import ModelUnavailable, Traffic, ask, forget, from_cache
@@ -135,6 +136,7 @@ def test_another_process_finds_the_reply_without_importing_torch(serve, tmp_path
 import sys
 from langchain_core.messages import HumanMessage
 from langchain_openai import ChatOpenAI
+from pydantic import create_model
 from etapp_langgraph.models import Traffic, ask, from_cache
 with Traffic(cache=sys.argv[1]).active(case_id="c"):
     reply = ask(ChatOpenAI(model="m", base_url=sys.argv[2], api_key="x"), [HumanMessage("Hello")], tools=[{KETTLE}])
@@ -188,3 +190,14 @@ async def test_a_users_global_cache_serves_other_calls_and_is_put_back(tmp_path)
     finally:
         set_llm_cache(None)
     assert not list(tmp_path.rglob("*.json"))
+
+
+def test_structured_output_is_cached_by_its_schema_not_its_name(serve, tmp_path):
+    server = serve('{"cups": 2}')
+
+    def order(kind):
+        schema = create_model("Order", cups=(kind, ...))
+        return run(tmp_path, lambda: own(server).with_structured_output(schema).invoke(HELLO)).cups
+
+    assert [order(int), order(int), order(float)] == [2, 2, 2]
+    assert len(server.requests) == 2

@@ -271,3 +271,12 @@ def test_one_model_serves_several_event_loops(serve, build):
     model = build(server)
     with quick(retries=0).active():
         assert [asyncio.run(aask(model, HELLO)).text for _ in range(3)] == ["Fine."] * 3
+
+
+@pytest.mark.parametrize(
+    "fault", [Fault.error_in_200(), Fault.junk(), Fault(200, 'data: {"error": {"message": "No."}}\n\n')]
+)
+def test_a_failed_stream_is_retried(serve, say, fault):
+    server = serve(fault, "Fine.")
+    with quick().active():
+        assert say(own(server, streaming=True)).text == "Fine."

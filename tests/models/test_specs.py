@@ -168,3 +168,14 @@ async def test_with_a_filled_cache_an_unreachable_server_matters_only_at_the_fir
         assert (await aask(model, HELLO)).text == "Fine."
         with pytest.raises(ModelSetupError, match="Cannot reach openai:m"):
             await aask(model, [HumanMessage("Something new")])
+
+
+def test_a_provider_that_would_fail_later_for_want_of_a_key_fails_now(monkeypatch):
+    class Keyless(ScriptedModel):
+        @property
+        def lc_secrets(self):
+            return {"acme_api_key": "ACME_API_KEY"}
+
+    monkeypatch.setattr("langchain.chat_models.init_chat_model", lambda *args, **options: Keyless([]))
+    with pytest.raises(ModelSetupError, match="acme:m needs a key: set ACME_API_KEY"):
+        load_model("acme:m")

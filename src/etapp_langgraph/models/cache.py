@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from etapp_langgraph.errors import FileError
@@ -37,8 +38,14 @@ def from_cache(message: BaseMessage) -> bool:
 
 def digest(*parts: Any) -> str:
     # Keys are not sorted: the order of a schema's properties reaches the model.
-    text = json.dumps([_FORMAT, *parts], default=lambda value: to_jsonable_python(value, fallback=repr))
+    text = json.dumps([_FORMAT, *parts], default=_as_json)
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _as_json(value: object) -> Any:
+    if isinstance(value, type) and issubclass(value, BaseModel):
+        return value.model_json_schema()  # A response format may change and keep its name.
+    return to_jsonable_python(value, fallback=repr)
 
 
 def as_read_by_model(fields: JsonDict) -> JsonDict:
@@ -80,7 +87,7 @@ class ReplyCache:
             fields["response_metadata"] = {k: v for k, v in fields["response_metadata"].items() if k != "headers"}
         entry = {"replies": saved, "adaptations": adaptations}
         try:
-            self._write(self._path(key), json.dumps(entry, default=lambda v: to_jsonable_python(v, fallback=repr)))
+            self._write(self._path(key), json.dumps(entry, default=_as_json))
         except OSError as error:
             if not self._warned:
                 logger.warning("Replies are not being cached in %s: %s", self._folder, error.strerror)

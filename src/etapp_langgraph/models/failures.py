@@ -205,8 +205,9 @@ def _from_reading_a_reply(error: BaseException) -> bool:
     places = [
         (frame.f_globals.get("__name__"), frame.f_code.co_name) for frame, _ in traceback.walk_tb(error.__traceback__)
     ]
-    if isinstance(error, IndexError) and places and places[-1][0] == "langchain_core.language_models.chat_models":
-        return True  # an empty list of choices
+    if places and places[-1][0] == "langchain_core.language_models.chat_models":
+        # An empty list of choices, or a stream with nothing in it.
+        return isinstance(error, IndexError) or str(error).startswith("No generation")
     return any(module == "openai._legacy_response" or function == "_create_chat_result" for module, function in places)
 
 

@@ -22,10 +22,6 @@ async def preflight(model: BaseChatModel) -> None:
         await asyncio.to_thread(model.load)
         return
     server = server_of(model)
-    variables = [name for field, name in model.lc_secrets.items() if field.endswith("api_key")]
-    # These providers build their client without a key and fail only on use. Others can sign in without one.
-    if variables and not any(keys_of(model)) and (server or "").startswith("https://api.anthropic.com"):
-        raise ModelSetupError(f"{label(model)} needs a key: set {variables[0]}.")
     traffic, scope = current_traffic()
     if scope.cache and not scope.cache.is_empty():
         # The cache may hold every reply, and the server need not even be up. The first miss will tell.

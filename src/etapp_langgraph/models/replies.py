@@ -43,7 +43,7 @@ def as_chunk(message: AIMessage, shown: int) -> AIMessageChunk:
     calls = [(call["name"], json.dumps(call["args"]), call["id"]) for call in message.tool_calls]
     calls += [(call["name"] or "", call["args"] or "", call["id"]) for call in message.invalid_tool_calls]
     chunk = AIMessageChunk(
-        message.text[shown:],
+        content=message.text[shown:],
         tool_call_chunks=[
             tool_call_chunk(name=name, args=args, id=call_id, index=index)
             for index, (name, args, call_id) in enumerate(calls)

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from etapp_langgraph.errors import ModelSetupError, did_you_mean
 from etapp_langgraph.models.failures import describe_error
+from etapp_langgraph.models.identity import keys_of
 from etapp_langgraph.models.local.chat import DEFAULT_MODEL, LOCAL_OPTIONS, LocalChatModel
 from etapp_langgraph.models.redaction import SECRET_NAME, redact
 from etapp_langgraph.schema.base import JsonDict
@@ -116,6 +117,10 @@ def _other(provider: str, name: str, base_url: str | None, options: JsonDict) ->
             known = ["local", *re.findall(r"\w+", detail.rpartition(":")[2])]
             detail = f"{provider!r} is not a provider.{did_you_mean(provider, known)} Use {_FORMS}."
         raise ModelSetupError(f"{provider}:{name}: {detail}") from None
+    # Some providers build their client without a key, and fail only when it is used.
+    variables = [variable for field, variable in model.lc_secrets.items() if field.endswith("api_key")]
+    if variables and base_url is None and not any(keys_of(model)):
+        raise ModelSetupError(f"{provider}:{name} needs a key: set {variables[0]}.")
     return model
 
 

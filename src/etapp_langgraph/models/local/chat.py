@@ -95,7 +95,7 @@ class LocalChatModel(BaseChatModel, Settings):
         with Job.of(self, messages, stop, kwargs) as job:
             reply = self._submit(job, pieces.put)
             while (piece := pieces.get()) is not None:
-                yield ChatGenerationChunk(message=AIMessageChunk(piece))
+                yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
             yield ChatGenerationChunk(message=as_chunk(reply.result(), shown=job.shown))
 
     async def _astream(
@@ -106,7 +106,7 @@ class LocalChatModel(BaseChatModel, Settings):
         with Job.of(self, messages, stop, kwargs) as job:
             reply = self._submit(job, lambda piece: loop.call_soon_threadsafe(pieces.put_nowait, piece))
             while (piece := await pieces.get()) is not None:
-                yield ChatGenerationChunk(message=AIMessageChunk(piece))
+                yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
             yield ChatGenerationChunk(message=as_chunk(reply.result(), shown=job.shown))
 
     def _submit(self, job: Job, listener: Callable[[str | None], object] | None = None) -> "Future[AIMessage]":

@@ -24,7 +24,7 @@ class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
         self._room: list[Any] = []
 
     def update(self, key_states: Any, value_states: Any, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
-        if not self.is_initialized:  # type: ignore[has-type]
+        if not self.is_initialized:
             self.lazy_initialization(key_states, value_states)
         start = self.get_seq_length()
         end = start + key_states.shape[2]

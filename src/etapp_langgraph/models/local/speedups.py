@@ -1,5 +1,6 @@
 """The same arithmetic as transformers', arranged for a CPU that writes a few tokens at a time."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -16,9 +17,7 @@ def pack_linear_layers(model: Any) -> None:
         return
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.weight.dtype == model.dtype:
-            layer.forward = _packed(layer)
-            # Frees the unpacked copy, unless the embedding shares it. Some models read a weight's dtype.
-            layer.weight = torch.nn.Parameter(layer.weight.new_empty(0), requires_grad=False)
+            layer.forward = partial(_pack_on_first_use, layer)
 
 
 def fold_attention(model: Any) -> None:
@@ -26,6 +25,14 @@ def fold_attention(model: Any) -> None:
         AttentionInterface.register(_ATTENTION, _folded_attention)
         AttentionMaskInterface.register(_ATTENTION, sdpa_mask)
         model.set_attn_implementation(_ATTENTION)
+
+
+def _pack_on_first_use(layer: Any, inputs: Any) -> Any:
+    """A layer that is never called keeps its weight, which its owner may be reading directly."""
+    layer.forward = _packed(layer)
+    # Frees the unpacked copy, unless the embedding shares it. Some models read a weight's dtype.
+    layer.weight = torch.nn.Parameter(layer.weight.new_empty(0), requires_grad=False)
+    return layer.forward(inputs)
 
 
 def _packed(layer: Any) -> Any:
