@@ -69,7 +69,7 @@ class Replayer:
         # As the graph recorded them, which is how later prompts show them.
         replies = [message for message in requests[-1][0] if message["role"] == "assistant"]
         replies.append({"role": "assistant", "content": episode.messages[-1]["content"]})
-        mistaken = {len(plans) + call.turn - 1 for call in episode.tool_calls if call.failure in _MISTAKES}
+        mistaken = {len(plans) + call.turn for call in episode.tool_calls if call.failure in _MISTAKES}
         parts = zip(requests, [*map(as_sent, plans), *replies], [*[None] * len(plans), *turns], strict=True)
         return Replay(
             episode,

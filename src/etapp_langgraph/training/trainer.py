@@ -39,7 +39,7 @@ def train(
         seed=recipe.seed,
         use_cpu=model.device.type == "cpu",
         bf16=model.dtype == torch.bfloat16,
-        gradient_checkpointing=options.low_memory,
+        activation_checkpointing=options.low_memory,
         max_length=None,
         pad_to_multiple_of=None,
         dataset_kwargs={"skip_prepare_dataset": True},
