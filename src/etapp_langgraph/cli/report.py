@@ -31,7 +31,8 @@ def report(
     from etapp_langgraph.eval import report as reports
     from etapp_langgraph.eval.gates import check_gates
     from etapp_langgraph.eval.runs.run import load_run
-    from etapp_langgraph.eval.runs.runner import write_results
+    from etapp_langgraph.eval.runs.runner import reporting
+    from etapp_langgraph.eval.runs.store import RunStore
     from etapp_langgraph.eval.tables import write_text
 
     printing_markdown = markdown == Path("-")
@@ -43,7 +44,8 @@ def report(
         for r in opened
     ]
     for run, results in zip(opened, gates, strict=True):
-        write_results(run, _extras(run))
+        with RunStore.open(run.path) as store, reporting(store, _extras):
+            pass
         if not (outcome.as_json or printing_markdown):
             print_summary(run)
         print_gates(results)

@@ -45,10 +45,12 @@ def parse_gates(
 def require_comparable(baseline: str | Path | Run, manifest: Manifest, case_ids: Collection[str]) -> Ledger:
     """Open a regression gate's baseline, or refuse it. This needs no episode, so it can come before a run."""
     saved = Ledger(load_run(baseline))
-    if saved.dimensions != manifest.dimensions:
+    if saved.manifest.benchmark != manifest.benchmark:
         problems = [f"The benchmarks differ: {saved.manifest.benchmark} against {manifest.benchmark}."]
     else:
         problems = mismatches(saved.manifest, manifest, saved.cases, case_ids)
+    if not problems and saved.dimensions != manifest.dimensions:
+        problems.append("The dimensions differ.")
     if not any(entry.scores(CHECKS) is not None for entry in saved.entries):
         problems.append("The baseline has no scored episode.")
     if problems:

@@ -151,6 +151,8 @@ class Ledger:
 
     def trial_scores(self, scorer: str, dimension: str) -> dict[str, list[float]]:
         """The scores of each case that has any."""
+        if dimension not in self.dimensions:
+            return {}
         position = self.dimensions.index(dimension)
         by_case = defaultdict(list)
         for entry in self.entries:

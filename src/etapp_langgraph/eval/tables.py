@@ -60,7 +60,7 @@ def counted(count: int, noun: str) -> str:
 
 def dimension_label(dimension: str) -> str:
     """ToolSpectrum's short dimensions are abbreviations."""
-    return dimension.upper() if len(dimension) <= 3 else dimension.capitalize()
+    return dimension.upper() if len(dimension) <= 3 else dimension.replace("_", " ").capitalize()
 
 
 def printable(text: str) -> str:

@@ -77,7 +77,7 @@ def read_ratings(ledger: Ledger, paths: Sequence[Path]) -> Ratings:
 
 def _row(ledger: Ledger, entry: Entry) -> JsonDict:
     card, episode = ledger.card(entry.case), ledger.episode(entry)
-    preferences = relevant_preferences(card, episode, ledger.manifest.tool_preferences)
+    preferences = relevant_preferences(card, episode)
     share = _CELL_CHARS // max(1, len(episode.tool_calls)) - 1
     calls = (f"{n}. {c.name}({_plain(c.args)}) -> {c.result}" for n, c in enumerate(episode.tool_calls, 1))
     evidence = {

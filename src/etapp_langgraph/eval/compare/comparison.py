@@ -39,7 +39,7 @@ class Comparison:
             raise EtappError("A comparison needs at least two runs.")
         first = runs[0].manifest
         for run in runs:
-            if run.manifest.dimensions != first.dimensions:
+            if run.manifest.benchmark != first.benchmark:
                 raise EtappError(
                     f"{runs[0].path} is a run of {first.benchmark} and {run.path} of {run.manifest.benchmark}: "
                     "they have no score in common."

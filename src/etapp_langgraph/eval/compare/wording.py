@@ -46,15 +46,19 @@ def runs_table(comparison: JsonDict) -> Table:
     """A row for each run and scorer. Arrows mark the scores that differ from the first run's beyond noise."""
     first = comparison["runs"][0]
     against_first = {p["after"]: p["differences"] for p in comparison["pairs"] if p["before"] == first["label"]}
+    dimensions = list(dict.fromkeys(dimension for run in comparison["runs"] for dimension in run["checks"]))
     rows = []
     for run in comparison["runs"]:
         for position, (scorer, block) in enumerate(by_scorer(run).items()):
             verdicts = {d: found["verdict"] for d, found in against_first.get(run["label"], {}).get(scorer, {}).items()}
             arrows = {BETTER: " ▲", WORSE: " ▼"}
-            scores = [score_text(score) + arrows.get(verdicts.get(d, ""), "") for d, score in block.items()]
+            scores = [
+                score_text(block[d]) + arrows.get(verdicts.get(d, ""), "") if d in block else cell(None)
+                for d in dimensions
+            ]
             rows.append(["" if position else run["label"], scorer_label(scorer), *scores])
     note = f"{INTERVAL_NOTE} ▲ and ▼: better or worse than {first['label']} beyond noise, over the cases in both."
-    return Table("Runs", ["Run", "Scorer", *map(dimension_label, first["checks"])], rows, note)
+    return Table("Runs", ["Run", "Scorer", *map(dimension_label, dimensions)], rows, note)
 
 
 def further_tables(comparison: JsonDict) -> Iterator[Table]:

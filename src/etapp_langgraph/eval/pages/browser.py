@@ -65,7 +65,7 @@ class Browser:
         if self._has_personas:
             self.add_labels("task", "Task", ([case.task_id] for case in cases))
             self.add_labels("persona", "Persona", ([case.persona] for case in cases))
-        for grouping in sorted({grouping for case in cases for grouping, _ in case.groups}):
+        for grouping in dict.fromkeys(grouping for case in cases for grouping, _ in case.groups):
             labels = (dict(case.groups).get(grouping, ()) for case in cases)
             self.add_labels(f"by {grouping}", grouping.capitalize(), labels)
 
@@ -73,12 +73,13 @@ class Browser:
         """The template's `index` and `chunks`."""
         ledgers = list(self.ledgers.values())
         scorers = list(dict.fromkeys(scorer for ledger in ledgers for scorer in ledger.scorers))
+        dimensions = list(dict.fromkeys(dimension for ledger in ledgers for dimension in ledger.dimensions))
         requests = {text: n for n, text in enumerate(dict.fromkeys(row.case.request for row in self.rows))}
         index = {
             "runs": list(self.ledgers),
             "hasPersonas": self._has_personas,
             "trials": max(ledger.manifest.trials for ledger in ledgers),
-            "dimensions": [{"name": name, "label": dimension_label(name)} for name in ledgers[0].dimensions],
+            "dimensions": [{"name": name, "label": dimension_label(name)} for name in dimensions],
             "scorers": [{"name": name, "top": top_score(name)} for name in scorers],
             "requests": list(requests),
             "rows": (
@@ -104,7 +105,7 @@ class Browser:
 
 
 def _results(entries: Iterable[Entry | None], scorers: Sequence[str]) -> list[object]:
-    """For each run: its scores by scorer and dimension, or why there are none."""
+    """For each run: its scores by scorer, in the order of its own dimensions, or why there are none."""
     return [
         "not played" if entry is None else "failed" if entry.error is not None else [entry.scores(s) for s in scorers]
         for entry in entries

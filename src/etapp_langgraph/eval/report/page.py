@@ -60,9 +60,8 @@ def _add_points(browser: Browser, ledger: Ledger, lead: str) -> dict[str, list[J
             positions = {browser.position(entry): mark.key_point for entry, mark in point.misses}
             label = point.text if len(ledger.scorers) == 1 else f"{scorer}: {point.text}"
             options.append(Option.about_point(value, label, positions))
-            examples = [(e.case.persona if ledger.has_personas else e.case.case_id, e) for e in point.examples()]
-            shown.setdefault(scorer, []).append(point.as_json() | {"value": value, "examples": examples})
-    browser.add_filter("point", "Missed key point", options)
+            shown.setdefault(scorer, []).append(point.as_json() | {"value": value, "examples": point.examples()})
+    browser.add_filter("point", "Key point", options)
     return shown
 
 

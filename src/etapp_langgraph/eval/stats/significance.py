@@ -38,12 +38,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def noise_allowance(changes: Sequence[float]) -> float:
-    """How far playing the same cases again could lower their mean: four standard errors, from the gains only.
+    """How far playing the same cases again could lower their mean: 3.5 standard errors, from the gains only.
 
     Noise moves cases up as often as down. Leaving the losses out of the estimate means that lowering a score
-    can never widen the allowance. A chance drop also shrinks the gains, hence four and not two.
+    can never widen the allowance. A chance drop also shrinks the gains, hence the large multiple.
     """
-    return 4 * math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
+    return 3.5 * math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
 
 
 def pass_hat(passed: int, trials: int, k: int) -> float:

@@ -49,7 +49,7 @@ def group_scores(ledger: Ledger) -> JsonDict:
 
     return {
         grouping: {label: {"cases": len(cases), "scores": breakdown(cases)} for label, cases in sorted(labels.items())}
-        for grouping, labels in sorted(members.items())
+        for grouping, labels in members.items()
     }
 
 

@@ -65,8 +65,11 @@ def tokens_text(role: JsonDict) -> str:
 def cost_text(usage: JsonDict) -> str:
     if usage["cost"] is not None:
         return money(usage["cost"])
-    paid = any(usage[role]["requests"] > usage[role]["cached_requests"] for role in ("agent", "judge"))
-    return "unknown" if paid else "nothing"
+    roles = [usage[role] for role in ("agent", "judge") if usage[role]["requests"]]
+    paid = [role for role in roles if role["requests"] > role["cached_requests"]]
+    if not paid:
+        return "all cached" if roles else "no model calls"
+    return "unknown" if any(role["episodes_without_counts"] for role in paid) else "no price given"
 
 
 def usage_lines(summary: JsonDict) -> list[str]:
@@ -112,7 +115,7 @@ def score_table(summary: JsonDict) -> Table:
 
 def further_tables(summary: JsonDict) -> Iterator[Table]:
     """Those that only some runs have."""
-    if splits := summary["groups"].get(GROUPING):
+    if (splits := summary["groups"].get(GROUPING, {})).keys() & set(SPLITS):
         yield _split_table(splits, list(summary["checks"]))
     if lift := summary.get("lift"):
         yield _lift_table(lift)

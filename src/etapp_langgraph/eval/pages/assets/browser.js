@@ -34,12 +34,12 @@ function caseBrowser(store, root) {
     },
   });
   const [lowest, highest] = store.runs.length > 1 ? ["Biggest loss", "Biggest gain"] : ["Lowest score", "Highest score"];
+  const orders = [["", "Suite order"], ["low", `${lowest} first`], ["high", `${highest} first`]];
   const menus = new Map([
+    ["sort", dropdown("Order", orders, (sort) => go({ sort }))],
     ...store.filters.map(({ name, label, options }) => [name, dropdown(label,
       [["", label], ...options.map(({ value, label, rows }) => [value, `${clipped(label, 90)} (${rows.length})`])],
       (value) => go({ [name]: value }))]),
-    ["sort", dropdown("Order", [["", "Suite order"], ["low", `${lowest} first`], ["high", `${highest} first`]],
-      (sort) => go({ sort }))],
   ]);
   const status = el("p.muted", { role: "status" });
   const list = el("ol.rows");

@@ -18,6 +18,7 @@ function heatmap(store, panel) {
   }
 
   const holder = el("div.scroll");
+  holder.style.setProperty("--columns", tasks.length);
   const hint = "Point at a cell, or use the arrow keys. Selecting it opens the case.";
   const readout = el("p.footnote.clip", { "aria-hidden": "true" }, hint);
   let scorer = 0;

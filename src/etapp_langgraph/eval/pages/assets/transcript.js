@@ -5,6 +5,7 @@ const MARKS = [["missed", "✕", "Missed"], ["partly", "~", "Partly met"], ["met
 const block = (text) => el("pre", { tabindex: text.length > 600 ? 0 : null }, text);
 const json = (value) => JSON.stringify(value, null, 2);
 const inline = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+const isWords = (value) => Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
 const part = (title, ...children) => el("section.part", null, el("h3", null, title), children);
 
 function parsed(text) {
@@ -17,17 +18,17 @@ function parsed(text) {
 
 function pairs(record) {
   return el("dl.pairs", null, Object.entries(record).map(([name, value]) => (
-    el("div", null, el("dt", null, name), el("dd", null, inline(value)))
+    el("div", null, el("dt", null, name), el("dd", null, isWords(value) ? value.join(" · ") : inline(value)))
   )));
 }
 
 function callView(call) {
   const result = parsed(call.result);
-  const preview = inline(result?.message ?? result?.data ?? result);
+  const preview = inline(result?.message ?? result?.data?.message ?? result?.data ?? result);
   return el(call.ok ? "li.call" : "li.call.broken", null,
     el("p", null, el("code", null, call.name),
       !call.ok && el("span.tag.bad", null, spaced(call.failure ?? "failed")),
-      el("span.muted.turn", null, `turn ${call.turn}`)),
+      el("span.muted.turn", null, `turn ${call.turn + 1}`)),
     pairs(call.args),
     fold(el("span.clip", null, clipped(preview, 300)), () => block(typeof result === "string" ? result : json(result))));
 }
@@ -50,11 +51,14 @@ function messageView({ role, content, tool_calls: calls }) {
 
 function markView(mark, scorer) {
   const [kind, sign, label] = MARKS[mark.mark];
+  // The sign already says whether a check passed.
+  const saysNothing = mark.evidence && /^The check (passed|failed)\.$/.test(mark.reason);
+  const [reason, evidence] = saysNothing ? [mark.evidence] : [mark.reason || label, mark.evidence];
   return el(`div.mark.${kind}`, null,
     el("span.sign", { role: "img", "aria-label": label, title: label }, sign),
     el("div", null,
-      el("p", null, scorer && el("span.scorer", null, scorer), mark.reason || label),
-      mark.evidence && mark.evidence !== mark.reason && el("p.evidence", null, mark.evidence)));
+      el("p", null, scorer && el("span.scorer", null, scorer), reason),
+      evidence && evidence !== reason && el("p.evidence", null, evidence)));
 }
 
 function pointsView(store, card, verdicts, focus) {
