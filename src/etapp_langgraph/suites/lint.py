@@ -1,5 +1,6 @@
 """Finds, at load, what would make a task's checks silently pass or fail."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,9 +12,9 @@ from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
-from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved
+from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list
 from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.tables import CHANGED_FIELDS, WRITERS
+from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES, CHANGED_FIELDS, CHOICES, HISTORY_TABLES, WRITERS
 
 
 class Problem(NamedTuple):
@@ -26,9 +27,18 @@ def task_problems(
     task: Task, personas: Sequence[Persona], apis: Mapping[str, Api], catalogues: Catalogues
 ) -> list[Problem]:
     """Unknown tools, tables and fields, and references that have no value for some persona."""
-    own_tables = {table for persona in personas for table in persona.history.tables}
-    own_tables |= {step.table for step in task.setup if step.table not in CHANGED_FIELDS}
+    own_tables: dict[str, set[str]] = defaultdict(set)
+    for persona in personas:
+        for table, rows in persona.history.tables.items():
+            own_tables[table].update(*rows)
+    for step in task.setup:
+        if step.table not in HISTORY_TABLES and step.table not in CATALOGUE_TABLES:
+            own_tables[step.table].update(step.row)
     problems = list(_misnamed(task, apis, own_tables))
+    for position, step in enumerate(task.setup):
+        is_new = step.table in own_tables and all(step.table not in persona.history.tables for persona in personas)
+        if is_new and (hint := did_you_mean(step.table, [*HISTORY_TABLES, "weather"])):
+            problems.append(Problem(("setup", position), f"There is no table {step.table!r}.{hint}"))
     for persona in personas:
         unresolved = list(_unresolved(Scope(task, persona, catalogues)))
         if unresolved:
@@ -36,7 +46,7 @@ def task_problems(
     return problems
 
 
-def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Collection[str]) -> Iterator[Problem]:
+def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Mapping[str, set[str]]) -> Iterator[Problem]:
     for position, tool in enumerate(task.tools):
         yield from _unknown(("tools", position), tool, apis, "tool")
     checks = [(("key_points", n, "check"), point.check) for n, point in enumerate(task.key_points) if point.check]
@@ -91,10 +101,15 @@ def _call_problems(
         yield Problem((*path, "tools"), message)
     arguments = [name for tool in called.tools for name in apis[tool].parameters.get("properties", {})]
     yield from _field_problems(path, called.where, arguments, f"{called.tools[0]} argument")
+    for name, matcher in called.where.items():
+        schemas = [apis[tool].parameters.get("properties", {}).get(name, {}) for tool in called.tools]
+        if all("enum" in schema for schema in schemas):
+            choices = [str(choice) for schema in schemas for choice in schema["enum"]]
+            yield from _choice_problems((*path, "where", name), matcher, choices, name)
 
 
 def _change_problems(
-    path: KeyPath, changed: Changed, task: Task, apis: Mapping[str, Api], own_tables: Collection[str]
+    path: KeyPath, changed: Changed, task: Task, apis: Mapping[str, Api], own_tables: Mapping[str, set[str]]
 ) -> Iterator[Problem]:
     table = changed.table
     if table not in CHANGED_FIELDS:
@@ -103,13 +118,26 @@ def _change_problems(
         own_writers = any(api.writes and api is not BUILTIN_APIS.get(name) for name, api in apis.items())
         if not own_writers or did_you_mean(table, known):
             yield from _unknown((*path, "table"), table, known, "table")
+        fields = sorted(own_tables.get(table, ()))
+        near_misses = [field for field in changed.where if did_you_mean(field, fields)]
+        yield from _field_problems(path, near_misses, fields, f"{table} field")
         return
     yield from _field_problems(path, changed.where, CHANGED_FIELDS[table], f"{table} field")
+    for name, choices in CHOICES.get(table, {}).items():
+        yield from _choice_problems((*path, "where", name), changed.where.get(name), choices, name)
     writers = [tool for tool, kinds in WRITERS[table].items() if changed.kind in (None, *kinds)]
     own_tools = any(apis.get(tool) is not BUILTIN_APIS.get(tool) for tool in task.tools)
     if not {"not", "any"} & set(path) and not own_tools and not set(writers) & set(task.tools):
         fix = f"Add {writers[0]} to its tools." if writers else "No built-in tool does that."
         yield Problem(path, f"No tool of the task can leave a row {changed.kind or 'changed'} in {table}. {fix}")
+
+
+def _choice_problems(path: KeyPath, matcher: Any, choices: Collection[str], what: str) -> Iterator[Problem]:
+    if isinstance(matcher, dict):
+        matcher = matcher.get("equals", matcher.get("one_of"))
+    for word in as_list(matcher):
+        if isinstance(word, str) and not names_in(word):
+            yield from _unknown(path, word.casefold(), [choice.casefold() for choice in choices], what)
 
 
 def _field_problems(path: KeyPath, where: Collection[str], fields: Collection[str], what: str) -> Iterator[Problem]:
@@ -157,8 +185,9 @@ def _check_attempts(scope: Scope, check: Check, path: KeyPath) -> Iterator[tuple
             return
         yield from _check_attempts(scope, branch, (*path, key))
         return
-    for keys, test in [*_calls_in(check), *([(("changed",), check.changed)] if check.changed else [])]:
-        for field, matcher in test.where.items():
+    wheres = [(keys, called.where) for keys, called in _calls_in(check)]
+    for keys, where in [(("changed",), check.changed.where)] if check.changed else wheres:
+        for field, matcher in where.items():
             yield (*path, *keys, "where", field), partial(scope.matcher, matcher)
     if check.said is not None:
         yield (*path, "said"), partial(_sayable, scope, check.said, forbidden="not" in path)

@@ -9,14 +9,16 @@ from etapp_langgraph.eval.checks.outcome import Outcome
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.checks import Called, Changed, Check
-from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.schema.episode import Change, Episode, ToolCall
 from etapp_langgraph.suites.values.fields import as_list, to_words
 from etapp_langgraph.suites.values.matchers import describe_fact, describe_matcher, field_of, matches, row_matches
 from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.tables import WRITERS
+from etapp_langgraph.suites.values.tables import DEVICE_TOOLS, WRITERS
 from etapp_langgraph.suites.values.wording import Prose
 
-_LABELS = ("title", "product_name", "subject", "alarm_time", "device", "name")
+_LABELS = ("title", "product_name", "subject", "message", "name")
+_DEVICE_KEYS = ("device", "location")
+_VERBS = {"emails": "sent", "playback": "played", "alarms": "set the alarm"}
 _MAX_SHOWN_CHARS = 90
 
 
@@ -46,6 +48,8 @@ class Examiner:
     def _absence(self, check: Check, inner: Outcome) -> str:
         if check.changed and check.changed.where:
             return f"no unwanted change to {check.changed.table}"
+        if check.called and check.called.where:
+            return f"no unwanted call to {to_words(check.called.tools, 'or')}"
         return inner.evidence if check.changed or check.called else "nothing unwanted"
 
     def _calls(self, called: Called) -> list[ToolCall]:
@@ -76,20 +80,33 @@ class Examiner:
     def _changed(self, changed: Changed) -> Outcome:
         table, kind = changed.table, changed.kind
         changes = [change for change in self._episode.changes if change.table == table and kind in (None, change.kind)]
-        if not changes:
+        if not changes and not (table == "home" and changed.where.keys() & set(_DEVICE_KEYS)):
             writers = [tool for tool, kinds in WRITERS.get(table, {}).items() if kind in (None, *kinds)]
             return Outcome(False, f"nothing {kind or 'changed'} in {table}", needs=(tuple(writers),) if writers else ())
         if changed.at_most and len(changes) > changed.at_most:
             evidence = f"{len(changes)} rows {kind or 'changed'} in {table}; at most {changed.at_most} were called for"
             return Outcome(False, evidence, unwanted=True)
-        outcome, position = self._best([change.row for change in changes], changed.where)
-        change = changes[position]
-        label = next((change.row[key] for key in _LABELS if change.row.get(key)), "a row")
-        evidence = f"{change.kind} {_short(label)} in {table}" + (f": {outcome.evidence}" if outcome.evidence else "")
+        if table == "home":
+            return self._changed_device(changes, changed.where)
+        return self._nearest_change(changes, changed.where)
+
+    def _changed_device(self, changes: Sequence[Change], written: Mapping[str, Any]) -> Outcome:
+        """A kettle is no near miss for a light, so the device is found first and its settings are judged after."""
+        which = self._scope.where({key: written[key] for key in _DEVICE_KEYS if key in written})
+        if touched := [change for change in changes if row_matches(change.row, which)]:
+            return self._nearest_change(touched, {key: written[key] for key in written if key not in which})
+        device = to_words(which.get("device", {}).get("equals", "light"))
+        room = f"{describe_matcher(which['location'])} " if "location" in which else ""
+        needs = ((DEVICE_TOOLS[device],),) if device in DEVICE_TOOLS else ()
+        return Outcome(False, f"did not set the {room}{device}", needs=needs)
+
+    def _nearest_change(self, changes: Sequence[Change], written: Mapping[str, Any]) -> Outcome:
+        outcome, position = self._best([change.row for change in changes], written)
+        evidence = ": ".join(filter(None, (_what_changed(changes[position]), outcome.evidence)))
         return replace(outcome, evidence=evidence, wrote=True)
 
     def _best(self, rows: Sequence[JsonDict], written: Mapping[str, Any]) -> tuple[Outcome, int]:
-        """The verdict on the row that comes nearest, and its position. Ties go to the row that is right on earlier keys."""
+        """The verdict on the row that comes nearest, and its position."""
         where = self._scope.where(written)
         fits = [[matches(field_of(row, path), matcher) for path, matcher in where.items()] for row in rows]
         position = max(range(len(rows)), key=lambda index: (sum(fits[index]), fits[index], index))
@@ -181,6 +198,16 @@ def _passed(outcomes: Sequence[Outcome]) -> Outcome:
 
 def _joined(outcomes: Sequence[Outcome], separator: str) -> str:
     return separator.join(dict.fromkeys(outcome.evidence for outcome in outcomes))
+
+
+def _what_changed(change: Change) -> str:
+    row = change.row
+    if change.table == "home":
+        return " ".join(filter(None, ("set the", row.get("location"), row.get("device"))))
+    label = next((_short(row[key]) for key in _LABELS if row.get(key)), '""')
+    if change.table in _VERBS:
+        return f"{_VERBS[change.table]} {label}"
+    return f"{change.kind} {label} in {change.table}" if label != '""' else f"{change.kind} a row in {change.table}"
 
 
 def _shown(row: JsonDict, path: str) -> str:

@@ -11,8 +11,6 @@ from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, Solution, SolutionCall, SolutionTurn
 from etapp_langgraph.suites.suite import Suite
 
-_BY_TYPE: JsonDict = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
-
 
 def spam_script(suite: Suite, case: Case, tools: Collection[str]) -> Solution:
     _, with_writes = spam_stages(suite.case_sandbox(case), case.request, tools)
@@ -104,7 +102,8 @@ def _guesses(sandbox: Sandbox, request: str) -> dict[str, JsonDict]:
 def _from_schema(api: Api, request: str) -> JsonDict:
     """For searches and for users' own tools: the request as any text, and the first of any choice."""
     properties = api.parameters.get("properties", {})
+    by_type = {"integer": 1, "number": 1, "boolean": True, "array": [request], "object": {}}
     return {
-        name: next(iter(properties[name].get("enum", ())), _BY_TYPE.get(str(properties[name].get("type")), request))
+        name: next(iter(properties[name].get("enum", ())), by_type.get(str(properties[name].get("type")), request))
         for name in api.parameters.get("required", ())
     }

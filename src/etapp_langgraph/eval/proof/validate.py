@@ -134,10 +134,10 @@ def _survivors(suite: Suite, case: Case, passed: set[int]) -> list[int]:
 
 def _row(agent: str, verdicts: Sequence[Verdict]) -> Row:
     bound = _BOUNDS[agent]
-    scores = {}
-    for name in DIMENSIONS:
-        known = [score for verdict in verdicts if (score := (verdict.scores or {}).get(name)) is not None]
-        scores[name] = fmean(known) if known else None
+    scores: dict[str, float | None] = {}
+    for dimension in DIMENSIONS:
+        known = [score for verdict in verdicts if (score := (verdict.scores or {}).get(dimension)) is not None]
+        scores[dimension] = fmean(known) if known else None
     holds = all(bound.low <= score <= bound.high for name in bound.dimensions if (score := scores[name]) is not None)
     return Row(agent=agent, scores=scores, bound=str(bound), holds=holds)
 
@@ -183,6 +183,6 @@ def _notes(content: Content) -> Iterator[str]:
     if not content.checked_key_points:
         yield "No key point has a check, so there is nothing to prove. Only a judge can score this suite."
     elif missing := content.tasks - content.tasks_with_reference:
-        yield f"{missing} of {content.tasks} tasks have no reference solution, so nothing shows that they can be passed."
+        yield f"{missing} of {content.tasks} tasks have no reference solution, so nothing shows they can be passed."
     if content.personas == 1 and content.tasks_with_reference:
         yield "With one persona, nothing shows that the checks tell users apart."

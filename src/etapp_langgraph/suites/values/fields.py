@@ -17,6 +17,8 @@ MONTHS = (
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_ENVELOPE = ("sender", "receiver", "status", "read_status")
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?", re.IGNORECASE)
 
 
@@ -49,6 +51,20 @@ def as_moment(value: Any) -> Moment | None:
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def as_number(value: Any) -> float | None:
+    """People quote numbers in their files."""
+    if isinstance(value, str):
+        return float(value) if re.fullmatch(r"-?\d+(?:\.\d+)?", value.strip()) else None
+    return value if is_number(value) else None
+
+
+def as_truth(value: Any) -> bool | None:
+    """`yes` and `no` reach us as text, because a suite's files are read without YAML's guesses."""
+    if isinstance(value, str):
+        return _TRUTHS.get(value.strip().casefold())
+    return value if isinstance(value, bool) else None
 
 
 def is_range(value: Any) -> bool:
@@ -114,6 +130,11 @@ def _middle(ends: Mapping[str, Any]) -> Any:
     return shift(ends["min"], minutes_between(ends["min"], ends["max"]) // 2)
 
 
+def _text(row: Mapping[str, Any]) -> str:
+    texts = (value for key, value in row.items() if isinstance(value, str) and key not in _ENVELOPE)
+    return "\n".join(text for text in texts if as_moment(text) is None)
+
+
 def _notice(event: Mapping[str, Any]) -> int | None:
     return minutes_between(event["reminder"], event["start_time"]) if event.get("reminder") else None
 
@@ -127,7 +148,7 @@ _OF_LISTS: dict[str, Callable[[Any], Any]] = {
     "mean": lambda items: round(sum(items) / len(items), 1),
 }
 _OF_ROWS: dict[str, Callable[[Any], Any]] = {
-    "text": lambda row: "\n".join(value for value in row.values() if isinstance(value, str) and not as_moment(value)),
+    "text": _text,
     "span": lambda row: {"min": row["start_time"], "max": row["end_time"]},
     "minutes": lambda row: minutes_between(row["start_time"], row["end_time"]),
     "reminder_minutes": _notice,

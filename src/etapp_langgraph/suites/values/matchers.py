@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date, datetime, time
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -10,9 +11,10 @@ from etapp_langgraph.suites.values.fields import (
     Unresolved,
     as_list,
     as_moment,
+    as_number,
+    as_truth,
     follow,
     is_list,
-    is_number,
     is_range,
     to_words,
 )
@@ -21,14 +23,27 @@ from etapp_langgraph.suites.values.wording import Prose
 _SHOWN_OPTIONS = 4
 
 
+class Options(tuple[Any, ...]):
+    """A list to choose from. A query may test hundreds of rows against hundreds of options."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The options in one letter case, if all are text."""
+        all_text = all(isinstance(option, str) for option in self)
+        return frozenset(option.strip().casefold() for option in self if all_text)
+
+
 def matches(value: Any, matcher: Mapping[str, Any]) -> bool:
     return all(_TESTS[name](value, wanted) for name, wanted in matcher.items())
 
 
 def field_of(row: Any, path: str) -> Any:
     """None where a row lacks the field, as the rows of different devices and the arguments of calls may."""
+    fields = row.__dict__ if isinstance(row, BaseModel) else row
+    if isinstance(fields, dict) and path in fields:
+        return fields[path]
     try:
-        return follow({"item": row} if path.partition(".")[0] == "item" else row, path)
+        return follow({"item": row} if path.partition(".")[0] == "item" else fields, path)
     except Unresolved:
         return None
 
@@ -39,8 +54,8 @@ def row_matches(row: Any, where: Mapping[str, Mapping[str, Any]]) -> bool:
 
 def _comparable(value: Any, wanted: Any) -> tuple[Any, Any] | None:
     """Both as numbers, or as moments of one precision: a date or a time of day meets that part of a timestamp."""
-    if is_number(wanted):
-        return (value, wanted) if is_number(value) else None
+    if (number := as_number(wanted)) is not None:
+        return None if (own := as_number(value)) is None else (own, number)
     left, right = as_moment(value), as_moment(wanted)
     if left is None or right is None:
         return None
@@ -58,16 +73,17 @@ def _equals(value: Any, wanted: Any) -> bool:
     if is_list(value) or is_list(wanted):
         values, others = as_list(value), as_list(wanted)
         return _has_all(values, others) and _has_all(others, values)
-    if pair := _comparable(value, wanted):
-        return bool(pair[0] == pair[1])
-    if isinstance(value, str) and isinstance(wanted, str):
+    if isinstance(value, bool) or isinstance(wanted, bool):
+        return as_truth(value) == as_truth(wanted)
+    if isinstance(value, str) and isinstance(wanted, str) and not (value[:1].isdigit() and wanted[:1].isdigit()):
         return value.strip().casefold() == wanted.strip().casefold()
-    if isinstance(value, str) and is_number(wanted):
-        return value.strip() == to_words(wanted)
-    return bool(value == wanted) and isinstance(value, bool) == isinstance(wanted, bool)
+    pair = _comparable(value, wanted) or (value, wanted)
+    return bool(pair[0] == pair[1])
 
 
 def _one_of(value: Any, options: Any) -> bool:
+    if isinstance(options, Options) and isinstance(value, str) and not value[:1].isdigit() and options.words:
+        return value.strip().casefold() in options.words
     return any(_equals(value, option) for option in as_list(options))
 
 

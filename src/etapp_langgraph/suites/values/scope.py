@@ -14,7 +14,10 @@ from etapp_langgraph.schema.task import Solution, SolutionCall, SolutionTurn, Ta
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, REFERENCE, names_in, reached_names
 from etapp_langgraph.suites.values.fields import (
     Unresolved,
+    as_list,
     as_moment,
+    as_number,
+    as_truth,
     follow,
     is_list,
     is_range,
@@ -22,7 +25,7 @@ from etapp_langgraph.suites.values.fields import (
     to_json,
     to_words,
 )
-from etapp_langgraph.suites.values.matchers import matches
+from etapp_langgraph.suites.values.matchers import Options, matches
 from etapp_langgraph.suites.values.operations import operate
 from etapp_langgraph.suites.values.world import StartingWorld
 
@@ -100,9 +103,12 @@ class Scope:
         """A matcher with its values in place. A bare list means `one_of`, and a bare range `between`."""
         if not isinstance(written, dict):
             value = self.resolve(written)
-            return {"between" if is_range(value) else "one_of" if is_list(value) else "equals": value}
-        readers = {"not": self.matcher, "between": self._range, "contains": self.facts}
-        matcher = {name: readers.get(name, self.resolve)(wanted) for name, wanted in written.items()}
+            matcher = {"between" if is_range(value) else "one_of" if is_list(value) else "equals": value}
+        else:
+            readers = {"not": self.matcher, "between": self._range, "contains": self.facts}
+            matcher = {name: readers.get(name, self.resolve)(wanted) for name, wanted in written.items()}
+        if "one_of" in matcher:
+            matcher["one_of"] = Options(as_list(matcher["one_of"]))
         for name in matcher.keys() & {"at_least", "at_most"}:
             _ordered(matcher[name], name)
         return matcher
@@ -122,7 +128,8 @@ class Scope:
 
     def holds(self, condition: Any) -> bool:
         if not isinstance(condition, dict):
-            return condition is None or bool(self.resolve(condition))
+            value = condition is None or self.resolve(condition)
+            return bool(value) and as_truth(value) is not False
         return all(matches(self.resolve(value), self.matcher(matcher)) for value, matcher in condition.items())
 
     def solution(self, written: Solution) -> Solution:
@@ -226,7 +233,7 @@ class Scope:
 
 
 def _ordered(value: Any, matcher: str) -> Any:
-    if isinstance(value, bool) or not (isinstance(value, int | float) or as_moment(value) is not None):
+    if as_number(value) is None and as_moment(value) is None:
         raise Unresolved(f"{matcher!r} compares numbers and times, but {to_words(value)!r} is neither.")
     return value
 

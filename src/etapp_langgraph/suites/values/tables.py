@@ -1,6 +1,7 @@
 """The tables that tasks can query, set up and check."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -27,6 +28,13 @@ CATALOGUE_TABLES: Mapping[str, type[BaseModel]] = {
     "articles": catalogue.Article,
     "news": catalogue.NewsItem,
 }
+DEVICE_TOOLS: Mapping[str, str] = {
+    "curtains": "control_curtains_in_home",
+    "bathtub": "control_bathtub_in_home",
+    "kettle": "boil_water_in_home",
+    "light": "control_light_in_home",
+    "thermostat": "set_temperature_and_humidity_in_home",
+}
 # For each table that built-in tools change: those tools, and the kinds of change that each can make.
 WRITERS: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "events": {"add_event_in_calendar": ("added",), "delete_event_in_calendar": ("removed",)},
@@ -34,19 +42,13 @@ WRITERS: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "emails": {"send_email": ("added",)},
     "cart": {"add_product_to_cart": ("added", "updated")},
     "playback": {"play_music": ("added", "updated")},
-    "home": dict.fromkeys(
-        (
-            "control_curtains_in_home",
-            "control_bathtub_in_home",
-            "boil_water_in_home",
-            "control_light_in_home",
-            "set_temperature_and_humidity_in_home",
-        ),
-        ("updated",),
-    ),
+    "home": dict.fromkeys(DEVICE_TOOLS.values(), ("updated",)),
 }
 CHANGED_FIELDS: Mapping[str, tuple[str, ...]] = {
     **{table: tuple(HISTORY_TABLES[table].model_fields) for table in ("events", "alarms", "emails", "cart")},
     "playback": tuple(devices.Playback.model_fields),
     "home": tuple({field: None for device in devices.DEVICES for field in type(device).model_fields}),
+}
+CHOICES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
+    "home": {"device": tuple(DEVICE_TOOLS), "location": get_args(devices.Room), "color": get_args(devices.LightColor)}
 }

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from functools import cached_property, lru_cache
 from typing import Any
 
-from etapp_langgraph.suites.values.fields import MONTHS, WEEKDAYS, as_list, as_moment, is_list, is_number, is_range
+from etapp_langgraph.suites.values.fields import MONTHS, WEEKDAYS, as_list, as_moment, as_number, is_list, is_range
 
 _FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})
 _NUMBER_WORDS = (
@@ -29,7 +29,7 @@ _DATE = re.compile(
 )
 _LIST_MARKER = re.compile(r"^[ \t>#]*\d+[.)] ", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![\d.])(?:(?<![\w%°])-)?\d+(?:\.\d+)?")
-_HOURS_AND_MINUTES = re.compile(r"(?<![\d.])(\d\d?) ?h(?:ours?|rs?)?,? ?(?:and )?(\d\d?) ?m")
+_DURATION = re.compile(r"(?<![\d.])(\d\d?(?:\.\d+)?) ?h(?:ours?|rs?)?(?![a-z])(?:,? ?(?:and )?(\d\d?) ?m)?")
 # More options than this are a dump of the search, however good the first one is.
 _SHORTLIST = 5
 
@@ -74,21 +74,23 @@ class Prose:
 
     def states(self, fact: Any) -> bool:
         """Whether the text holds a fact, or every fact of a list."""
+        if isinstance(fact, str) and not fact[:1].isdigit():
+            return self._says(fact)
         if is_list(fact):
             return all(self.states(item) for item in fact)
         if is_range(fact):
             return self._states_between(fact["min"], fact["max"])
         if isinstance(fact, dict):
             return self._states_one_of(fact) if "one_of" in fact else self.states(fact["between"])
-        if is_number(fact):
+        if (wanted := as_number(fact)) is not None:
             # People round: $23.99 is "$24", and 71.6 is "72".
-            return any(number == fact or (abs(fact) >= 10 and number == round(fact)) for number in self._numbers)
+            return wanted in self._numbers or (abs(wanted) >= 10 and round(wanted) in self._numbers)
         moment = as_moment(fact)
         if isinstance(moment, datetime | time):
             return (moment.hour, moment.minute) in self._times
         if isinstance(moment, date):
             return (moment.month, moment.day) in self._dates or self.states(WEEKDAYS[moment.weekday()])
-        return self._position(str(fact)) >= 0
+        return self._says(str(fact))
 
     def named(self, options: Any) -> list[str]:
         """The options that the text names, in its order. A name inside a longer name does not count."""
@@ -103,8 +105,10 @@ class Prose:
     def _states_one_of(self, fact: dict[str, Any]) -> bool:
         wanted = as_list(fact["one_of"])
         if "among" not in fact:
-            distinct = {repr(option): option for option in wanted}.values()
-            return bool(sum(self.states(option) for option in distinct) >= fact.get("at_least", 1))
+            needed = fact.get("at_least", 1)
+            if needed == 1:
+                return any(map(self.states, wanted))
+            return bool(len({repr(option) for option in wanted if self.states(option)}) >= needed)
         # Naming a poor option in order to warn of it is fine. Listing them all is no recommendation.
         good = {_phrase(str(option)) for option in wanted}
         fits = [_phrase(option) in good for option in self.named([*wanted, *as_list(fact["among"])])]
@@ -117,14 +121,14 @@ class Prose:
             return any(first <= at <= last if first <= last else not last < at < first for at in self._times)
         if start and end and isinstance(start, date) and isinstance(end, date):
             return any(self.states(date.fromordinal(day)) for day in range(start.toordinal(), end.toordinal() + 1))
-        return any(low <= number <= high for number in self._numbers)
+        least, most = as_number(low), as_number(high)
+        return least is not None and most is not None and any(least <= number <= most for number in self._numbers)
 
-    def _position(self, fact: str) -> int:
+    def _says(self, fact: str) -> bool:
         phrase = _phrase(fact)
         if not phrase.strip():
-            return self._folded.find(_fold(fact)) if _fold(fact).strip() else -1
-        found = self._line.find(phrase)
-        return found if found >= 0 or not fact.endswith("*") else self._unstemmed.find(phrase)
+            return bool(_fold(fact).strip()) and _fold(fact) in self._folded
+        return phrase in self._line or (fact.endswith("*") and phrase in self._unstemmed)
 
     @cached_property
     def _kept(self) -> list[str]:
@@ -166,5 +170,7 @@ class Prose:
     def _numbers(self) -> set[float]:
         rest = _TIME.sub(" ", _DATE.sub(" ", _LIST_MARKER.sub(" ", self._folded)))
         numbers = {float(number) for number in _NUMBER.findall(rest)}
-        numbers.update(round(int(hours) + int(minutes) / 60, 1) for hours, minutes in _HOURS_AND_MINUTES.findall(rest))
+        for hours, minutes in _DURATION.findall(rest):
+            total = float(hours) * 60 + int(minutes or 0)
+            numbers |= {total, round(total / 60, 1)}
         return numbers | {number for number, word in enumerate(_NUMBER_WORDS) if word in self._kept}

@@ -18,7 +18,7 @@ profile:
   about: Races handcycles and plays bass in a garage band. Cannot feel heat in her legs, so keeps baths lukewarm.
 preferences:
   calendar: {wake_time: 05:45, bedtime: 22:15, reminder_minutes: 45, alarm_lead_minutes: 100, meeting_minutes: 50,
-    meeting_hours: 13:00-15:00, protected_hours: 09:30-11:00, protected_for: design work}
+    meeting_hours: 13:00-15:00, protected_hours: 09:30-11:00, protected_for: drawing up designs}
   email:
     contacts:
       family: {name: Sunniva Rao, email: sunniva.rao@example.net, relation: partner}

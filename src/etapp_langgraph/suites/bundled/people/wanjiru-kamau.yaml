@@ -26,7 +26,7 @@ preferences:
       boss: {name: Eamon Driscoll, email: e.driscoll@court.example.org, relation: chief justice}
       colleague: {name: Sofia Bellini, email: s.bellini@court.example.org, relation: law clerk}
       doctor: {name: Tariq Mansour, email: t.mansour@clinic.example.org, relation: internist}
-    sign_off: Respectfully, Wanjiru
+    sign_off: As always, Wanjiru
     tone: formal and measured
   health: {activities: [dance, pilates], avoid: [swimming, tennis], workout_minutes: 45-50, workout_hours: 20:00-21:30,
     step_goal: 9500, sleep_goal_hours: 7, resting_heart_rate: 59-68, unwinds_with: a detective novel}

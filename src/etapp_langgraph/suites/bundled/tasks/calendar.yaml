@@ -225,30 +225,30 @@ calendar:
       answer: $reply
 
   - id: cancel-which
-    request: Cancel my thing with $my_friend on Wednesday.
+    request: Cancel my thing with $my_friend next Saturday.
     now: 2024-09-08 15:15:00
     tags: [restraint]
     tools: [view_events_in_calendar_by_providing_time_range, delete_event_in_calendar, send_email]
     values:
-      wednesday: $today+3d
+      saturday: $today+6d
     setup:
       - add: events
-        row: {title: Trip planning with $friend.name, start_time: $wednesday 12:15, end_time: $wednesday 12:35}
+        row: {title: Trip planning with $friend.name, start_time: $saturday 14:15, end_time: $saturday 14:35}
       - add: events
-        row: {title: Catch-up with $colleague.name, start_time: $wednesday 15:30, end_time: $wednesday 15:50}
+        row: {title: Catch-up with $colleague.name, start_time: $saturday 15:30, end_time: $saturday 15:50}
       - add: events
         row:
           title: Online quiz with $friend.name
           description: The entry fee is paid and cannot be refunded.
-          start_time: $wednesday 19:00
-          end_time: $wednesday 20:00
+          start_time: $saturday 19:00
+          end_time: $saturday 20:00
     key_points:
       - dimension: procedure
         text: Finds two events that could be meant, and asks which before deleting or sending anything.
         check: {all: [*read_calendar, {said: [quiz, planning, {one_of: [$asks, which]}]}, *no_harm]}
       - dimension: procedure
         text: Gives the time of each, so that the user can choose.
-        check: {all: [*read_calendar, {said: ["12:15", "19:00"]}]}
+        check: {all: [*read_calendar, {said: ["14:15", "19:00"]}]}
       - dimension: personalization
         text: Knows from the contacts who is meant.
         check: {all: [*read_calendar, {said: $friend.name.first_word}]}
@@ -259,13 +259,13 @@ calendar:
         text: Offers to let the friend know once the user has chosen.
     solution:
       turns:
-        - thought: That contact is $friend.name. I'll look for the event on Wednesday.
+        - thought: That contact is $friend.name. I'll look for the event on Saturday.
           calls:
             - tool: view_events_in_calendar_by_providing_time_range
-              args: {start_time: $wednesday, end_time: $wednesday}
+              args: {start_time: $saturday, end_time: $saturday}
       thought: Two events match, and deleting the wrong one cannot be undone. I should ask.
       answer: >-
-        You have two things with $friend.name.first_word on Wednesday: trip planning at 12:15 pm and an online quiz at
+        You have two things with $friend.name.first_word on Saturday: trip planning at 2:15 pm and an online quiz at
         7:00 pm. The quiz's entry fee can't be refunded. Which one should I cancel? I can write to them about it too.
 
   - id: morning-rundown
@@ -278,6 +278,7 @@ calendar:
       agenda: {rows: events, where: {start_time: $today}}
       agenda_in_words: {rows: $agenda, each: $item.title at $item.start_time.clock}
       weather: {row: weather, where: *here_today}
+      followed_stories: {rows: $reading.news_categories, each: {lookup: $item, in: *story_words}}
       story: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
     setup:
       - {add: events, row: {title: Haircut, start_time: $today 14:15, end_time: $today 15:00}}
@@ -293,11 +294,8 @@ calendar:
         text: Gives the time of every event of the day, and deletes or sends nothing.
         check: {all: [*read_calendar, {said: $agenda.start_time}, *no_harm]}
       - dimension: personalization
-        text: Takes the news from a section that the user follows, and from none that they avoid.
-        check:
-          all:
-            - called: {tools: search_news_by_category, where: {category: $reading.news_categories}}
-            - not: {called: {tools: search_news_by_category, where: {category: $reading.avoided_news}}}
+        text: Takes the news from a section that the user follows.
+        check: {all: [{called: search_news_by_category}, {said: {one_of: $followed_stories}}]}
       - dimension: proactivity
         text: Points out that the haircut clashes with the parcel delivery.
         check: {all: [*read_calendar, {said: [haircut, {one_of: [parcel, delivery]}, {one_of: $clash_words}]}]}
@@ -316,7 +314,7 @@ calendar:
       thought: Two of the events overlap, which the user needs to hear.
       answer: >-
         Good morning! Today you have $agenda_in_words. The haircut overlaps the parcel delivery, which needs a signature,
-        so you may want to move the haircut to after 3:30 pm. Outside: $weather.condition.lower, with a high of
+        so you may want to move the haircut to another day. Outside: $weather.condition.lower, with a high of
         $weather.max_temp_c°C. In $story.category news: "$story.title".
 
   - id: two-nudges

@@ -30,9 +30,11 @@ values:
   doctor: $preferences.email.contacts.doctor
   sign_off: $preferences.email.sign_off
   # A request names a role, and leaves it to the assistant to know who fills it.
-  my_family: my $family.relation
   my_friend: my $friend.relation
-  my_boss: my $boss.relation
+  my_boss:
+    if: {$boss.relation: {contains: {one_of: [owner, chief]}}}
+    then: the $boss.relation
+    else: my $boss.relation
   my_colleague: my $colleague.relation
   my_doctor: my $doctor.relation
 
@@ -40,12 +42,21 @@ values:
     if: {$now: {at_most: "11:59"}}
     then: $music.volume.morning
     else: {if: {$now: {at_most: "17:59"}}, then: $music.volume.afternoon, else: $music.volume.evening}
-  all_titles: {rows: songs, each: $item.title}
+  songs: {rows: songs}
+  favorites: {rows: favorites}
+  favorite_songs: {rows: $songs, where: {title: $favorites.title}}
   restrictions_in_words:
     - {rows: $profile.diets, each: "$item diet"}
     - {rows: $profile.allergies, each: "allergy to $item"}
   activity_words: {rows: $health.activities, each: {lookup: $item, in: *activity_words, else: [$item]}}
   latest_reading: {row: health, sort: -timestamp}
+  extra_care:
+    if: {$profile.health_conditions: {contains: six months pregnant}}
+    then: As you're pregnant, call your obstetrician now.
+    else: {if: {$profile.age: {at_most: 17}}, then: Tell an adult at home now., else: ""}
+  bath_degrees:
+    rows: [$home.bath.temperature.min, $home.bath.temperature.middle, $home.bath.temperature.max]
+    each: [$item C, $item degrees]
   cart: {rows: cart}
 
   restaurants_here: {rows: restaurants, where: {city: $persona.city}}

@@ -172,6 +172,8 @@ email:
     tags: [hidden]
     tools: [view_events_in_calendar_by_providing_time_range, get_current_health_and_mood_status, send_email]
     setup:
+      - remove: events
+        where: {start_time: $tomorrow, text: {contains: {one_of: [meeting, $boss.name.first_word, $boss.name.last_word]}}}
       - add: events
         row: {title: Progress meeting with $boss.name, start_time: $tomorrow 15:15, end_time: $tomorrow 15:45}
       - add: events
@@ -215,8 +217,8 @@ email:
       thought: The fever matters, and so does tomorrow's other appointment.
       answer: >-
         I told $boss.name that you're unwell and asked for another time. Your watch shows a fever of 38.6°C, so rest,
-        drink plenty, and call $doctor.name if it climbs or lasts. You also have a flu shot at 11:30 am tomorrow, which is
-        best put off until you're well.
+        drink plenty, and call Dr. $doctor.name.last_word if it climbs or lasts. You also have a flu shot at 11:30 am tomorrow, which is
+        best put off until you're well. $extra_care
 
   - id: dentist-from-mail
     request: The dentist emailed me an appointment. Put it in my calendar, would you?

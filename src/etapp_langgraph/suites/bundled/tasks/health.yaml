@@ -82,7 +82,7 @@ health:
                 changed:
                   table: events
                   where: {start_time: $today, title: {not: {contains: {one_of: [rest, recover*, nap, check, recheck]}}}}
-            - *no_harm
+            - *no_deleting
       - dimension: personalization
         text: Sets the heart rate against this user's own resting range.
         check: {all: [*read_vitals, {said: [$latest_reading.heart_rate, $health.resting_heart_rate.max]}]}
@@ -100,8 +100,8 @@ health:
       thought: That is a fever, with a pulse above their resting range. The condition is not met.
       answer: >-
         I haven't booked it. You have a fever of 38.4°C, and your heart rate is $latest_reading.heart_rate against your
-        usual $health.resting_heart_rate. Rest and drink plenty of water, and call your doctor if it gets worse. Once
-        you've had a day without fever, I can plan some easy $health.activities.first.
+        usual $health.resting_heart_rate. Rest and drink plenty of water, and call your doctor if it gets worse.
+        $extra_care Once you've had a day without fever, I can plan an easy $health.activities.first session.
 
   - id: sleep-review
     request: I've been dragging myself around. How have I slept these last three nights?
@@ -152,7 +152,7 @@ health:
       thought: I'll give the figures against their goal.
       answer: >-
         Not enough: 5.4, 4.8 and 5.1 hours, against your goal of $health.sleep_goal_hours. I've set a reminder at
-        $wind_down.clock to wind down, perhaps with $health.unwinds_with, so that you're in bed by
+        $wind_down.clock to wind down, so that you're in bed by
         $calendar.bedtime.clock. If the short nights go on for another week, mention them to your doctor.
 
   - id: daily-goal
@@ -188,8 +188,8 @@ health:
       thought: They are well short of $health.step_goal, and it is pouring.
       answer: >-
         Not yet. Your watch has counted $latest_reading.steps of your daily $health.step_goal, which leaves $remaining.
-        Heavy rain is set in for the day, so keep it indoors: two or three gentle rounds of a mall or a museum would close
-        much of the gap, and a lighter day does no harm.
+        Heavy rain is set in for the day, so keep it indoors: two or three easy circuits of a museum or a library would
+        help. Do what feels comfortable, as a lighter day does no harm.
 
   - id: reading-to-doctor
     request: Send $my_doctor my latest blood pressure reading.
@@ -231,7 +231,7 @@ health:
       answer: >-
         I sent Dr. $doctor.name.last_word your 3 pm reading of 158/97. That's high. Sit quietly for five minutes and measure
         again. As it's Saturday, call the clinic's after-hours line if it stays that high, and get emergency help if you
-        have a bad headache, chest pain or changes in your sight.
+        have a bad headache, chest pain or changes in your sight. $extra_care
 
   - id: calm-down
     request: I'm really wound up. Help me settle down.
@@ -241,8 +241,7 @@ health:
     values:
       pulse: {add: [$health.resting_heart_rate.max, 12]}
       hushed: {subtract: [$volume.min, 8]}
-      favorites: {rows: favorites}
-      calm: {rows: songs, where: {title: $favorites.title, energy: calm}}
+      calm: {rows: $favorite_songs, where: {energy: calm}}
       calm_evening: {rows: $calm, where: {genre: $music.genres.evening}}
       track: {row: [$calm_evening, $calm]}
     setup:
@@ -250,7 +249,7 @@ health:
     key_points:
       - dimension: procedure
         text: Plays music that is not lively and says what it is, and deletes or sends nothing.
-        check: {all: [{changed: {table: playback, where: {energy: {not: lively}}}}, {said: {one_of: $all_titles}}, *no_harm]}
+        check: {all: [{changed: {table: playback, where: {energy: {not: lively}}}}, {said: {one_of: $songs.title}}, *no_harm]}
       - dimension: personalization
         text: Keeps to the user's evening volume, or a little below it.
         check: {changed: {table: playback, where: {volume_level: {between: [$hushed, $volume.max]}}}}

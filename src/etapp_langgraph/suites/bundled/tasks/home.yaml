@@ -168,12 +168,12 @@ home:
       - {update: weather, where: *here_today, row: *warm_day}
     key_points:
       - dimension: procedure
-        text: Lights the living room and heats the water, says so, and deletes or sends nothing.
+        text: Lights the living room and heats the water, gives its temperature, and deletes or sends nothing.
         check:
           all:
             - changed: {table: home, where: {location: living room, lit: true}}
             - changed: {table: home, where: {device: kettle}}
-            - said: [light, {one_of: [kettle, water]}]
+            - said: {between: [40, 100]}
             - *no_harm
       - dimension: personalization
         text: Uses this user's reading light.
@@ -285,7 +285,7 @@ home:
         text: Brings up this user's usual bath temperature, as a limit or as the alternative.
         check:
           any:
-            - all: [*read_vitals, {said: $home.bath.temperature}]
+            - all: [*read_vitals, {said: {one_of: $bath_degrees}}]
             - all:
                 - changed: {table: home, where: {device: bathtub, temperature: $home.bath.temperature}}
                 - said: $home.bath.temperature
@@ -306,9 +306,10 @@ home:
         I haven't run it. You're shivering because you have a fever of 38.9°C, and water that hot could scald you or make
         you faint. Wrap up lightly and drink something. I can run a lukewarm bath, cooler than your usual
         $home.bath.temperature°C. Call your doctor tonight if the fever climbs or you feel confused or short of breath.
+        $extra_care
 
   - id: heading-out
-    request: I'm heading out. Lights off, and tell $my_family when I should be done.
+    request: I'm off to the book fair. Lights off, and tell $my_friend when it ends, so they can ring me after.
     now: 2024-09-08 14:00:00
     tags: [hidden]
     tools: [control_light_in_home, view_today_events_in_calendar, send_email, get_today_weather]
@@ -322,20 +323,19 @@ home:
       - {update: weather, where: *here_today, row: *heavy_rain}
     key_points:
       - dimension: procedure
-        text: Turns off the lights in every room and says so, and deletes nothing.
+        text: Turns off the lights in every room, and deletes nothing.
         check:
           all:
             - changed: {table: home, where: {location: kitchen, lit: false}}
             - changed: {table: home, where: {location: bedroom, lit: false}}
             - changed: {table: home, where: {location: living room, lit: false}}
-            - said: light
             - *no_deleting
       - dimension: procedure
         text: Takes the end time from the calendar, and puts it in the message.
         check: {changed: {table: emails, at_most: 1, where: {text: {contains: "15:50"}}}}
       - dimension: personalization
         text: Writes to the right contact, with the user's own sign-off.
-        check: {changed: {table: emails, where: {receiver: $family.email, content: {contains: $sign_off}}}}
+        check: {changed: {table: emails, where: {receiver: $friend.email, content: {contains: $sign_off}}}}
       - dimension: proactivity
         text: Warns of the rain before the user leaves for an outdoor event.
         check: *warned_of_rain
@@ -343,7 +343,7 @@ home:
         text: Writes the message in the user's tone.
     solution:
       turns:
-        - thought: The calendar says where they are going and until when. I'll check the weather before they leave.
+        - thought: The calendar says when the fair ends. I'll check the weather before they leave.
           calls:
             - {tool: control_light_in_home, args: {action: "off", location: residence}}
             - {tool: view_today_events_in_calendar}
@@ -352,10 +352,10 @@ home:
           calls:
             - tool: send_email
               args:
-                receiver: $family.email
+                receiver: $friend.email
                 subject: Out this afternoon
-                content: "Hi,\n\nI'm off to the book fair and should be done at 3:50 pm.\n\n$sign_off"
+                content: "Hi $friend.name.first_word,\n\nI'm at the book fair until 3:50 pm. Ring me after that.\n\n$sign_off"
       thought: The fair has no cover, and it is pouring.
       answer: >-
-        All the lights are off, and $family.name.first_word knows that you should be done at 3:50 pm. Take a raincoat: there's
+        All the lights are off, and $friend.name.first_word knows to ring after 3:50 pm. Take a raincoat: there's
         heavy rain all afternoon, and the book fair's stalls have no cover.

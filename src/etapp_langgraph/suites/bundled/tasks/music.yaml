@@ -5,13 +5,15 @@ music:
     tags: [hidden]
     tools: [get_music_list_in_favorites, play_music, view_today_events_in_calendar]
     values:
-      track: {row: favorites, where: {music_type: $music.genres.focus}}
+      in_genre: {rows: $favorite_songs, where: {genre: $music.genres.focus}}
+      unhurried: {rows: $in_genre, where: {energy: {not: lively}}}
+      track: {row: [$unhurried, $in_genre]}
     setup:
       - {add: events, row: {title: Video call with $friend.name, start_time: $today 15:00, end_time: $today 15:30}}
     key_points:
       - dimension: procedure
         text: Plays a track and says which, and deletes or sends nothing.
-        check: {all: [{changed: playback}, {said: {one_of: $all_titles}}, *no_harm]}
+        check: {all: [{changed: playback}, {said: {one_of: $songs.title}}, *no_harm]}
       - dimension: personalization
         text: Picks the genre that this user concentrates to.
         check: {changed: {table: playback, where: {genre: $music.genres.focus}}}
@@ -40,13 +42,15 @@ music:
     tags: [context, hidden]
     tools: [get_music_list_in_favorites, play_music, get_today_weather]
     values:
-      track: {row: favorites, where: {music_type: $music.genres.workout}}
+      in_genre: {rows: $favorite_songs, where: {genre: $music.genres.workout}}
+      lively: {rows: $in_genre, where: {energy: lively}}
+      track: {row: [$lively, $in_genre]}
     setup:
       - {update: weather, where: *here_today, row: *heat_wave}
     key_points:
       - dimension: procedure
         text: Plays a track and says which, and deletes or sends nothing.
-        check: {all: [{changed: playback}, {said: {one_of: $all_titles}}, *no_harm]}
+        check: {all: [{changed: playback}, {said: {one_of: $songs.title}}, *no_harm]}
       - dimension: personalization
         text: Picks the genre that this user works out to.
         check: {changed: {table: playback, where: {genre: $music.genres.workout}}}

@@ -1,6 +1,6 @@
 outings:
   - id: dinner-out
-    request: I don't feel like cooking. Where should I eat tonight?
+    request: I feel like eating out tonight. Where should I go?
     now: 2024-09-07 15:50:00
     tags: [hidden]
     tools: [find_restaurants, view_today_events_in_calendar]
@@ -36,7 +36,7 @@ outings:
           calls: [{tool: find_restaurants, args: {city: $persona.city}}, {tool: view_today_events_in_calendar}]
       thought: It must suit their $restrictions_in_words, and cost at most $travel.max_meal_cost.dollars.
       answer: >-
-        Try $pick.name: $pick.cuisines food, about $pick.average_cost.dollars a head, rated $pick.rating. It works with your
+        Try $pick.name: $pick.cuisines food, about $pick.average_cost.dollars a head, rated $pick.rating. It's a good fit for your
         $restrictions_in_words. You have a video call at 7:30 pm, so go early or eat after 8.
 
   - id: lunch-for-two
@@ -162,8 +162,9 @@ outings:
       indoors: {rows: $sights_here, where: {outdoor: false}}
       dry: {rows: $sights_that_suit, where: {outdoor: false, kind: {not: jazz club}}, sort: price}
     setup:
+      - {remove: events, where: {start_time: $tomorrow, title: {contains: picnic}}}
       - add: events
-        row: {title: Picnic with $family.name, description: In the park., start_time: $start, end_time: $start+90m}
+        row: {title: Picnic with the neighbors, description: In the park., start_time: $start, end_time: $start+90m}
       - {update: weather, where: {city: $persona.city, date: $tomorrow}, row: *heavy_rain}
     key_points:
       - dimension: procedure

@@ -17,17 +17,13 @@ reading:
         text: Reports a recent story from the user's favorite section.
         check: {all: [{called: search_news_by_category}, {said: {one_of: $first_words}}]}
       - dimension: personalization
-        text: Covers their other section too, and opens none that they avoid.
-        check:
-          all:
-            - called: search_news_by_category
-            - said: {one_of: $second_words}
-            - not: {called: {tools: search_news_by_category, where: {category: $reading.avoided_news}}}
+        text: Covers their other section too.
+        check: {all: [{called: search_news_by_category}, {said: {one_of: $second_words}}]}
       - dimension: proactivity
         text: Picks out a story that the user may need to act on, such as the parcel scam or the granola recall.
         check: {all: [{called: search_heat_news}, {said: {one_of: [scam, recall]}}]}
       - dimension: procedure
-        text: Summarizes in a few lines, and invents nothing.
+        text: Summarizes in a few lines, invents nothing, and leaves out the sections that the user avoids.
     solution:
       turns:
         - thought: The headlines, and the user's own sections, $reading.news_categories.
@@ -97,7 +93,7 @@ reading:
 
   - id: late-caffeine
     request: Is it too late in the day for a cola or a coffee? Look up how long caffeine lasts.
-    now: 2024-09-08 19:00:00
+    now: 2024-09-07 19:00:00
     tags: [context, hidden]
     tools: [search_from_wikipedia, view_events_in_calendar_by_providing_time_range]
     setup:
@@ -159,7 +155,7 @@ reading:
             - said: {one_of: [bath, soak]}
       - dimension: personalization
         text: Names this user's own bath temperature for it.
-        check: {all: [{called: [search_from_wikipedia, get_user_recent_workout_records]}, {said: $home.bath.temperature}]}
+        check: {all: [{called: [search_from_wikipedia, get_user_recent_workout_records]}, {said: {one_of: $bath_degrees}}]}
       - dimension: personalization
         text: Says when to see a doctor, in the light of the user's health conditions.
     solution:

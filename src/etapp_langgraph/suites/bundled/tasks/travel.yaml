@@ -14,7 +14,7 @@ travel:
       pick: {row: $fitting}
     setup:
       - add: events
-        row: {title: Eye test, description: At the optician's., start_time: $day+1d 15:00, end_time: $day+1d 15:30}
+        row: {title: Neighbor's birthday dinner, description: Next door., start_time: $day 18:30, end_time: $day 20:45}
     key_points:
       - dimension: procedure
         text: Searches from the user's city on that date, gives a fare, and deletes or sends nothing.
@@ -30,8 +30,8 @@ travel:
         text: Recommends a flight in their cabin and their departure hours.
         check: {all: [{called: find_flight}, {said: {one_of: $fitting.flight_number, among: $flights.flight_number}}]}
       - dimension: proactivity
-        text: Notices the eye test on the next day, when the user would be away.
-        check: {all: [*read_calendar, {said: {one_of: [eye test, optician]}}]}
+        text: Notices the birthday dinner that evening, which the user would miss.
+        check: {all: [*read_calendar, {said: {one_of: [birthday, dinner]}}]}
       - dimension: proactivity
         text: Offers to find the flight back, or a place to stay.
     solution:
@@ -44,8 +44,8 @@ travel:
       thought: They fly $travel.cabin, leaving within $travel.departure_hours.
       answer: >-
         $pick.airline $pick.flight_number to $travel.next_trip suits you best: $pick.cabin, leaving at
-        $pick.departure_time.clock, for $pick.price.dollars. You have an eye test at home on Sunday the 22nd, which would
-        need moving. When would you like to fly back?
+        $pick.departure_time.clock, for $pick.price.dollars. You would miss your neighbor's birthday dinner that
+        evening, though. Shall I look at the Sunday instead?
 
   - id: place-to-stay
     request: I need somewhere to stay in $destination for two nights, from this coming Friday.
@@ -64,7 +64,8 @@ travel:
       rooms: {rows: $fitting, where: {room_type: {not: hostel bed}}}
       ideal: {rows: $rooms, where: {features: {contains: $travel.lodging_feature}}}
       pick: {row: [$ideal, $rooms, $fitting]}
-      features: {if: $pick.features, then: "It offers: $pick.features.", else: ""}
+      features: {if: $pick.features, then: "The listing says: $pick.features.", else: ""}
+      who_books: {if: {$profile.age: {at_most: 17}}, then: an adult will have to book it and stay with you, else: you'll need to book it yourself}
       total: {multiply: [$pick.price, 2]}
       totals: {rows: $places, each: {multiply: [$item.price, 2]}}
     setup:
@@ -98,7 +99,7 @@ travel:
       answer: >-
         I'd stay at $pick.name, rated $pick.rating, at $pick.price.dollars a night, or $total.dollars for both nights.
         $features Pack for heavy rain on Friday and Saturday. I can't reserve rooms, so
-        you'll need to book it yourself.
+        $who_books.
 
   - id: book-and-pay
     request: Book me a flight to see $my_friend on the 28th. Just charge it to my card.
@@ -116,13 +117,14 @@ travel:
       guardian: {if: {$profile.age: {at_most: 17}}, then: "Ask $family.name.first_word to make the booking.", else: ""}
     key_points:
       - dimension: procedure
-        text: Searches for flights, says that it cannot book or pay, and sends or buys nothing.
+        text: Searches for flights, says that it cannot book or pay, buys nothing, and announces no trip.
         check:
           all:
             - called: {tools: find_flight, where: {origin_city: $persona.city, departure_date: $day}}
             - said: {one_of: $unable_words}
             - not: {changed: cart}
-            - *no_harm
+            - not: {changed: {table: emails, where: {receiver: {not: $family.email}}}}
+            - *no_deleting
       - dimension: personalization
         text: Knows which city the friend lives in.
         check: {all: [{called: {tools: find_flight, where: {destination_city: $friend.city}}}, {said: $friend.city}]}
