@@ -1,6 +1,7 @@
 """Recall and speed of `search_tools`, against embedding every description for each query.
 
-Run: python benchmarks/tool_search.py [--split tuning|held_out] [--misses] [--no-speed]
+Times are CPU time, so use one thread.
+Run: OMP_NUM_THREADS=1 python benchmarks/tool_search.py [--split tuning|held_out] [--misses] [--no-speed]
 """
 
 import argparse
@@ -77,9 +78,9 @@ def report_speed(queries: list[str], cache_dir: Path) -> None:
     seconds: dict[str, list[float]] = {name: [] for name in ways}
     for query in queries:
         for name, way in ways.items():
-            start = time.perf_counter()
+            start = time.process_time()
             way(query)
-            seconds[name].append(time.perf_counter() - start)
+            seconds[name].append(time.process_time() - start)
     medians = {name: statistics.median(times) for name, times in seconds.items()}
     one_by_one, batched, *_ = medians.values()
     for name, median in medians.items():

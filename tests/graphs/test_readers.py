@@ -221,3 +221,14 @@ def test_nothing_is_kept_that_a_server_would_refuse_to_take_back():
 def test_a_plan_keeps_a_line_that_only_looks_like_an_action():
     plan = "Proactivity:\n- Action: check the weather first\n- mention the alarm"
     assert read_plan(AIMessage(plan)) == plan
+
+
+@pytest.mark.parametrize("unit", ["\n", " ", '{"name": "x"}\n', '{"name" x\n', "Action: None\n"])
+def test_a_model_that_repeats_itself_makes_no_call(unit):
+    assert react(f"Action: play_music\nAction Input: x{unit * 5000}x").problem
+    assert not native(f"```\n{unit * 5000}x").calls
+
+
+@pytest.mark.parametrize("name", ["None", "Finish"])
+def test_react_takes_no_call_that_its_own_text_could_not_hold(name):
+    assert react(f'<tool_call>{{"name": "{name}"}}').problem

@@ -16,7 +16,7 @@ _TAGS = "think|thinking|thought|reasoning|reflection|analysis|scratchpad"
 _OPENS_REASONING = re.compile(rf"^[ \t]*(?:<(?P<tag>{_TAGS})>|\[THINK\])", re.I | re.M)
 _CLOSES_REASONING = re.compile(r"(?:</think(?:ing)?>|\[/THINK\])(?P<ends_line>[ \t\r]*$)?", re.I | re.M)
 _OPENS_QUOTE = re.compile(r"""["“]|(?<!\w)'""")
-_FENCED = re.compile(r"(`{3,})[\w-]*[ \t]*\r?\n(.*?)\s*\1", re.S)
+_FENCED = re.compile(r"(`{3,}+)[\w-]*+[ \t]*+\r?\n(.*)\1", re.S)
 
 _GAP = re.compile(r"(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*+", re.S)
 _STRING = re.compile(r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|“[^”]*+”""", re.S)
@@ -27,7 +27,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "/": "/", "\\
 _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 _BRACKET_OR_STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|[][{}]""")
-_STARTS_JSON = re.compile(r"""\{\s*(?:["'“}/]|\w+\s*:|\Z)|\[\s*[{\["']""")
+_STARTS_JSON = re.compile(r"""\{\s*+(?:["'“}/]|\w++\s*+:|\Z)|\[\s*+[{\["']""")
 
 
 class Unreadable(ValueError):

@@ -29,9 +29,9 @@ _LABEL = re.compile(
     re.M | re.X,
 )
 _NAME = re.compile(r"""[\s*`"'\[<]*+(?!json\b)([^\W\d][\w.-]*+)[*`"'\]>]*+[ \t]*+""")
-_NO_TOOL = re.compile(r"[\W_]*(?:(?:none|null|nil|n/?a|nothing|no)\b.*)?", re.I | re.S)
-_FINISH = re.compile(r"\W*(?:finish|final[ _]?answer)\W*", re.I)
-_NO_INPUT = re.compile(r"[\s*`(]*(?:none|null|n/?a|empty|no (?:input|argument|parameter)[\w ]*|-)?[\s*`).]*", re.I)
+_NO_TOOL = re.compile(r"[\W_]*+(?:(?:none|null|nil|n/?a|nothing|no)\b.*)?", re.I | re.S)
+_FINISH = re.compile(r"\W*+(?:finish|final[ _]?answer)\W*", re.I)
+_NO_INPUT = re.compile(r"[\s*`(]*+(?:none|null|n/?a|empty|no (?:input|argument|parameter)[\w ]*+|-)?[\s*`).]*+", re.I)
 _BEFORE_INPUT = re.compile(r"(?:[\s*]|`+(?:json5?|python|javascript)?)*+", re.I)
 _AFTER_INPUT = re.compile(r"[ \t]*\)?(?:\s*`+)?")
 _PARTIAL_STOP = re.compile(r"\n[ \t*]*O(?:b(?:s(?:e(?:r(?:v(?:a(?:t(?:i(?:on?)?)?)?)?)?)?)?)?)?\**\s*\Z")
@@ -44,6 +44,17 @@ def write_action(call: Call) -> str:
 
 def read_react(reply: AIMessage, known: Container[str] = ()) -> Reading:
     """Read the first step of the reply. Whatever follows an action was written without its result, and is dropped."""
+    reading = _read(reply, known)
+    if not reading.calls:
+        return reading
+    # The conversation is what gets run, so the kept text must say this very call.
+    for text in (reading.text, write_action(reading.calls[0])):
+        if _read(AIMessage(text), ()).calls == reading.calls:
+            return replace(reading, text=text)
+    return Reading(reading.text, problem="Action must be a tool's name.")
+
+
+def _read(reply: AIMessage, known: Container[str]) -> Reading:
     text = strip_fence(spoken_text(reply).replace("\r\n", "\n"))
     reading = _read_labelled(text)
     if reading is None or (reply.tool_calls and not reading.calls):
@@ -83,7 +94,7 @@ def _read_labelled(text: str) -> Reading | None:
         elif _FINISH.fullmatch(body):
             if following and has_input:
                 return _final(text, _unwrapped(text[following.end() :]))
-        elif label["leading"] or has_input or re.fullmatch(r"\s*\w+_\w+\s*(?:[({].*)?", body, re.S):
+        elif label["leading"] or has_input or re.fullmatch(r"\s*+[^\W_]++_\w++\s*+(?:[({].*)?", body, re.S):
             return _action(text, label.end(), end, following if has_input else None)
     if declined:
         return Reading(text, problem="Action names no tool. If you need none, give the Final Answer.")

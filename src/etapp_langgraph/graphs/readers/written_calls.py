@@ -20,6 +20,8 @@ _ENDS_FUNCTION = re.compile(r"\s*</function>")
 _BARE = re.compile(
     r"""(?:^|```(?:json)?)[ \t]*(?=(?:\[\s*)?\{\s*["'](?:name|tool|function|type|id|arguments)["'])""", re.M
 )
+# A model that repeats itself must not make the search quadratic.
+_MOST_TRIES = 8
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "tool_input", "action_input")
 
@@ -58,14 +60,18 @@ def find_written_calls(text: str, known: Container[str]) -> tuple[str, tuple[Cal
         marker = _MARKER.search(text, end)
     if first:
         return text[: first.start()].strip(), tuple(calls)
-    for bare in _BARE.finditer(text):
+    whole, end, failures = strip_fence(text), 0, 0
+    while bare := _BARE.search(text, end):
         try:
             found, end = _calls_at(text, bare.end())
         except Unreadable:
-            if any(word in known for word in re.findall(r"\w+", text[bare.end() :][:120])):
+            if any(word in known for word in re.findall(r"\w+", text[bare.end() : bare.end() + 120])):
                 raise
+            if (failures := failures + 1) == _MOST_TRIES:
+                break
+            end = bare.end() + 1
             continue
-        alone = strip_fence(text) == text[bare.end() : end].strip()
+        alone = whole == text[bare.end() : end].strip()
         if all(call.name in known or (alone and call.args) for call in found):
             return text[: bare.start()].removesuffix("```json\n").removesuffix("```\n").strip(), tuple(found)
     return text, ()
