@@ -29,7 +29,7 @@ def test_each_call_is_answered_in_the_messages():
     suite = bundled_suite()
     case = suite.case("focus-music/jun-takeda")
     messages = script_episode(suite, case, reference_script(suite, case)).messages
-    assert [message["role"] for message in messages] == ["user", "assistant", "tool", "tool", "assistant", "tool", "assistant"]
+    assert " ".join(message["role"] for message in messages) == "user assistant tool tool assistant tool assistant"
     asked = [call["id"] for message in messages for call in message.get("tool_calls", ())]
     assert asked == [message["tool_call_id"] for message in messages if message["role"] == "tool"]
     assert len(set(asked)) == 3
