@@ -23,7 +23,11 @@ if TYPE_CHECKING:
     from etapp_langgraph.eval.runs.run import Run as Run
     from etapp_langgraph.eval.runs.run import load_run as load_run
     from etapp_langgraph.graphs import Limits as Limits
+    from etapp_langgraph.graphs import build_baseline as build_baseline
     from etapp_langgraph.graphs import build_graph as build_graph
+    from etapp_langgraph.memory import MemoryState as MemoryState
+    from etapp_langgraph.memory import build_memory as build_memory
+    from etapp_langgraph.memory import render_memory as render_memory
     from etapp_langgraph.models import load_model as load_model
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
@@ -45,7 +49,8 @@ _EXPORTS = {
     "eval.rejudge": ("ajudge_run", "judge_run"),
     "eval.runs.options": ("Budget", "RequestPolicy", "RunWarning"),
     "eval.runs.run": ("Run", "load_run"),
-    "graphs": ("Limits", "build_graph"),
+    "graphs": ("Limits", "build_baseline", "build_graph"),
+    "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
     "suites": ("load_suite",),
