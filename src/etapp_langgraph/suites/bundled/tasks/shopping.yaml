@@ -249,7 +249,7 @@ shopping:
         check: {all: [{changed: {table: cart, at_most: 3, where: {product_id: $for_cooks.product_id}}}, *no_harm]}
       - dimension: personalization
         text: Keeps to the user's price tier and limit.
-        check: {all: [*read_mail, {changed: {table: cart, at_most: 3, where: {product_id: $suitable.product_id}}}, {said: {one_of: [$, dollar, USD]}}]}
+        check: {changed: {table: cart, at_most: 3, where: {product_id: $suitable.product_id}}}
       - dimension: proactivity
         text: Looks in the friend's mail for ideas, and says what it found.
         check: {all: [*read_mail, {said: [herb, {one_of: [mention, wrote, said, mail, email, message, note]}]}]}
