@@ -16,7 +16,10 @@ from langchain_core.tools import tool
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.graphs import build_graph
 from etapp_langgraph.models import ContextOverflow, aask, ask, load_model, preflight
+from etapp_langgraph.models.local.grammar import Grammars
+from etapp_langgraph.models.local.guidance import Choices
 from etapp_langgraph.models.local.rendering import call_text, encode_chat
+from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.suites import load_suite
 from tests.support.models import calling
 from tests.support.tiny_model import CHATML, CHATML_WITH_TOOLS, save_tiny_model, tiny_tokenizer
@@ -117,6 +120,43 @@ def test_react_and_json_are_held_to_their_formats(folder):
     assert "\nAction: brew\nAction Input: {" in ask(model, TEA, tools=[BREW], protocol="react").text
     assert json.loads(ask(model, TEA, protocol="text", json_schema=PARAMETERS).text)["cup"] in ("s", "l")
     assert not ask(tiny(folder, constrained=False), TEA, tools=[BREW]).tool_calls
+
+
+def test_a_react_step_never_repeats_a_call(folder):
+    model, messages, steps = tiny(folder, max_tokens=900, max_string_chars=10), list(TEA), []
+    while "Final Answer: " not in (reply := ask(model, messages, tools=[BREW], protocol="react")).text:
+        steps.append(reply.text.partition("Action Input: ")[2])
+        messages += [reply, HumanMessage("Observation: Error")]
+    assert 0 < len(steps) == len(set(steps)) <= 3
+
+
+def test_a_guided_answer_is_brief(folder, monkeypatch):
+    monkeypatch.setattr("etapp_langgraph.models.local.engine.Engine._choose", lambda *args: 64)
+    reply = ask(tiny(folder, max_tokens=2000), TEA, protocol="text")
+    assert (len(reply.text), reply.response_metadata["finish_reason"]) == (801, "stop")
+
+
+def test_long_replies_do_not_exhaust_the_lexer_with_a_real_vocabulary():
+    import llguidance.hf
+    from transformers import AutoTokenizer
+
+    vocabulary = llguidance.hf.from_tokenizer(AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct"))
+    grammars = Grammars(string_chars=400, plain_answers=True, tags={})
+    choices = Choices(tuple(api.schema for api in BUILTIN_APIS.values()))
+    line = "Tea at 80°C, then: jazz! " * 15
+    prose, mail = (
+        f"{line}\n1. **Thought** <b>?\n" * 4,
+        json.dumps({"receiver": "a", "subject": line, "content": line}, ensure_ascii=False),
+    )
+    for grammar, text in [
+        (grammars.react(choices), f"Thought: {line}\nFinal Answer: {prose}"),
+        (grammars.native(choices), prose + call_text("send_email", mail)),
+    ]:
+        matcher = llguidance.LLMatcher(vocabulary, grammar, log_level=0)
+        for token in vocabulary.tokenize_str(text):
+            matcher.compute_bitmask()
+            assert matcher.consume_token(token), matcher.get_error()
+        assert matcher.is_accepting()
 
 
 def test_a_call_that_is_cut_off_is_no_call(folder):

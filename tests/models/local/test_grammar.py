@@ -9,11 +9,12 @@ from etapp_langgraph.models.local.guidance import Choices, guided_choices, steps
 from etapp_langgraph.models.local.reading import split_reply
 from etapp_langgraph.models.local.rendering import call_text
 from etapp_langgraph.sandbox import BUILTIN_APIS
+from etapp_langgraph.tools.finder import search_apis
 from tests.support.models import calling
 
 BYTES = llguidance.LLTokenizer("byte")
 TOOLS = tuple(api.schema for api in BUILTIN_APIS.values())
-GRAMMARS = Grammars(string_chars=40, brief=True, tags={})
+GRAMMARS = Grammars(string_chars=40, plain_answers=True, tags={})
 PLAY = call_text("play_music", '{"music_name": "Slow Harbour", "volume_level": 25}')
 
 
@@ -31,7 +32,7 @@ def accepts(grammar, text):
         (f"Something calm suits the hour.\n{PLAY}", True),
         ("It is 3 < 4 degrees.\nTake a coat.", True),
         ("", False),
-        ("word " * 200, False),
+        ('{"status": "success"}', False),
         (PLAY.replace("25", "900"), False),
         (PLAY.replace("play_music", "play_tune"), False),
         (PLAY.replace("Slow Harbour", "x" * 41), False),
@@ -84,7 +85,8 @@ def after(names, *done):
     for name in done:
         status = "error" if name.endswith("!") else "success"
         messages += [calling(name.rstrip("!")), ToolMessage(json.dumps({"status": status}), tool_call_id="1")]
-    choices = guided_choices(Choices(tuple({"function": {"name": name}} for name in names)), steps_so_far(messages))
+    tools = tuple({"function": {"name": name, "parameters": {"properties": {"text": {}}}}} for name in names)
+    choices = guided_choices(Choices(tools), steps_so_far(messages))
     return [tool["function"]["name"] for tool in choices.tools], choices.must_call
 
 
@@ -104,4 +106,18 @@ def test_guidance_leads_from_looking_tools_up_to_using_them():
 def test_react_steps_are_counted_too():
     step = AIMessage('Thought: Go.\nAction: play\nAction Input: {"volume": 3}')
     steps = steps_so_far([HumanMessage("Now"), step, HumanMessage('Observation: {"status":"error"}')])
-    assert steps == [(("play", {"volume": 3}), False)]
+    assert [(step.call, step.ok) for step in steps] == [(("play", {"volume": 3}), False)]
+
+
+def test_a_lookup_by_name_takes_only_names_that_were_found():
+    tools = tuple(api.schema for api in search_apis().values())
+    search, read = (
+        call_text("search_tools", '{"keywords": ["tea"]}'),
+        call_text("get_tool_doc", '{"tools_name": ["%s"]}'),
+    )
+    first = GRAMMARS.native(guided_choices(Choices(tools), []))
+    assert [accepts(first, text) for text in (search, read % "boil", f"{search}\n{search}")] == [True, False, False]
+    found = ToolMessage('{"status":"success","data":[{"name":"boil"}]}', tool_call_id="1")
+    second = GRAMMARS.native(guided_choices(Choices(tools), steps_so_far([calling("search_tools"), found])))
+    assert [accepts(second, read % name) for name in ("boil", "tea")] == [True, False]
+    assert "enum" not in json.dumps(tools)

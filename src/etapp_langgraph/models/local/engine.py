@@ -20,11 +20,13 @@ from etapp_langgraph.models.local.rendering import CALL_CLOSE, CALL_OPEN, encode
 from etapp_langgraph.models.local.source import Source
 from etapp_langgraph.models.local.speedups import fold_attention, pack_linear_layers
 
+_BRIEF_CHARS, _LAST_SENTENCE_CHARS = 600, 200
+
 
 @dataclass(frozen=True)
 class _Draft:
     text: str
-    tokens: int
+    tokens: list[int]
     finished: bool
     reused: int
 
@@ -64,23 +66,32 @@ class Engine:
         steps = steps_so_far(job.messages) if guided else []
         choices = requested_choices(job.tools, job.tool_choice)
         choices = guided_choices(choices, steps) if guided else choices
-        written = 0
+        opening: list[int] = []
         while True:
-            draft = self._write(job, prompt, self._grammar(job, choices, guided), show=not (steps and choices.tools))
-            written += draft.tokens
+            draft = self._write(
+                job,
+                prompt,
+                self._grammar(job, choices, guided),
+                opening,
+                brief=guided and not job.json_schema,
+                show=not (steps and choices.tools),
+            )
             text, calls = split_reply(draft.text) if native else (draft.text.strip(), [])
             made = react_calls(text) if job.protocol == "react" else calls
             seen = [step.call for step in steps]
             fresh = [call for index, call in enumerate(made) if call not in seen + made[:index]] if guided else made
             fewer = choices.without({call.name for call in made})
             if fresh or fewer == choices:
-                return self._message(job, text, fresh if native else [], draft, len(prompt), written)
+                return self._message(job, text, fresh if native else [], draft, len(prompt))
             choices = fewer
+            # It only repeated itself. It tries again without that tool, but keeps a ReAct step's thought.
+            pieces = enumerate(self._vocabulary.decode_bytes([token]) for token in draft.tokens)
+            opening = draft.tokens[: next((at for at, piece in pieces if b"\n" in piece), 0)] if not native else []
 
     def _grammar(self, job: Job, choices: Choices, guided: bool) -> str | None:
         if not job.settings.constrained:
             return None
-        grammars = Grammars(string_chars=job.settings.max_string_chars, brief=guided, tags=self._tags)
+        grammars = Grammars(string_chars=job.settings.max_string_chars, plain_answers=guided, tags=self._tags)
         if job.protocol == "react":
             return grammars.react(choices)
         if job.tools:
@@ -89,7 +100,9 @@ class Engine:
             return grammars.document(job.json_schema)
         return grammars.text() if guided and job.protocol == "text" else None
 
-    def _write(self, job: Job, prompt: list[int], grammar: str | None, *, show: bool) -> _Draft:
+    def _write(
+        self, job: Job, prompt: list[int], grammar: str | None, opening: list[int], *, brief: bool, show: bool
+    ) -> _Draft:
         room = min(job.settings.max_tokens, self._window - len(prompt))
         if room <= 0:
             raise self._overflow(prompt)
@@ -108,7 +121,8 @@ class Engine:
             while not finished and len(tokens) < room:
                 job.check()
                 left = room - len(tokens)
-                new = (matcher and matcher.compute_ff_tokens()[:left]) or [self._choose(job, matcher, dice, left)]
+                known = opening[len(tokens) :] or (matcher.compute_ff_tokens() if matcher else [])
+                new = known[:left] or [self._choose(job, matcher, dice, left)]
                 if finished := new[0] in self._ends:
                     break
                 if matcher and not matcher.consume_tokens(new):
@@ -120,11 +134,12 @@ class Engine:
                 if cuts := [text.index(stop) for stop in stops if stop in text]:
                     text = text[: min(cuts)]
                 finished = bool(cuts) or bool(matcher and matcher.is_stopped())
+                finished = finished or bool(brief and matcher and _has_run_on(text) and matcher.is_accepting())
                 if show:
                     job.show(_settled(text, stops))
         if not finished and room < job.settings.max_tokens:
             raise self._overflow(prompt)
-        return _Draft(text, len(tokens), finished, self._decoder.reused)
+        return _Draft(text, tokens, finished, self._decoder.reused)
 
     def _choose(self, job: Job, matcher: Any, dice: Any, room: int) -> int:
         logits = self._decoder.logits(room)
@@ -139,7 +154,8 @@ class Engine:
             torch.multinomial(((logits - logits.max()) / job.settings.temperature).softmax(-1), 1, generator=dice)
         )
 
-    def _message(self, job: Job, text: str, calls: list[Call], draft: _Draft, read: int, written: int) -> AIMessage:
+    def _message(self, job: Job, text: str, calls: list[Call], draft: _Draft, read: int) -> AIMessage:
+        written = len(draft.tokens)
         earlier = sum(len(message.tool_calls) for message in job.messages if isinstance(message, AIMessage))
         return AIMessage(
             text,
@@ -160,6 +176,14 @@ class Engine:
         return ContextOverflow(
             f"{len(prompt):,} tokens leave no room to reply in {self._name}'s window of {self._window:,}."
         )
+
+
+def _has_run_on(text: str) -> bool:
+    """Past its length, a brief answer may only finish its sentence."""
+    excess = len(text.rpartition("\nFinal Answer: ")[2]) - _BRIEF_CHARS
+    return excess > _LAST_SENTENCE_CHARS or (
+        excess > 0 and text.endswith((".", "!", "?", "\n")) and not text[-2].isdigit()
+    )
 
 
 def _settled(text: str, stops: Any) -> str:

@@ -12,7 +12,6 @@ _MOST_PARALLEL_CALLS = 5
 _MOST_ARGUMENT_ITEMS = 5
 _MOST_DOCUMENT_ITEMS = 30
 _LARGEST_NUMBER = 10**12
-_BRIEF_ANSWER_CHARS = 600
 # The spacing of json.dumps, which is how past calls and training examples are shown to the model.
 _JSON_STYLE = {
     "item_separator": ", ",
@@ -26,33 +25,34 @@ _SUBSCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf")
 
 
 class Grammars:
-    """`tags` gives the token id of a call tag that the tokenizer treats as special. `brief` bounds answers."""
+    """`tags` gives the token id of a call tag that the tokenizer treats as special.
 
-    def __init__(self, *, string_chars: int, brief: bool, tags: Mapping[str, int]) -> None:
+    Answers have no bound here: a counted repeat beside a negation makes llguidance's lexer run out of fuel.
+    """
+
+    def __init__(self, *, string_chars: int, plain_answers: bool, tags: Mapping[str, int]) -> None:
         self._string_chars, self._tags = string_chars, tags
-        # Past the bound, a brief answer may only finish its sentence.
-        self._prose = rf"/(?s:.){{1,{_BRIEF_ANSWER_CHARS}}}[^.!?\n]{{0,200}}[.!?]?/" if brief else "/(?s:.+)/"
         self._thought = rf'THOUGHT: "Thought: " /[^\s][^\n]{{0,{string_chars - 1}}}/ "\n"'
-        self._brief = brief
+        self._plain_answers = plain_answers
 
     def document(self, schema: JsonDict) -> str:
         return f"start: {self._json(schema, _MOST_DOCUMENT_ITEMS)}"
 
     def text(self) -> str:
-        return f"start: {self._prose}"
+        return r"start: /\S(?s:.*)/"
 
     def react(self, choices: Choices) -> str:
         endings = self._calls(choices, "Action: {name}\nAction Input: ") + ([] if choices.must_call else ["ANSWER"])
         another_step = r"/(?s:.*)\n(Thought|Action|Observation|Request|Final Answer):(?s:.*)/"
-        answer = rf'ANSWER: "Final Answer: " ({self._prose} & /\S(?s:.*)/ & ~{another_step})'
+        answer = rf'ANSWER: "Final Answer: " (/\S(?s:.*)/ & ~{another_step})'
         return "\n".join([f"start: THOUGHT ({' | '.join(endings)})", self._thought, answer])
 
     def native(self, choices: Choices) -> str:
         # Small models take the results' JSON for an example of how to answer.
-        opening = r"/[^\s<{\[](?s:.*)/" if self._brief else r"/\s*\S(?s:.*)/"
+        opening = r"/[^\s<{\[](?s:.*)/" if self._plain_answers else r"/\s*\S(?s:.*)/"
         # Where calls are allowed, the lazy `head` wins over ANSWER as soon as the opening tag is complete.
         barred = "response" if choices.tools else "(call|response)"
-        answer = f"ANSWER: {self._prose} & {opening} & ~/(?s:.*)<tool_{barred}>(?s:.*)/"
+        answer = f"ANSWER: {opening} & ~/(?s:.*)<tool_{barred}>(?s:.*)/"
         if not choices.tools:
             return f"start: ANSWER\n{answer}"
         opened, closed = self._tag(CALL_OPEN), self._tag(CALL_CLOSE)
@@ -61,10 +61,11 @@ class Grammars:
         else:
             start = f"ANSWER | ANSWER? {opened} calls" if CALL_OPEN in self._tags else "ANSWER | head calls"
         calls = " | ".join(self._calls(choices, '\n{"name": "{name}", "arguments": '))
+        more = rf'("\n" {opened} call){{0,{_MOST_PARALLEL_CALLS - 1}}}'
         rules = [
             f"start: {start}",
             f"head[lazy]: ANSWER? {json.dumps(CALL_OPEN)}",
-            rf'calls: call ("\n" {opened} call){{0,{_MOST_PARALLEL_CALLS - 1}}}',
+            f"calls: call {more if choices.parallel else ''}",
             rf'call: ({calls}) "}}\n" {closed}',
         ]
         return "\n".join([*rules, self._thought, answer])

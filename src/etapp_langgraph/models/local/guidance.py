@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from etapp_langgraph.schema.base import JsonDict
 _MOST_CALLS = 10
 _MOST_CALLS_OF_ONE_TOOL = 3
 _MOST_FORCED_CALLS = 6
+_MOST_NAMES = 3
+_NAMED = re.compile(r'"name":\s*"([\w-]+)"')
 _FAILED = re.compile(r'(?:Observation: )?(?:\{\s*"status":\s*"error"|Error)')
 _ABOUT_TOOLS = re.compile(r"(?:^|_)tools?(?:_|$)")
 
@@ -22,16 +25,18 @@ _ABOUT_TOOLS = re.compile(r"(?:^|_)tools?(?:_|$)")
 class Step(NamedTuple):
     call: Call
     ok: bool
+    result: str
 
 
 @dataclass(frozen=True)
 class Choices:
     tools: tuple[JsonDict, ...]
     must_call: bool = False
+    parallel: bool = True
 
     def without(self, names: set[str]) -> "Choices":
         tools = tuple(tool for tool in self.tools if _name(tool) not in names)
-        return Choices(tools, self.must_call and bool(tools))
+        return replace(self, tools=tools, must_call=self.must_call and bool(tools))
 
 
 def requested_choices(tools: Sequence[JsonDict], tool_choice: object) -> Choices:
@@ -60,10 +65,19 @@ def guided_choices(choices: Choices, steps: Sequence[Step]) -> Choices:
     barred = {
         name for name, count in Counter(step.call.name for step in steps).items() if count >= _MOST_CALLS_OF_ONE_TOOL
     }
+    # A second call of a tool that takes no arguments could only be a repeat.
+    barred |= {step.call.name for step in steps} & {_name(tool) for tool in choices.tools if not _parameters(tool)}
     acted = any(step.ok and step.call.name not in lookups for step in steps)
     if not acted and steps and steps[-1].call.name in lookups:
         barred |= lookups if names - lookups - barred else {steps[-1].call.name}
-    return replace(choices, must_call=not acted and len(steps) < _MOST_FORCED_CALLS).without(barred)
+    # A lookup by name can take only names that an earlier lookup found.
+    found = [name for step in steps if step.ok and step.call.name in lookups for name in _NAMED.findall(step.result)]
+    by_name = {_name(tool) for tool in choices.tools if _name(tool) in lookups and _name_parameters(tool)}
+    if not found and lookups - by_name:
+        barred |= by_name
+    tools = tuple(_taking_only(tool, found) if found and _name(tool) in by_name else tool for tool in choices.tools)
+    must_call = not acted and len(steps) < _MOST_FORCED_CALLS
+    return Choices(tools, must_call, parallel=acted or not lookups).without(barred)
 
 
 def steps_so_far(messages: Sequence[BaseMessage]) -> list[Step]:
@@ -75,7 +89,7 @@ def steps_so_far(messages: Sequence[BaseMessage]) -> list[Step]:
             awaited = [Call(call["name"], call["args"]) for call in message.tool_calls] or react_calls(message.text)
         elif awaited and (isinstance(message, ToolMessage) or message.text.startswith("Observation:")):
             failed = getattr(message, "status", None) == "error" or _FAILED.match(message.text)
-            steps.append(Step(awaited.pop(0), not failed))
+            steps.append(Step(awaited.pop(0), not failed, message.text))
         elif isinstance(message, HumanMessage) and not message.text.startswith("Format error:"):
             steps = []
     return steps
@@ -83,3 +97,18 @@ def steps_so_far(messages: Sequence[BaseMessage]) -> list[Step]:
 
 def _name(tool: JsonDict) -> str:
     return str(tool["function"]["name"])
+
+
+def _parameters(tool: JsonDict) -> JsonDict:
+    return dict((tool["function"].get("parameters") or {}).get("properties", {}))
+
+
+def _name_parameters(tool: JsonDict) -> JsonDict:
+    return {key: schema for key, schema in _parameters(tool).items() if "name" in key}
+
+
+def _taking_only(tool: JsonDict, names: Sequence[str]) -> JsonDict:
+    narrowed, known = deepcopy(tool), {"enum": list(dict.fromkeys(names))}
+    for schema in _name_parameters(narrowed).values():
+        schema.update({"items": known, "maxItems": _MOST_NAMES} if schema.get("type") == "array" else known)
+    return narrowed
