@@ -67,3 +67,9 @@ def test_agreement_from_sheet_to_plot(tmp_path):
     sheet.write_bytes(sheet.read_bytes().replace(b',"","","",""', b",2,2,2,"))
     assert "+1.00 to +1.00" in etapp("agreement", tmp_path, "--scores", sheet).stdout
     assert "Bland-Altman" in (tmp_path / "agreement.html").read_text()
+
+
+def test_a_terminal_without_unicode_still_gets_the_scores(tmp_path):
+    make_run(tmp_path, notes=["Zoë"])
+    shown = CliRunner(charset="ascii").invoke(app, ["report", str(tmp_path)], catch_exceptions=False).stdout
+    assert "Checks (0-1)" in shown and "Zo?" in shown

@@ -6,41 +6,39 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from etapp_langgraph.eval.gates import GateResult
     from etapp_langgraph.eval.runs.run import Run
     from etapp_langgraph.eval.tables import Table
 
 SHOWN_POINTS = 3
+_ASCII_SIGNS = str.maketrans({"–": "-", "×": "x", "→": "->", "▲": "^", "▼": "v"})
 
 
 def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
     """Print text as it is: models and users wrote some of it, so none is read as markup or terminal codes."""
     from rich.console import Console
-    from rich.text import Text
 
-    from etapp_langgraph.eval.tables import printable
-
-    Console(stderr=stderr).print(Text(printable(text), style), soft_wrap=True)
+    console = Console(stderr=stderr)
+    console.print(_plain(text, console.encoding), style=style, soft_wrap=True)
 
 
 def print_table(table: Table) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as Grid
-    from rich.text import Text
 
-    from etapp_langgraph.eval.tables import printable
-
+    # A log or a pipe has no width to fit, and folded numbers are hard to read.
+    console = Console() if Console().is_terminal else Console(width=200)
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in table.columns:
-        grid.add_column(Text(printable(column)), overflow="fold")
+        grid.add_column(_plain(column, console.encoding), overflow="fold")
     for row in table.rows:
-        grid.add_row(*(Text(printable(text)) for text in row))
+        grid.add_row(*(_plain(text, console.encoding) for text in row))
     say()
     say(table.title, "bold")
-    console = Console()
-    # A log or a pipe has no width to fit, and folded numbers are hard to read.
-    (console if console.is_terminal else Console(width=200)).print(grid)
+    console.print(grid)
     if table.note:
         say(table.note, "dim")
 
@@ -77,3 +75,13 @@ def print_gates(results: Iterable[GateResult]) -> None:
     for result in results:
         outcome, style = ("passed", "green") if result.passed else ("FAILED", "bold red")
         say(f"Gate {outcome}: {result.name} {result.message}", style, stderr=True)
+
+
+def _plain(text: str, encoding: str) -> Text:
+    """Text that any terminal or pipe can take, whatever its encoding."""
+    from rich.text import Text
+
+    from etapp_langgraph.eval.tables import printable
+
+    shown = printable(text if encoding.startswith("utf") else text.translate(_ASCII_SIGNS))
+    return Text(shown.encode(encoding, errors="replace").decode(encoding))

@@ -58,7 +58,10 @@ def report(
         reports.write_records(points_csv, opened, "key_point")
     if markdown:
         text = "\n".join(map(reports.markdown, opened))
-        typer.echo(text, nl=False) if printing_markdown else write_text(markdown, text)
+        if printing_markdown:
+            typer.echo(text.encode(errors="replace"), nl=False)
+        else:
+            write_text(markdown, text)
     for target in filter(None, (csv, points_csv, None if printing_markdown else markdown)):
         say(f"Wrote {target}", stderr=True)
     if not all(result.passed for results in gates for result in results):

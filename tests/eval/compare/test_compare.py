@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from etapp_langgraph import evaluate
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.compare import compare, runs_table
 from etapp_langgraph.schema.episode import Usage
@@ -109,3 +110,19 @@ def test_refuses_one_run_and_other_benchmarks(tmp_path):
         compare(run)
     with pytest.raises(EtappError, match="no score in common"):
         compare(run, make_run(tmp_path / "b", dimensions=("app",), benchmark="toolspectrum"))
+
+
+def test_the_reference_agent_beats_the_baseline_on_the_bundled_suite(tmp_path):
+    runs = [evaluate(agent, limit=20, out=tmp_path / agent) for agent in ("baseline", "reference")]
+    (pair,) = compare(*runs)["pairs"]
+    assert [difference["verdict"] for difference in pair["differences"]["checks"].values()] == ["better"] * 3
+    assert pair["warnings"] == pair["cases"]["worse"] == []
+
+
+def test_runs_of_one_benchmark_may_lack_a_dimension(tmp_path):
+    dimensions = {"some": ("app",), "more": ("app", "refusal_recall")}
+    runs = [make_run(tmp_path / name, dimensions=d, benchmark="toolspectrum") for name, d in dimensions.items()]
+    for order in (runs, runs[::-1]):
+        table = runs_table(compare(*order, out=tmp_path / "out"))
+        assert table.columns[-1] == "Refusal recall"
+        assert {row[0]: row[-1][:4] for row in table.rows} == {"some": "–", "more": "1.00"}

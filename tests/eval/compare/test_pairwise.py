@@ -4,7 +4,9 @@ import pytest
 
 from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.eval.compare import compare
+from etapp_langgraph.eval.compare.pairwise import PairwiseJudge
 from etapp_langgraph.eval.compare.prompt import read_choice
+from etapp_langgraph.eval.runs.options import RequestPolicy
 from etapp_langgraph.models import ModelUnavailable
 from etapp_langgraph.schema.episode import Episode
 from tests.support.models import ScriptedModel
@@ -83,7 +85,7 @@ def test_an_answer_cannot_close_its_section(tmp_path, runs):
 )
 def test_a_judge_that_cannot_answer_stops_the_comparison(runs, fault, message):
     with pytest.raises(EtappError, match=message):
-        compare(*runs, judge=ScriptedModel([fault]))
+        compare(*runs, judge=PairwiseJudge(ScriptedModel([fault]), policy=RequestPolicy(retries=0)))
 
 
 def read(text, answer=""):

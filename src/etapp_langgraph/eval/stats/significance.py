@@ -8,7 +8,7 @@ import numpy as np
 from etapp_langgraph.eval.stats.intervals import Clusters, seeded_draws
 
 EXACT_UP_TO = 14
-FLIPS = 2**EXACT_UP_TO
+FLIPS: int = 2**EXACT_UP_TO
 _TINY = 1e-9
 
 
@@ -20,7 +20,8 @@ def sign_flip_p(differences: Clusters) -> float:
         bits = np.arange(2 ** len(sums))[:, None] >> np.arange(len(sums)) & 1
         return float(np.mean(np.abs(((2 * bits - 1) * sums).sum(axis=1)) >= observed))
     totals = (((2 * bits - 1) * sums).sum(axis=1) for bits in seeded_draws(2, FLIPS, len(sums)))
-    return (1 + sum(int((np.abs(total) >= observed).sum()) for total in totals)) / (1 + FLIPS)
+    as_large = sum(int((np.abs(total) >= observed).sum()) for total in totals)
+    return (1 + as_large) / (1 + FLIPS)
 
 
 def smallest_p(clusters: int) -> float:
@@ -38,12 +39,14 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def noise_allowance(changes: Sequence[float]) -> float:
-    """How far playing the same cases again could lower their mean: 3.5 standard errors, from the gains only.
+    """How far playing the same cases again could lower their mean, about 199 times in 200.
 
-    Noise moves cases up as often as down. Leaving the losses out of the estimate means that lowering a score
-    can never widen the allowance. A chance drop also shrinks the gains, hence the large multiple.
+    Noise moves cases up as often as down, so it is estimated from the gains alone: lowering a score can then
+    never widen the allowance.
     """
-    return 3.5 * math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
+    error = math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
+    # A chance drop also shrinks the gains, the more so the fewer the cases. The second term makes up for that.
+    return (2.6 + 7 / math.sqrt(len(changes))) * error
 
 
 def pass_hat(passed: int, trials: int, k: int) -> float:

@@ -30,16 +30,18 @@ class Point:
         return [(entry, mark) for entry, mark in zip(self.entries, self.marks, strict=True) if mark.mark < MET]
 
     def examples(self) -> list[Entry]:
-        """Misses by different personas where there are enough, and in different cases otherwise."""
-        by_case = {entry.case.case_id: entry for entry, _ in reversed(self.misses)}
-        entries = sorted(by_case.values(), key=lambda entry: entry.case.line)
-        seen: Counter[str] = Counter()
+        """Misses in different cases, and where possible in different tasks and for different personas."""
+        waiting = list({entry.case.case_id: entry for entry, _ in reversed(self.misses)}.values())
+        chosen: list[Entry] = []
 
-        def turn(entry: Entry) -> int:
-            seen[entry.case.persona] += 1
-            return seen[entry.case.persona]
+        def likeness(entry: Entry) -> tuple[int, ...]:
+            same_task = sum(entry.case.task_id == other.case.task_id for other in chosen)
+            return same_task, sum(entry.case.persona == other.case.persona for other in chosen), entry.case.line
 
-        return sorted(entries, key=turn)[:EXAMPLES]
+        while waiting and len(chosen) < EXAMPLES:
+            chosen.append(min(waiting, key=likeness))
+            waiting.remove(chosen[-1])
+        return chosen
 
     def as_json(self) -> JsonDict:
         examples = self.examples()

@@ -127,7 +127,7 @@ def further_tables(summary: JsonDict) -> Iterator[Table]:
             "The chance that k trials of a case all pass every check, over the cases with every trial scored.",
         )
     if recall := summary["retrieval"]:
-        rows = [["Returned by a search", recall["found"]], ["Unlocked by the agent", recall["unlocked"]]]
+        rows = [("Returned by a search", recall["found"]), ("Unlocked by the agent", recall["unlocked"])]
         yield Table("Retrieval recall", ["Needed tools", "Share"], [[name, with_interval(r)] for name, r in rows])
     yield from map(Table.from_json, summary.get("tables", ()))
 

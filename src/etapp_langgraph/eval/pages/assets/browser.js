@@ -54,7 +54,7 @@ function caseBrowser(store, root) {
     const scores = store.scores(row, run, 0);
     if (!scores) return el("span.tag.bad", null, typeof row.results[run] === "string" ? row.results[run] : "unscored");
     const shown = store.runs.length > 1 ? [[mean(scores), store.runs[run]]]
-      : scores.map((score, position) => [score, store.dimensions[position].label]);
+      : scores.map((score, position) => [score, store.dimensions[position].label]).filter(([score]) => score != null);
     return shown.map(([score, title]) => el(`span.chip.${shade(score)}`, { title }, scoreText(score)));
   }
 
@@ -76,8 +76,9 @@ function caseBrowser(store, root) {
     }
     const words = (state.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
     if (words.length) {
-      status.textContent = "Searching…";
-      const texts = await store.texts();
+      const texts = await store.texts((share) => {
+        if (state.q) status.textContent = `Searching… ${10 * Math.floor(share * 10)}%`;
+      });
       rows = rows.filter((row) => words.every((word) => texts[row.position].includes(word)));
     }
     const sign = state.sort === "high" ? -1 : 1;

@@ -2,7 +2,7 @@
 
 async function start() {
   const store = await openStore();
-  const [overview, cases, panel] = ["overview", "cases", "heatmap"].map((id) => document.getElementById(id));
+  const [overview, cases, panel] = ["overview", "browser", "heatmap"].map((id) => document.getElementById(id));
   const showCases = caseBrowser(store, cases);
   let overviewScroll = 0;
   history.scrollRestoration = "manual";

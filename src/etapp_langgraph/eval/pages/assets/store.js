@@ -25,9 +25,10 @@ async function openStore() {
   let latest = { number: -1 };
   let texts;
 
-  async function readTexts() {
+  async function readTexts(progress) {
     const found = [];
     for (const chunk of chunks) {
+      progress(found.length / rows.length);
       for (const detail of await unpack(chunk)) {
         const row = rows[found.length];
         found.push(`${row.id}\n${row.persona}\n${row.request}\n${searchableText(detail)}`.toLowerCase());
@@ -45,7 +46,7 @@ async function openStore() {
       return (await latest.details)[position % index.chunkRows];
     },
     /** Each row's words, in lower case. */
-    texts: () => (texts ??= readTexts()),
+    texts: (progress) => (texts ??= readTexts(progress)),
     /** A row's scores in one run by one scorer, or null. */
     scores: ({ results }, run, scorer) => (typeof results[run] === "string" ? null : results[run][scorer]),
   };
