@@ -11,12 +11,16 @@ if TYPE_CHECKING:
     from etapp_langgraph.errors import ToolError as ToolError
     from etapp_langgraph.eval.agents.adapter import AgentAdapter as AgentAdapter
     from etapp_langgraph.eval.agents.adapter import AgentInput as AgentInput
+    from etapp_langgraph.eval.compare import acompare as acompare
+    from etapp_langgraph.eval.compare import compare as compare
     from etapp_langgraph.eval.evaluate import aevaluate as aevaluate
     from etapp_langgraph.eval.evaluate import evaluate as evaluate
+    from etapp_langgraph.eval.gates import check_gates as check_gates
     from etapp_langgraph.eval.graph import build_eval_graph as build_eval_graph
     from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
     from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
     from etapp_langgraph.eval.rejudge import judge_run as judge_run
+    from etapp_langgraph.eval.report import records as records
     from etapp_langgraph.eval.runs.options import Budget as Budget
     from etapp_langgraph.eval.runs.options import RequestPolicy as RequestPolicy
     from etapp_langgraph.eval.runs.options import RunWarning as RunWarning
@@ -43,10 +47,13 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "errors": ("EtappError", "ToolError"),
     "eval.agents.adapter": ("AgentAdapter", "AgentInput"),
+    "eval.compare": ("acompare", "compare"),
     "eval.evaluate": ("aevaluate", "evaluate"),
+    "eval.gates": ("check_gates",),
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
+    "eval.report": ("records",),
     "eval.runs.options": ("Budget", "RequestPolicy", "RunWarning"),
     "eval.runs.run": ("Run", "load_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
