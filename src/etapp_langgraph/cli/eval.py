@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -17,10 +17,11 @@ from etapp_langgraph.cli.options import (
     RequestFlags,
     RunFlags,
     SampleFlags,
+    WorkerFlags,
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import carry_out
+from etapp_langgraph.cli.running import Plan, carry_out
 
 if TYPE_CHECKING:
     from etapp_langgraph.eval.etapp import EtappBenchmark
@@ -82,6 +83,16 @@ class EvalRecipe:
     judge: JudgeFlags
     timeout: float | None
 
+    def plan(self, benchmark: "EtappBenchmark") -> Plan:
+        """`benchmark` is what `build` gave."""
+        for leak in benchmark.leaks:
+            say(f"Warning: {leak}", "yellow", stderr=True)
+        lift = self.cases.lift
+        return Plan(benchmark, self.build, Plan(replace(benchmark, memory=lift), self._build_control) if lift else None)
+
+    def _build_control(self) -> "EtappBenchmark":
+        return replace(self.build(), memory=self.cases.lift or "own")
+
     def build(self) -> "EtappBenchmark":
         from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
         from etapp_langgraph.eval.cases import Selection
@@ -126,16 +137,15 @@ def evaluate(
     run: RunFlags,
     requests: RequestFlags,
     budget: BudgetFlags,
+    workers: WorkerFlags,
     outcome: OutcomeFlags,
 ) -> None:
     """Score an agent on procedure, personalization and proactivity."""
-    from etapp_langgraph.eval.evaluate import lift_control
-
     options = run.options(requests, budget)
-    benchmark = EvalRecipe(agent, model, cases, sample, judge, run.timeout).build()
-    for leak in benchmark.leaks:
-        say(f"Warning: {leak}", "yellow", stderr=True)
-    code = carry_out(benchmark, options, outcome, dry_run=run.dry_run, control=lift_control(benchmark, cases.lift))
+    recipe = EvalRecipe(agent, model, cases, sample, judge, run.timeout)
+    with workers.cluster(options.concurrency, model, judge) as cluster:
+        benchmark = recipe.build()
+        code = carry_out(recipe.plan(benchmark), options, outcome, cluster, dry_run=run.dry_run)
     if benchmark.player.name == "baseline":
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)
     raise typer.Exit(code)

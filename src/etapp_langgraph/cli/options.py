@@ -1,5 +1,6 @@
 """Groups of options that several commands share."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from etapp_langgraph.eval.runs.benchmark import Scorer
+    from etapp_langgraph.eval.runs.cluster import Cluster
     from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
 
 
@@ -170,6 +172,44 @@ class RunFlags:
             requests=requests.policy(),
             budget=budget.budget(),
         )
+
+
+@dataclass(frozen=True)
+class WorkerFlags:
+    workers: Annotated[
+        int | None,
+        option("Workers", "Processes on this machine, for a local model or heavy agent.", min=1, metavar="N"),
+    ] = None
+    scheduler: Annotated[
+        str | None, option("Workers", "A Dask cluster, such as tcp://HOST:8786.", metavar="ADDRESS")
+    ] = None
+
+    def cluster(
+        self, concurrency: int, *sent: ModelFlags | JudgeFlags
+    ) -> "contextlib.AbstractContextManager[Cluster | None]":
+        """`sent` are the flags that the workers will be given."""
+        if self.workers is None and self.scheduler is None:
+            return contextlib.nullcontext()
+        from etapp_langgraph.eval.runs.cluster import Cluster
+
+        for flags in sent:
+            _require_no_secret(flags)
+        return Cluster(workers=self.workers, scheduler=self.scheduler, concurrency=concurrency)
+
+
+def _require_no_secret(flags: ModelFlags | JudgeFlags) -> None:
+    from etapp_langgraph.models.redaction import SECRET_NAME, redact
+
+    if isinstance(flags, ModelFlags):
+        url, settings = flags.base_url, parse_settings(flags.model_option)
+    else:
+        url, settings = flags.judge_base_url, parse_settings(flags.judge_option)
+    for name, value in {"base URL": url, **settings}.items():
+        if SECRET_NAME.search(name) or redact(str(value)) != str(value):
+            raise EtappError(
+                f"The model's {name} may hold a key, and keys are not sent to workers. "
+                "Set it in each worker's environment, and name the variable with the option api_key_env=NAME."
+            )
 
 
 @dataclass(frozen=True)

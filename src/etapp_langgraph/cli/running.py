@@ -3,8 +3,8 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,33 +14,60 @@ from etapp_langgraph.errors import EtappError
 
 if TYPE_CHECKING:
     from etapp_langgraph.eval.runs.benchmark import Benchmark
+    from etapp_langgraph.eval.runs.cluster import Cluster
     from etapp_langgraph.eval.runs.options import Progress, RunOptions
     from etapp_langgraph.eval.runs.run import Run
+    from etapp_langgraph.eval.runs.spending import Spending
+    from etapp_langgraph.eval.runs.worker import Hire
     from etapp_langgraph.schema.base import JsonDict
 
 GATE_FAILED, BAD_INPUT, UNFINISHED, INTERRUPTED = 1, 2, 3, 130
 
 
+@dataclass(frozen=True)
+class Plan:
+    """A benchmark, and how a worker process builds it again."""
+
+    benchmark: "Benchmark"
+    build: "Callable[[], Benchmark]"
+    control: "Plan | None" = None
+
+    def estimate(self, options: "RunOptions") -> "JsonDict":
+        from etapp_langgraph.eval.runs.estimate import estimate
+
+        return estimate(self.benchmark, options, runs=2 if self.control else 1)
+
+    def hire(self, cluster: "Cluster | None") -> "Hire":
+        from etapp_langgraph.eval.runs.worker import hire_here
+
+        if cluster is None:
+            return hire_here
+        from etapp_langgraph.eval.runs.cluster import hire_cluster
+
+        builds = {id(plan.benchmark): plan.build for plan in (self, self.control) if plan}
+        return lambda benchmark, options: hire_cluster(cluster, builds[id(benchmark)], benchmark, options)
+
+    def run(self, options: "RunOptions", cluster: "Cluster | None", spending: "Spending | None" = None) -> "Run":
+        from etapp_langgraph.eval.runs.loop import run_sync
+        from etapp_langgraph.eval.runs.runner import run_benchmark
+
+        control, hire = self.control.benchmark if self.control else None, self.hire(cluster)
+        return run_sync(run_benchmark(self.benchmark, options, control=control, hire=hire, spending=spending))
+
+
 def carry_out(
-    benchmark: "Benchmark",
-    options: "RunOptions",
-    outcome: OutcomeFlags,
-    *,
-    dry_run: bool = False,
-    control: "Benchmark | None" = None,
+    plan: Plan, options: "RunOptions", outcome: OutcomeFlags, cluster: "Cluster | None", *, dry_run: bool
 ) -> int:
     """Run a benchmark from the command line, and return the exit code."""
-    from etapp_langgraph.eval.runs.estimate import estimate
-    from etapp_langgraph.eval.runs.loop import run_sync
-    from etapp_langgraph.eval.runs.runner import fresh_folder, run_benchmark
+    from etapp_langgraph.eval.runs.runner import fresh_folder
 
-    check_gates_early(benchmark, options, outcome)
+    check_gates_early(plan.benchmark, options, outcome)
     if dry_run:
-        print_estimate(estimate(benchmark, options, runs=2 if control else 1), outcome.as_json)
+        print_estimate(plan.estimate(options), outcome.as_json)
         return 0
-    options = replace(options, out=options.out or fresh_folder(benchmark))
+    options = replace(options, out=options.out or fresh_folder(plan.benchmark))
     with showing_progress(options) as watched:
-        run = run_sync(run_benchmark(benchmark, watched, control=control))
+        run = plan.run(watched, cluster)
     return conclude(run, outcome)
 
 

@@ -14,10 +14,11 @@ from etapp_langgraph.cli.options import (
     RequestFlags,
     RunFlags,
     SampleFlags,
+    WorkerFlags,
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import carry_out
+from etapp_langgraph.cli.running import Plan, carry_out
 
 if TYPE_CHECKING:
     from etapp_langgraph.spectrum.benchmark import SpectrumBenchmark
@@ -92,9 +93,12 @@ def spectrum(
     run: RunFlags,
     requests: RequestFlags,
     budget: BudgetFlags,
+    workers: WorkerFlags,
     outcome: OutcomeFlags,
 ) -> None:
     """Score an agent on ToolSpectrum: the right app and call for this user in this situation."""
     options = run.options(requests, budget)
-    benchmark = SpectrumRecipe(agent, model, cases, sample, run.timeout).build()
-    raise typer.Exit(carry_out(benchmark, options, outcome, dry_run=run.dry_run))
+    build = SpectrumRecipe(agent, model, cases, sample, run.timeout).build
+    with workers.cluster(options.concurrency, model) as cluster:
+        code = carry_out(Plan(build(), build), options, outcome, cluster, dry_run=run.dry_run)
+    raise typer.Exit(code)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from etapp_langgraph.eval.runs.benchmark import Benchmark, Forecast
-from etapp_langgraph.eval.runs.manifest import new_manifest, resumed_manifest
+from etapp_langgraph.eval.runs.manifest import resumable_run
 from etapp_langgraph.eval.runs.options import RunOptions
-from etapp_langgraph.eval.runs.run import MANIFEST, Run, load_run
+from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Usage
 from etapp_langgraph.schema.run import CaseCard
@@ -30,10 +30,8 @@ class _Rate:
 
 def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> JsonDict:
     """Episodes, requests, tokens and money still to spend: from the finished episodes, or else from prompt sizes."""
-    saved = load_run(options.out) if options.out and (options.out / MANIFEST).exists() else None
+    saved = resumable_run(benchmark, options)
     played = [episode.usage for episode in saved.episodes() if episode.error is None] if saved else []
-    if saved and played:
-        resumed_manifest(saved.path, saved.manifest, new_manifest(benchmark, options), same_agent=options.same_agent)
     total = len(benchmark.cards) * options.trials
     cards = benchmark.cards[:: -(-len(benchmark.cards) // _MOST_FORECASTS) | 1]
     forecasts = [benchmark.forecast(card.case_id) for card in cards]

@@ -83,6 +83,18 @@ def run_sync(coroutine: Coroutine[Any, Any, Result]) -> Result:
     return started[0].result()
 
 
+def run_aside(coroutine: Coroutine[Any, Any, Result]) -> asyncio.Future[Result]:
+    """Start a coroutine on the runs' loop, from a loop that must stay free."""
+    return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(coroutine, _loop_in_a_thread()))
+
+
+@functools.cache
+def _loop_in_a_thread() -> asyncio.AbstractEventLoop:
+    loop = _lasting_loop()
+    threading.Thread(target=_turn_until, args=(loop, Future()), daemon=True).start()
+    return loop
+
+
 def blocking(function: Callable[Params, Coroutine[Any, Any, Result]], name: str) -> Callable[Params, Result]:
     """The blocking twin of an async function, with its signature and docstring."""
 

@@ -1,5 +1,6 @@
 """What run.json records, and when a saved run may be resumed."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -11,6 +12,8 @@ from typing import Any
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.runs.benchmark import Benchmark
 from etapp_langgraph.eval.runs.options import RunOptions
+from etapp_langgraph.eval.runs.run import MANIFEST, Run, load_run
+from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import JudgeInfo, Manifest
 from etapp_langgraph.schema.verdict import CHECKS
 
@@ -52,6 +55,30 @@ def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_ag
     return with_judges(folder, saved, wanted.judges).model_copy(update={"prices": wanted.prices or saved.prices})
 
 
+def resumable_run(benchmark: Benchmark, options: RunOptions) -> Run | None:
+    """The saved run that these options would go on with. Raises if it has other settings, and changes nothing."""
+    saved = load_run(options.out) if options.out and (options.out / MANIFEST).exists() else None
+    if saved is None or not any(episode.error is None for episode in saved.episodes()):
+        return None
+    resumed_manifest(saved.path, saved.manifest, new_manifest(benchmark, options), same_agent=options.same_agent)
+    return saved
+
+
+def blueprint(benchmark: Benchmark) -> JsonDict:
+    """All that two processes must agree on, if either may play or score any episode."""
+    cases = hashlib.sha256("\n".join(card.case_id for card in benchmark.cards).encode()).hexdigest()[:12]
+    judges = {scorer.info.name: scorer.info.settings for scorer in benchmark.scorers}
+    return {**_identity(benchmark.manifest), "cases": cases, "judges": judges, "versions": dict(_versions())}
+
+
+def require_blueprint(benchmark: Benchmark, wanted: JsonDict) -> None:
+    if changed := _differences(wanted, blueprint(benchmark), "{name} is {before} for the run and {now} here"):
+        raise EtappError(
+            f"The worker would not play the same benchmark: {'; '.join(changed.values())}. "
+            "Give it the same files, packages and environment variables."
+        )
+
+
 def with_judges(folder: Path, saved: Manifest, judges: Sequence[JudgeInfo], *, replace: bool = False) -> Manifest:
     known = _by_name(saved.judges)
     for judge in judges:
@@ -83,10 +110,12 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     return {"benchmark": manifest.benchmark, "suite": suite, "trials": manifest.trials, **manifest.settings}
 
 
-def _differences(saved: dict[str, Any], wanted: dict[str, Any]) -> dict[str, str]:
+def _differences(
+    saved: dict[str, Any], wanted: dict[str, Any], wording: str = "{name} was {before}, now {now}"
+) -> dict[str, str]:
     before, now = dict(_flatten("", saved)), dict(_flatten("", wanted))
     return {
-        name: f"{name} was {before.get(name, 'not set')}, now {now.get(name, 'not set')}"
+        name: wording.format(name=name, before=before.get(name, "not set"), now=now.get(name, "not set"))
         for name in {**before, **now}
         if before.get(name) != now.get(name)
     }

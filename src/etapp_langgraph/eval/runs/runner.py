@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.eval.agents.stalls import interrupt_stalls
 from etapp_langgraph.eval.report import write_report
 from etapp_langgraph.eval.runs.benchmark import Benchmark
 from etapp_langgraph.eval.runs.loop import daemon_threads
@@ -18,7 +17,7 @@ from etapp_langgraph.eval.runs.run import CASES, Run, load_run
 from etapp_langgraph.eval.runs.schedule import Schedule
 from etapp_langgraph.eval.runs.spending import Spending
 from etapp_langgraph.eval.runs.store import Key, RunStore, writing
-from etapp_langgraph.eval.runs.worker import Worker
+from etapp_langgraph.eval.runs.worker import Crew, Hire, hire_here
 from etapp_langgraph.eval.summary import lift, write_summary
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import CaseCard
@@ -26,20 +25,28 @@ from etapp_langgraph.schema.run import CaseCard
 CONTROL_FOLDER = "lift"
 
 
-async def run_benchmark(benchmark: Benchmark, options: RunOptions, *, control: Benchmark | None = None) -> Run:
+async def run_benchmark(
+    benchmark: Benchmark,
+    options: RunOptions,
+    *,
+    control: Benchmark | None = None,
+    hire: Hire = hire_here,
+    spending: Spending | None = None,
+) -> Run:
     """Play and score whatever the folder lacks, then write its summary and report.
 
     A `control` is the same benchmark with something withheld. It runs into a subfolder, on the same budget, and the
-    summary reports the paired difference as `lift`.
+    summary reports the paired difference as `lift`. `spending` is for a budget that other runs share.
     """
     out = options.out or fresh_folder(benchmark)
-    spending = Spending(options.budget)
+    spending = spending or Spending(options.budget)
     parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
     with daemon_threads(), contextlib.ExitStack() as stack:
         stores = [stack.enter_context(_open_run(part, folder, options, spending)) for part, folder in parts]
         for (part, _), store in zip(parts, stores, strict=True):
-            if not await _fill(part, store, options, spending):
-                break
+            async with hire(part, options) as crew:
+                if not await _fill(part, crew, store, options, spending):
+                    break
     return load_run(out)
 
 
@@ -77,7 +84,7 @@ def reporting(store: RunStore, extras: Callable[[Run], JsonDict]) -> Iterator[No
 
 async def work_through(
     store: RunStore,
-    worker: Worker,
+    worker: Crew,
     cards: Mapping[str, CaseCard],
     options: RunOptions,
     spending: Spending,
@@ -112,14 +119,13 @@ def _open_run(benchmark: Benchmark, out: Path, options: RunOptions, spending: Sp
             yield store
 
 
-async def _fill(benchmark: Benchmark, store: RunStore, options: RunOptions, spending: Spending) -> bool:
+async def _fill(benchmark: Benchmark, worker: Crew, store: RunStore, options: RunOptions, spending: Spending) -> bool:
     cards = {card.case_id: card for card in benchmark.cards}
-    worker, total = Worker(benchmark.scorers, options, benchmark), len(cards) * options.trials
+    total = len(cards) * options.trials
     if store.played:
         options.on_resume(store.path, len(store.played))
     if any(len(store.scored.get(judge, ())) < total for judge in worker.judges):
         await worker.prepare()
     keys = ((case_id, trial) for trial in range(options.trials) for case_id in cards)
     unplayed = (key for key in keys if key not in store.played)
-    with interrupt_stalls(benchmark.timeout):
-        return await work_through(store, worker, cards, options, spending, total=total, unplayed=unplayed)
+    return await work_through(store, worker, cards, options, spending, total=total, unplayed=unplayed)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from etapp_langgraph.eval.runs.options import Progress, RunOptions
 from etapp_langgraph.eval.runs.spending import Spending
 from etapp_langgraph.eval.runs.store import Key, RunStore
-from etapp_langgraph.eval.runs.worker import Worker
+from etapp_langgraph.eval.runs.worker import Crew
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
 
@@ -21,7 +21,7 @@ class Schedule:
     def __init__(
         self,
         store: RunStore,
-        worker: Worker,
+        worker: Crew,
         cards: Mapping[str, CaseCard],
         options: RunOptions,
         spending: Spending,

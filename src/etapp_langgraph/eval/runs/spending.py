@@ -1,16 +1,21 @@
 """Holding a run to its budget."""
 
+from collections.abc import Iterable
+
 from etapp_langgraph.eval.runs.options import Budget
 from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.schema.episode import Usage
 
 
 class Spending:
-    def __init__(self, budget: Budget) -> None:
+    """`others` is what the runs that share this budget have spent, each at its own prices."""
+
+    def __init__(self, budget: Budget, others: Iterable["Spending"] = ()) -> None:
         self._budget, self._prices = budget, budget.prices
         self._tokens, self._money = 0, 0.0
         self._episodes = 0
         self._unknown = False
+        self._others = list(others)
 
     @property
     def capped(self) -> bool:
@@ -41,20 +46,24 @@ class Spending:
 
     def stop_cause(self) -> str | None:
         """Why no more work may start."""
-        if self.capped and self._unknown:
+        runs = [self, *self._others]
+        if self.capped and any(run._unknown for run in runs):
             return "a model reported no token counts, so the cap cannot be enforced"
         if self._share_spent() < 1:
             return None
-        if self._budget.max_tokens is not None and self._tokens >= self._budget.max_tokens:
-            return f"the token cap was reached ({self._tokens:,} of {self._budget.max_tokens:,})"
-        return f"the money cap was reached ({self._money:.4g} of {self._budget.max_cost:g})"
+        tokens, money = sum(run._tokens for run in runs), sum(run._money for run in runs)
+        if self._budget.max_tokens is not None and tokens >= self._budget.max_tokens:
+            return f"the token cap was reached ({tokens:,} of {self._budget.max_tokens:,})"
+        return f"the money cap was reached ({money:.4g} of {self._budget.max_cost:g})"
 
     def has_room(self, running: int) -> bool:
         """Whether a cap would be left unreached if the running episodes cost what the earlier ones did."""
         if not running or not self.capped:
             return True
-        return self._episodes > running and self._share_spent() * (1 + running / (self._episodes - running)) < 1
+        return self._episodes > running and self._share_spent(1 + running / (self._episodes - running)) < 1
 
-    def _share_spent(self) -> float:
-        caps = ((self._tokens, self._budget.max_tokens), (self._money, self._budget.max_cost))
+    def _share_spent(self, growth: float = 1.0) -> float:
+        tokens = self._tokens * growth + sum(run._tokens for run in self._others)
+        money = self._money * growth + sum(run._money for run in self._others)
+        caps = ((tokens, self._budget.max_tokens), (money, self._budget.max_cost))
         return max((spent / cap if cap else float(spent > 0) for spent, cap in caps if cap is not None), default=0.0)

@@ -1,13 +1,16 @@
 """Playing and scoring single episodes. A worker saves nothing."""
 
 import asyncio
-from collections.abc import Sequence
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from platformdirs import user_cache_path
 
 from etapp_langgraph.errors import ModelSetupError
+from etapp_langgraph.eval.agents.stalls import interrupt_stalls
 from etapp_langgraph.eval.runs.benchmark import Benchmark, Scorer
 from etapp_langgraph.eval.runs.options import RequestPolicy, RunOptions
 from etapp_langgraph.models import ModelUnavailable, Traffic, classify, describe_error, preflight
@@ -24,6 +27,39 @@ class Played:
     """It failed because the model's server did, through every retry."""
     wasted: Usage = Usage()  # noqa: RUF009
     """What the attempts that broke off before it spent."""
+
+
+class Crew(Protocol):
+    """Who does a run's work: a `Worker` in this process, or a cluster of them."""
+
+    concurrency: int
+
+    @property
+    def judges(self) -> Sequence[str]: ...
+
+    @property
+    def adaptations(self) -> Sequence[str]: ...
+
+    async def prepare(self) -> None: ...
+
+    async def play(self, case_id: str, trial: int) -> Played: ...
+
+    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict: ...
+
+
+Hire = Callable[[Benchmark, RunOptions], contextlib.AbstractAsyncContextManager[Crew]]
+
+
+@contextlib.asynccontextmanager
+async def hire_here(benchmark: Benchmark, options: RunOptions) -> AsyncIterator[Crew]:
+    with interrupt_stalls(benchmark.timeout):
+        yield Worker(benchmark.scorers, options, benchmark)
+
+
+def model_capacity(benchmark: Benchmark | None) -> int | None:
+    """The most episodes that one process should play at once. More would spend their time limit in a model's queue."""
+    caps = (getattr(model, "max_concurrency", None) for model in (benchmark.models if benchmark else ()))
+    return min(filter(None, caps), default=None)
 
 
 def open_traffic(policy: RequestPolicy, concurrency: int) -> Traffic:
@@ -45,9 +81,7 @@ class Worker:
         self._models = benchmark.models if benchmark else ()
         self._traffic = open_traffic(options.requests, options.concurrency)
         self._scorers = {scorer.info.name: scorer for scorer in scorers}
-        # Episodes that queue for one local model would spend their time limit waiting.
-        caps = (getattr(model, "max_concurrency", None) for model in self._models)
-        self.concurrency: int = min([options.concurrency, *filter(None, caps)])
+        self.concurrency = min(options.concurrency, model_capacity(benchmark) or options.concurrency)
 
     @property
     def judges(self) -> Sequence[str]:
