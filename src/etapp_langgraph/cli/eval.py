@@ -32,13 +32,19 @@ No model was named, so the no-LLM baseline ran. To score a model, or your own ag
   etapp eval --model local --limit 5      (a small model on this machine; no key)
   etapp eval --agent my_agent.py:graph"""
 
-_AGENTS = "baseline, fc, react, e-react, idle, spam, reference, module:attr or file.py:attr"
+AGENTS = "baseline, fc, react, e-react, idle, spam, reference, module:attr or file.py:attr"
+
+MaxTurns = Annotated[int | None, option("Agent", "Model replies an episode (20).", min=1, metavar="N")]
+MaxCalls = Annotated[int | None, option("Agent", "Tool calls an episode (50).", min=1, metavar="N")]
+Embeddings = Annotated[
+    str | None, option("Agent", "The retriever's sentence-transformers model.", metavar="HUB_ID_OR_DIR")
+]
 
 
 @dataclass(frozen=True)
 class AgentFlags:
     agent: Annotated[
-        str | None, option("Agent", f"{_AGENTS}. fc if a model is named, else baseline.", metavar="AGENT")
+        str | None, option("Agent", f"{AGENTS}. fc if a model is named, else baseline.", metavar="AGENT")
     ] = None
     setting: Annotated[
         Literal["given", "retrieval", "all"] | None,
@@ -47,11 +53,9 @@ class AgentFlags:
     preferences: Annotated[
         Literal["needed", "all", "none"] | None, option("Agent", "The preferences shown; needed unless stated.")
     ] = None
-    max_turns: Annotated[int | None, option("Agent", "Model replies an episode (20).", min=1, metavar="N")] = None
-    max_calls: Annotated[int | None, option("Agent", "Tool calls an episode (50).", min=1, metavar="N")] = None
-    embeddings: Annotated[
-        str | None, option("Agent", "The retriever's sentence-transformers model.", metavar="HUB_ID_OR_DIR")
-    ] = None
+    max_turns: MaxTurns = None
+    max_calls: MaxCalls = None
+    embeddings: Embeddings = None
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,6 @@ class EvalRecipe:
 
     def plan(self, benchmark: "EtappBenchmark") -> Plan:
         """`benchmark` is what `build` gave."""
-        for leak in benchmark.leaks:
-            say(f"Warning: {leak}", "yellow", stderr=True)
         lift = self.cases.lift
         return Plan(benchmark, self.build, Plan(replace(benchmark, memory=lift), self._build_control) if lift else None)
 
@@ -145,6 +147,8 @@ def evaluate(
     recipe = EvalRecipe(agent, model, cases, sample, judge, run.timeout)
     with workers.cluster(options.concurrency, model, judge) as cluster:
         benchmark = recipe.build()
+        for leak in benchmark.leaks:
+            say(f"Warning: {leak}", "yellow", stderr=True)
         code = carry_out(recipe.plan(benchmark), options, outcome, cluster, dry_run=run.dry_run)
     if benchmark.player.name == "baseline":
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)

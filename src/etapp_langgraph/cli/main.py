@@ -14,6 +14,7 @@ from etapp_langgraph.errors import EtappError
 # Command name: the module under cli/, and the function or sub-app in it.
 COMMANDS = {
     "eval": "eval.evaluate",
+    "sweep": "sweep.sweep",
     "judge": "judge.judge",
     "spectrum": "spectrum.spectrum",
     "report": "report.report",

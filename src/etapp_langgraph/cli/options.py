@@ -52,16 +52,18 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 SPLIT_NAMES = "train, in-domain, unseen-users, unseen-tasks, both-unseen, held-out (all but train) or all"
-_SPECS = "openai:NAME, PROVIDER:NAME or local[:HUB_ID_OR_DIR]"
+SPECS = "openai:NAME, PROVIDER:NAME or local[:HUB_ID_OR_DIR]"
+
+ModelOptions = Annotated[
+    list[str] | None, option("Model", "A model setting, such as temperature=0.7. Repeatable.", metavar="KEY=VALUE")
+]
 
 
 @dataclass(frozen=True)
 class ModelFlags:
-    model: Annotated[str | None, option("Model", f"The agent's model: {_SPECS}.", metavar="SPEC")] = None
+    model: Annotated[str | None, option("Model", f"The agent's model: {SPECS}.", metavar="SPEC")] = None
     base_url: Annotated[str | None, option("Model", "An OpenAI-compatible server.", metavar="URL")] = None
-    model_option: Annotated[
-        list[str] | None, option("Model", "A model setting, such as temperature=0.7. Repeatable.", metavar="KEY=VALUE")
-    ] = None
+    model_option: ModelOptions = None
 
     def load(self) -> "BaseChatModel | None":
         from etapp_langgraph.models import load_model
@@ -77,7 +79,7 @@ class ModelFlags:
 class JudgeFlags:
     judge: Annotated[
         list[str] | None,
-        option("Judge", f"checks (no model), or {_SPECS}. Repeat it for several judges.", metavar="SPEC"),
+        option("Judge", f"checks (no model), or {SPECS}. Repeat it for several judges.", metavar="SPEC"),
     ] = None
     judge_base_url: Annotated[str | None, option("Judge", "The judge's OpenAI-compatible server.", metavar="URL")] = (
         None

@@ -51,7 +51,10 @@ async def run_benchmark(
 
 
 def fresh_folder(benchmark: Benchmark) -> Path:
-    name = str(benchmark.manifest.settings.get("agent", benchmark.manifest.benchmark))
+    return unused_folder(str(benchmark.manifest.settings.get("agent", benchmark.manifest.benchmark)))
+
+
+def unused_folder(name: str) -> Path:
     label = re.sub(r"\W+", "-", name).strip("-").lower()[-40:]
     base = Path("runs") / f"{datetime.now():%Y%m%d-%H%M%S}-{label}"
     choices = (base.with_name(f"{base.name}-{n}") if n > 1 else base for n in itertools.count(1))

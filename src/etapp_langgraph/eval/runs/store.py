@@ -35,7 +35,7 @@ class RunStore:
     @contextlib.contextmanager
     def open(cls, path: Path) -> Iterator["RunStore"]:
         """Hold the folder's lock, which the operating system frees if the process is killed."""
-        _require_run_or_empty(path)
+        require_run_or_empty(path)
         existed = path.exists()
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -126,7 +126,7 @@ def writing(folder: Path) -> Iterator[None]:
         raise FileError(folder, cause) from error
 
 
-def _require_run_or_empty(path: Path) -> None:
+def require_run_or_empty(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise FileError(path, "this is a file, and a run needs a folder.")
     if not (path / MANIFEST).exists():

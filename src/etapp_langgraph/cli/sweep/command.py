@@ -1,0 +1,81 @@
+"""The command itself. The other modules here are imported only when it runs."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.eval import CaseFlags
+from etapp_langgraph.cli.options import (
+    BudgetFlags,
+    JudgeFlags,
+    OutcomeFlags,
+    RequestFlags,
+    RunFlags,
+    SampleFlags,
+    WorkerFlags,
+    with_groups,
+)
+from etapp_langgraph.cli.sweep.flags import GridFlags, SweepFlags, SweptModel
+from etapp_langgraph.errors import EtappError
+
+
+@with_groups
+def sweep(
+    context: typer.Context,
+    grid: GridFlags,
+    cases: CaseFlags,
+    sample: SampleFlags,
+    judge: JudgeFlags,
+    run: RunFlags,
+    requests: RequestFlags,
+    budget: BudgetFlags,
+    workers: WorkerFlags,
+    outcome: OutcomeFlags,
+    file: Annotated[
+        Path | None, typer.Argument(help="YAML whose keys are these options. A flag overrides it.", metavar="[FILE]")
+    ] = None,
+) -> None:
+    """Run every combination of models, agents, settings and preferences, and compare them in one table.
+
+    Each gets a run folder under --out. Caps on tokens and money cover the whole sweep.
+    """
+    from etapp_langgraph.cli.sweep.file import SweepFile
+
+    models = [SweptModel(spec) for spec in grid.model or ()]
+    flags = SweepFlags(models, grid, cases, sample, judge, run, requests, budget, workers, outcome)
+    source = SweepFile(file) if file else None
+    if source:
+        flags = source.fill(flags, lambda name: getattr(context.get_parameter_source(name), "name", "") != "DEFAULT")
+    raise typer.Exit(_carry_out(flags, source.locating_errors() if source else contextlib.nullcontext()))
+
+
+def _carry_out(flags: SweepFlags, locating_errors: contextlib.AbstractContextManager[None]) -> int:
+    from etapp_langgraph.cli.sweep.grid import lay_out, model_flags, sweep_folder
+    from etapp_langgraph.cli.sweep.results import conclude_sweep, print_estimates
+    from etapp_langgraph.cli.sweep.series import run_all
+
+    if not (flags.models or flags.grid.agent or flags.grid.setting or flags.grid.preferences):
+        raise EtappError("Say what to vary, as in: etapp sweep --model openai:NAME --agent fc --agent react")
+    out, cells, estimates = sweep_folder(flags.run.out), [], {}
+    sent = [model_flags(flags, model) for model in flags.models]
+    with flags.workers.cluster(flags.requests.concurrency, flags.judge, *sent) as cluster:
+        with locating_errors:
+            for cell, plan in lay_out(flags, out):
+                cells.append(cell)
+                if flags.run.dry_run:
+                    estimates[cell.folder.name] = plan.estimate(cell.options)
+        if flags.budget.price and sum(model.price is None for model in flags.models) > 1:
+            say("Warning: one price is applied to several models. A sweep file can price each.", "yellow", stderr=True)
+        if flags.run.dry_run:
+            print_estimates(estimates, flags.outcome.as_json)
+            return 0
+        try:
+            run_all(cells, cluster)
+        except (EtappError, SystemExit):
+            if flags.run.out is None and out.exists():
+                say(f"To resume the sweep, repeat the command with --out {out}", stderr=True)
+            raise
+    return conclude_sweep(cells, flags, out)

@@ -1,0 +1,118 @@
+"""From a sweep's flags to its runs, each checked before any starts."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.eval import AgentFlags, EvalRecipe
+from etapp_langgraph.cli.options import BudgetFlags, ModelFlags
+from etapp_langgraph.cli.running import Plan, check_gates_early
+from etapp_langgraph.cli.sweep.flags import SweepFlags, SweptModel
+from etapp_langgraph.errors import EtappError, FileError
+from etapp_langgraph.eval.runs.manifest import resumable_run
+from etapp_langgraph.eval.runs.options import RunOptions
+from etapp_langgraph.eval.runs.run import MANIFEST, Run
+from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER, unused_folder
+from etapp_langgraph.eval.runs.store import require_run_or_empty
+from etapp_langgraph.graphs import METHODS
+
+_LONGEST_PART = 80
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One run of a sweep. It holds no model, so that only the run under way has weights in memory."""
+
+    folder: Path
+    recipe: EvalRecipe
+    options: RunOptions
+    saved: tuple[Run, ...]
+    """What it will resume: the run, and its lift's control."""
+
+    def plan(self) -> Plan:
+        return self.recipe.plan(self.recipe.build())
+
+
+def sweep_folder(out: Path | None) -> Path:
+    if out is None:
+        return unused_folder("sweep")
+    if out.is_file() or (out / MANIFEST).exists():
+        raise FileError(out, "this is a file or a single run. A sweep needs a folder to put its runs in.")
+    return out
+
+
+def model_flags(flags: SweepFlags, model: SweptModel | None) -> ModelFlags:
+    grid = flags.grid
+    if model is None:
+        return ModelFlags() if flags.models else ModelFlags(None, grid.base_url, grid.model_option)
+    # Another provider's key must not go to the server of the openai: models.
+    shares_server = _speaks_openai(model) or not any(map(_speaks_openai, flags.models))
+    base_url = model.base_url or (grid.base_url if shares_server else None)
+    return ModelFlags(model.model, base_url, [*(grid.model_option or ()), *(model.model_option or ())])
+
+
+def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, Plan]]:
+    folders: set[str] = set()
+    for model, agent in _combinations(flags):
+        recipe = EvalRecipe(agent, model_flags(flags, model), flags.cases, flags.sample, flags.judge, flags.run.timeout)
+        benchmark = recipe.build()
+        player, plan = benchmark.player, recipe.plan(benchmark)
+        # Every part is always there, so that a run keeps its folder when the sweep grows.
+        parts = (agent.agent, model and (model.name or model.model.removeprefix("openai:")), player.setting)
+        folder = out / "_".join(_slug(part) for part in (*parts, player.preferences) if part)
+        if folder.name.casefold() in folders:
+            raise EtappError(
+                f"Two runs would share the folder {folder.name}. In a sweep file, give each model a `name`; "
+                "give agents' files names that differ."
+            )
+        folders.add(folder.name.casefold())
+        require_run_or_empty(folder)
+        for leak in benchmark.leaks:
+            say(f"Warning: {folder.name}: {leak}", "yellow", stderr=True)
+        budget = _budget(flags, model, pays=player.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
+        options = replace(flags.run, out=folder).options(flags.requests, budget)
+        check_gates_early(benchmark, options, flags.outcome)
+        saved = [resumable_run(benchmark, options)]
+        if plan.control:
+            saved.append(resumable_run(plan.control.benchmark, replace(options, out=folder / CONTROL_FOLDER)))
+        yield Cell(folder, recipe, options, tuple(filter(None, saved))), plan
+
+
+def _combinations(flags: SweepFlags) -> Iterator[tuple[SweptModel | None, AgentFlags]]:
+    """In the order given. An agent that takes no model runs once, not once for each."""
+    grid = flags.grid
+    agents = list(dict.fromkeys(grid.agent or ["fc" if flags.models else "baseline"]))
+    if flags.models and not set(agents) & set(METHODS):
+        raise EtappError(f"A model applies to the agents {', '.join(METHODS)}, and this sweep has none of them.")
+    models: list[SweptModel | None] = [model for n, model in enumerate(flags.models) if model not in flags.models[:n]]
+    settings: list[Any] = list(dict.fromkeys(grid.setting or ())) or [None]
+    modes: list[Any] = list(dict.fromkeys(grid.preferences or ())) or [None]
+    for (n, model), agent, setting, mode in itertools.product(enumerate(models or [None]), agents, settings, modes):
+        if agent in METHODS or n == 0:
+            chosen = AgentFlags(agent, setting, mode, grid.max_turns, grid.max_calls, grid.embeddings)
+            yield model if agent in METHODS else None, chosen
+
+
+def _budget(flags: SweepFlags, model: SweptModel | None, *, pays: bool, judged: bool, name: str) -> BudgetFlags:
+    """A model's own price is never taken for the judge's, nor for another model's."""
+    budget = flags.budget
+    if not any(listed.price for listed in flags.models):
+        return budget
+    price, judge_price = (model and model.price) or budget.price, budget.judge_price or budget.price
+    if judged and judge_price is None:
+        raise EtappError("The models have prices of their own, so the judge needs one too: give judge_price.")
+    if pays and price is None and budget.max_cost is not None:
+        raise EtappError(f"The money cap needs a price for {name}. Give one with its model, or `price` for all.")
+    return replace(budget, price=price or (None if pays else "0,0"), judge_price=judge_price)
+
+
+def _speaks_openai(model: SweptModel) -> bool:
+    return model.model.partition(":")[0].strip().lower() == "openai"
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w.]+|_", "-", text).strip("-.")[-_LONGEST_PART:]

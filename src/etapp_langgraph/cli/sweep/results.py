@@ -1,0 +1,89 @@
+"""What a sweep prints: its estimate, or its runs in one table."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from etapp_langgraph.cli.compare import print_comparison
+from etapp_langgraph.cli.display import print_gates, print_summary, print_table, say
+from etapp_langgraph.cli.running import GATE_FAILED, UNFINISHED
+from etapp_langgraph.cli.sweep.flags import SweepFlags
+from etapp_langgraph.cli.sweep.grid import Cell
+from etapp_langgraph.cli.sweep.series import is_finished
+from etapp_langgraph.eval.compare import api
+from etapp_langgraph.eval.gates import check_gates
+from etapp_langgraph.eval.runs.run import SUMMARY, Run, load_run
+from etapp_langgraph.eval.tables import Table
+from etapp_langgraph.schema.base import JsonDict
+
+_COUNTS = ("requests", "input_tokens", "output_tokens")
+
+
+def conclude_sweep(cells: Sequence[Cell], flags: SweepFlags, out: Path) -> int:
+    """Print the comparison, and return the exit code."""
+    runs = {cell.folder: load_run(cell.folder) for cell in cells if (cell.folder / SUMMARY).exists()}
+    comparison = api.compare(*runs.values(), all_pairs=flags.grid.all_pairs, out=out) if len(runs) > 1 else None
+    if flags.outcome.as_json:
+        listed = [_run_json(cell, runs.get(cell.folder)) for cell in cells]
+        print(json.dumps({"runs": listed, "comparison": comparison}, indent=2))
+    elif comparison:
+        print_comparison(comparison, details=False)
+        say()
+        say(f"Side by side: {out / api.PAGE} (also {api.MARKDOWN} and {api.JSON})", "bold")
+    else:
+        for run in runs.values():
+            print_summary(run)
+    passed = [_passes_gates(run, flags) for run in runs.values()]
+    if unfinished := [cell.folder.name for cell in cells if not is_finished(cell)]:
+        say(
+            f"Unfinished: {', '.join(unfinished)}. To resume, repeat the command with --out {out}",
+            "yellow",
+            stderr=True,
+        )
+    return GATE_FAILED if not all(passed) else UNFINISHED if unfinished else 0
+
+
+def _run_json(cell: Cell, run: Run | None) -> JsonDict:
+    described = {"name": cell.folder.name, "path": str(cell.folder), "finished": is_finished(cell)}
+    return {**described, "summary": run.summary if run else None}
+
+
+def _passes_gates(run: Run, flags: SweepFlags) -> bool:
+    outcome = flags.outcome
+    gates = check_gates(run, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)
+    if gates:
+        say(run.path.name, "bold", stderr=True)
+    print_gates(gates)
+    return all(gate.passed for gate in gates)
+
+
+def print_estimates(estimates: Mapping[str, JsonDict], as_json: bool) -> None:
+    total = _sum(list(estimates.values()))
+    if as_json:
+        print(
+            json.dumps({"runs": [{"name": name, **each} for name, each in estimates.items()], "total": total}, indent=2)
+        )
+        return
+    sums = [*((name, _sum([each])) for name, each in estimates.items()), ("Total", total)]
+    rows = [
+        [
+            name,
+            *(f"{figures[count]:,}" for count in ("episodes", *_COUNTS)),
+            "give --price" if figures["cost"] is None else f"{figures['cost']:,.2f}",
+        ]
+        for name, figures in sums
+    ]
+    bases = " and ".join(sorted({each["basis"] for each in estimates.values()}))
+    columns = ["Run", "Episodes", "Requests", "Input tokens", "Output tokens", "Cost"]
+    note = f"Agent and judge together, from {bases}. No request was sent."
+    print_table(Table("Estimate for what is still to run", columns, rows, note))
+
+
+def _sum(estimates: Sequence[JsonDict]) -> JsonDict:
+    parts = [each[role] for each in estimates for role in ("agent", "judge")]
+    costs = [part["cost"] for part in parts if part["requests"]]
+    return {
+        "episodes": sum(each["episodes"] for each in estimates),
+        **{count: sum(part[count] for part in parts) for count in _COUNTS},
+        "cost": None if None in costs else sum(costs),
+    }
