@@ -32,6 +32,10 @@ if TYPE_CHECKING:
     from etapp_langgraph.memory import MemoryState as MemoryState
     from etapp_langgraph.memory import build_memory as build_memory
     from etapp_langgraph.memory import render_memory as render_memory
+    from etapp_langgraph.integrations.evaluator import langsmith_evaluator as langsmith_evaluator
+    from etapp_langgraph.integrations.middleware import PersonalizationMiddleware as PersonalizationMiddleware
+    from etapp_langgraph.integrations.user_store import asave_memory as asave_memory
+    from etapp_langgraph.integrations.user_store import save_memory as save_memory
     from etapp_langgraph.models import load_model as load_model
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
@@ -58,6 +62,9 @@ _EXPORTS = {
     "eval.runs.run": ("Run", "load_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
     "memory": ("MemoryState", "build_memory", "render_memory"),
+    "integrations.evaluator": ("langsmith_evaluator",),
+    "integrations.middleware": ("PersonalizationMiddleware",),
+    "integrations.user_store": ("asave_memory", "save_memory"),
     "models": ("load_model",),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
     "suites": ("load_suite",),

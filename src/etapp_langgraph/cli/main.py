@@ -21,6 +21,8 @@ COMMANDS = {
     "compare": "compare.compare",
     "agreement": "agreement.agreement",
     "suite": "suite.suite",
+    "chat": "chat.chat",
+    "mcp": "mcp.mcp",
     "export": "export.export",
     "finetune": "finetune.finetune",
 }

@@ -1,0 +1,132 @@
+"""Asserting, in somebody's own tests, that their agent meets chosen tasks."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.eval.evaluate import aevaluate, evaluate
+from etapp_langgraph.eval.runs.run import REPORT, Run
+from etapp_langgraph.eval.tables import counted, printable
+from etapp_langgraph.integrations.marks import describe_mark
+from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.verdict import CHECKS, Verdict
+
+_EPISODES_SHOWN = 10
+_ANSWER_CHARS = 300
+
+
+class AgentTester:
+    """What the `etapp` pytest fixture gives."""
+
+    def __init__(self, new_folder: Callable[[], Path]) -> None:
+        self._new_folder = new_folder
+
+    def assert_meets(
+        self, agent: Any, *, dimensions: Sequence[str] | str = DIMENSIONS, at_least: float = 1.0, **options: Any
+    ) -> Run:
+        """Evaluate the agent, and fail with the missed key points unless it meets them.
+
+        An episode that broke off, was not played or was left unscored fails whatever `at_least` is.
+
+        Args:
+            agent: Anything that `evaluate` takes.
+            dimensions: Count only the key points of these.
+            at_least: The share of marks that must be "met", by the checks and by each judge alike.
+            **options: `evaluate`'s, such as `tasks`, `personas`, `suite` and `judge`.
+        """
+        __tracebackhide__ = True
+        bar = _Bar(dimensions, at_least)
+        return bar.hold(evaluate(agent, **self._options(options)))
+
+    async def aassert_meets(
+        self, agent: Any, *, dimensions: Sequence[str] | str = DIMENSIONS, at_least: float = 1.0, **options: Any
+    ) -> Run:
+        """`assert_meets`, for async tests."""
+        __tracebackhide__ = True
+        bar = _Bar(dimensions, at_least)
+        return bar.hold(await aevaluate(agent, **self._options(options)))
+
+    def _options(self, options: JsonDict) -> JsonDict:
+        if "out" in options:
+            raise EtappError("A test cannot take `out`: it would resume that run, and pass on an older agent's work.")
+        return {**options, "out": self._new_folder()}
+
+
+class _Bar:
+    def __init__(self, dimensions: Sequence[str] | str, at_least: float) -> None:
+        self._dimensions = [dimensions] if isinstance(dimensions, str) else list(dimensions)
+        self._at_least = at_least
+        for name in self._dimensions or [""]:
+            if name not in DIMENSIONS:
+                known = ", ".join(DIMENSIONS)
+                raise EtappError(f"The dimensions are {known}, not {name!r}.{did_you_mean(name, DIMENSIONS)}")
+        if not isinstance(at_least, int | float) or not 0 < at_least <= 1:
+            raise EtappError(f"at_least is a share of the key points, above 0 and up to 1, not {at_least!r}.")
+
+    def hold(self, run: Run) -> Run:
+        __tracebackhide__ = True
+        verdicts: dict[tuple[str, int], list[Verdict]] = defaultdict(list)
+        for verdict in run.verdicts():
+            marks = tuple(mark for mark in verdict.marks if mark.dimension in self._dimensions)
+            verdicts[verdict.case_id, verdict.trial].append(verdict.model_copy(update={"marks": marks}))
+        episodes = sorted(run.episodes(), key=lambda episode: (episode.case_id, episode.trial))
+        judges = [CHECKS, *(judge.name for judge in run.manifest.judges)]
+        scored = [(episode, verdicts[episode.case_id, episode.trial]) for episode in episodes]
+        faults = [_fault(episode, own, judges) for episode, own in scored]
+        headlines = self._shortfalls([verdict for _, own in scored for verdict in own], judges)
+        if broken := sum(map(bool, faults)):
+            headlines.append(f"{counted(broken, 'episode')} could not be scored.")
+        if unplayed := run.manifest.cases * run.manifest.trials - len(episodes):
+            headlines.append(f"The run stopped early, with {counted(unplayed, 'episode')} unplayed.")
+        if not headlines:
+            return run
+        accounts = [(not fault, _account(run, *pair, fault)) for pair, fault in zip(scored, faults, strict=True)]
+        shown = [text for _, text in sorted(accounts, key=lambda account: account[0]) if text]
+        if len(shown) > _EPISODES_SHOWN:
+            shown[_EPISODES_SHOWN:] = [f"The report has {len(shown) - _EPISODES_SHOWN} more."]
+        ending = [*(f"Note: {note}" for note in run.manifest.notes), f"Report: {run.path / REPORT}"]
+        raise AssertionError(printable("\n\n".join([" ".join(headlines), *shown, "\n".join(ending)])))
+
+    def _shortfalls(self, verdicts: Sequence[Verdict], judges: Sequence[str]) -> list[str]:
+        lines = []
+        for judge in judges:
+            met = [mark.mark == 2 for verdict in verdicts if verdict.judge == judge for mark in verdict.marks]
+            if met and sum(met) / len(met) < self._at_least:
+                lines.append(
+                    f"By {judge}, the agent met {sum(met)} of {counted(len(met), 'key point')}, "
+                    f"and {self._at_least * 100:g}% are needed."
+                )
+        return lines
+
+
+def _fault(episode: Episode, verdicts: Sequence[Verdict], judges: Sequence[str]) -> str | None:
+    """Why the episode proves nothing."""
+    if episode.error is not None:
+        return f"the episode broke off: {episode.error}"
+    by_judge = {verdict.judge: verdict for verdict in verdicts}
+    for judge in judges:
+        if judge not in by_judge or by_judge[judge].scores is None:
+            return f"unscored by {judge}: {by_judge[judge].unscored if judge in by_judge else 'it was not asked'}"
+    if not any(verdict.marks for verdict in verdicts):
+        return "no key point of these dimensions was marked. Those without a check need judge=."
+    return None
+
+
+def _account(run: Run, episode: Episode, verdicts: Sequence[Verdict], fault: str | None) -> str:
+    lines = [fault] if fault else []
+    for verdict in sorted(verdicts, key=lambda verdict: verdict.judge):
+        by = "" if verdict.judge == CHECKS else f"by {verdict.judge}, "
+        lines += [by + describe_mark(mark) for mark in verdict.marks if mark.mark < 2]
+    if not lines:
+        return ""
+    if episode.error is None:
+        calls = ", ".join(call.name + ("" if call.ok else " (failed)") for call in episode.tool_calls)
+        answer = " ".join(episode.answer.split())
+        answer = answer if len(answer) <= _ANSWER_CHARS else answer[:_ANSWER_CHARS] + "…"
+        lines += [f"calls: {calls or 'none'}", f"answer: {answer or f'none ({episode.stop_reason})'}"]
+    trial = f", trial {episode.trial}" if run.manifest.trials > 1 else ""
+    return f"{episode.case_id}{trial}: {run.cases[episode.case_id].request}\n" + indent("\n".join(lines), "  ")

@@ -1,0 +1,225 @@
+"""Hierarchical memory and tool retrieval for any `create_agent` agent."""
+
+import json
+import warnings
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from typing import Annotated, Any, NotRequired
+
+from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, ToolCallRequest
+from langchain.agents.middleware.types import PrivateStateAttr
+from langchain_core.embeddings import Embeddings
+from langchain_core.messages import AnyMessage, ToolMessage
+from langchain_core.runnables import ensure_config
+from langchain_core.tools import BaseTool
+from langchain_core.tools import tool as as_tool
+from langgraph.runtime import Runtime
+from langgraph.store.base import BaseStore
+from langgraph.types import Command
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.graphs.prompts import RETRIEVAL
+from etapp_langgraph.integrations.prompting import with_memory
+from etapp_langgraph.integrations.user_store import NAMESPACE, read_item, user_key
+from etapp_langgraph.memory import Memory, build_memory, render_facts, render_memory
+from etapp_langgraph.models.scope import run_blocking
+from etapp_langgraph.sandbox import results
+from etapp_langgraph.schema.base import JsonDict, PreferenceMode
+from etapp_langgraph.tools import Scene, ToolRetriever, current_scene, get_search_tools
+from etapp_langgraph.tools.finder import search_apis
+from etapp_langgraph.tools.scene import check_options
+
+ToolResult = ToolMessage | Command[Any]
+Recall = Callable[[BaseStore, str], Awaitable[Memory]]
+
+_DOC_TOOL = "get_tool_doc"
+_UNLOCKED, _REVEALED = "unlocked", "revealed"
+
+
+class _State(AgentState[Any]):
+    memory_owner: NotRequired[Annotated[str, PrivateStateAttr]]
+    """The user whom a thread belongs to. Its messages hold their preferences, so no other user may continue it."""
+
+
+class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
+    """Gives an agent its user's profile, the preferences that bear on its tools, and a way to find more tools.
+
+    The user is the `user_id` in the run's context or `configurable`, and their memory is in the agent's store (see
+    `save_memory`). Under `evaluate` and `etapp chat` it comes from the episode, and neither is needed.
+
+    A tool names its preference category, or a list of them, in `metadata["preferences"]`. List this middleware after
+    any that replaces the system prompt.
+
+    Args:
+        tools: Tools that stay hidden, and do not run, until the agent has found them with `search_tools` and read
+            them with `get_tool_doc`. Tools given to `create_agent` itself are always on offer.
+        preferences: Show the categories "needed" by the tools on offer, "all" of them, or "none".
+        situation: Given the run's `Runtime`, returns short-term facts such as the time and the place.
+        embeddings: For tool search: LangChain embeddings, or a sentence-transformers id or folder.
+    """
+
+    state_schema = _State
+
+    def __init__(
+        self,
+        tools: Sequence[BaseTool | Callable[..., Any]] = (),
+        *,
+        preferences: PreferenceMode = "needed",
+        situation: Callable[[Runtime[Any]], JsonDict] | None = None,
+        embeddings: Embeddings | str | None = None,
+    ) -> None:
+        check_options("retrieval", preferences)
+        given = [tool if isinstance(tool, BaseTool) else as_tool(tool) for tool in tools]
+        # A factory's tools include the two search tools in the retrieval setting.
+        locked = [tool for tool in given if tool.name not in search_apis()]
+        retriever = ToolRetriever(tools=locked, embeddings=embeddings) if locked else None
+        self.tools = [*get_search_tools(retriever=retriever), *locked] if retriever else []
+        self._locked = {tool.name: tool for tool in locked}
+        self._preferences, self._situation = preferences, situation
+
+    def before_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
+        return None if _scene() else {"memory_owner": _user(state, runtime)}
+
+    async def abefore_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
+        return self.before_agent(state, runtime)
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        return handler(run_blocking(self._personalized(request, _recall_blocking)))
+
+    async def awrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+    ) -> ModelResponse[Any]:
+        return await handler(await self._personalized(request, _recall))
+
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolResult]) -> ToolResult:
+        async def run(request: ToolCallRequest) -> ToolResult:
+            return handler(request)
+
+        return run_blocking(self._guarded(request, run, _recall_blocking))
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[ToolResult]]
+    ) -> ToolResult:
+        return await self._guarded(request, handler, _recall)
+
+    async def _personalized(self, request: ModelRequest[Any], recall: Recall) -> ModelRequest[Any]:
+        named = {tool.name: tool for tool in request.tools if isinstance(tool, BaseTool)}
+        first = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name not in self._locked]
+        # Unlocked tools come last and in order, so that the start of the list never changes.
+        read = _noted(request.state["messages"], _UNLOCKED)
+        unlocked = [named[name] for name in read if name in self._locked and name in named]
+        if scene := _scene():
+            self._require_reachable(scene, named)
+            memory_prompt = scene.memory_prompt
+        else:
+            known = await recall(_store(request.runtime), _user(request.state, request.runtime))
+            if self._preferences == "needed" and known["preferences"] and not _categories(request.tools):
+                warnings.warn(_NO_CATEGORIES, stacklevel=1)
+            situation = self._situation(request.runtime) if self._situation else None
+            memory_prompt = render_memory(self._shown(known, first, situation))
+        offering = request.override(tools=[*first, *unlocked])
+        return with_memory(offering, RETRIEVAL if self._locked else "", memory_prompt)
+
+    async def _guarded(
+        self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], recall: Recall
+    ) -> ToolResult:
+        name, scene = request.tool_call["name"], _scene()
+        # A resumed run skips `before_agent`, so the user is checked here too.
+        user = None if scene else _user(request.state, request.runtime)
+        if name in self._locked and name not in _noted(request.state["messages"], _UNLOCKED):
+            return _refusal(request, scene)
+        result = await run(request)
+        if name != _DOC_TOOL or not self._locked or not isinstance(result, ToolMessage) or result.status == "error":
+            return result
+        # In an episode the scene has already put the preferences in.
+        known = await recall(_store(request.runtime), user) if user else Memory()
+        return self._unlocking(result, request, known.get("preferences", {}))
+
+    def _unlocking(self, result: ToolMessage, request: ToolCallRequest, known: Mapping[str, JsonDict]) -> ToolMessage:
+        """The docs with their unseen preferences. What they unlock is noted on the message, and lasts as long as it."""
+        body, revealed = json.loads(result.text), []
+        docs = {name: body["data"][name] for name in body["data"] if name in self._locked}
+        first = [tool for tool in request.runtime.tools if tool.name not in self._locked]
+        seen = {*_categories(first), *_noted(request.state["messages"], _REVEALED)}
+        for name, doc in docs.items() if self._preferences == "needed" else ():
+            if fresh := [key for key in _categories([self._locked[name]]) if key in known and key not in seen]:
+                doc["user_preferences"] = {key: render_facts(known[key]) for key in fresh}
+                seen.update(fresh)
+                revealed += fresh
+        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        return result.model_copy(update={"content": content, "artifact": {_UNLOCKED: list(docs), _REVEALED: revealed}})
+
+    def _shown(self, known: Memory, tools: Iterable[object], situation: JsonDict | None) -> Memory:
+        needed = _categories(tools)
+        return build_memory(
+            known["profile"], known["preferences"], mode=self._preferences, needed=needed, situation=situation
+        )
+
+    def _require_reachable(self, scene: Scene, names: Iterable[str]) -> None:
+        stranded = [name for name in names if name in scene.sandbox.apis and name not in self._locked]
+        if scene.setting == "retrieval" and self._locked and stranded:
+            raise EtappError(
+                f"The retrieval setting locks every tool, and the agent's search cannot find {', '.join(stranded)}. "
+                "Give all of the sandbox's tools to the middleware, or use the setting 'all'."
+            )
+
+
+_NO_CATEGORIES = (
+    'No tool has metadata["preferences"], so none of the user\'s preferences will be shown. '
+    'Name each tool\'s category there, or pass preferences="all".'
+)
+
+
+async def _recall(store: BaseStore, user: str) -> Memory:
+    return read_item(user, await store.aget(NAMESPACE, user))
+
+
+async def _recall_blocking(store: BaseStore, user: str) -> Memory:
+    return read_item(user, store.get(NAMESPACE, user))
+
+
+def _scene() -> Scene | None:
+    return current_scene(ensure_config())
+
+
+def _store(runtime: Any) -> BaseStore:
+    if runtime.store is None:
+        raise EtappError("The agent has no store to read users' memory from. Use create_agent(..., store=store).")
+    store: BaseStore = runtime.store
+    return store
+
+
+def _user(state: Mapping[str, Any], runtime: Any) -> str:
+    context = runtime.context
+    in_context = context.get("user_id") if isinstance(context, Mapping) else getattr(context, "user_id", None)
+    given = (in_context, ensure_config().get("configurable", {}).get("user_id"))
+    users = {user_key(user_id) for user_id in given if user_id is not None}
+    if not users:
+        raise EtappError('No user is named. Invoke the agent with context={"user_id": ...}, or put it in configurable.')
+    if len(users) > 1:
+        raise EtappError("The context and the config name different users. Give user_id in one of them.")
+    user = users.pop()
+    if state.get("memory_owner", user) != user:
+        raise EtappError(f"This thread belongs to another user than {user!r}. Give each user their own thread_id.")
+    return user
+
+
+def _categories(tools: Iterable[object]) -> list[str]:
+    named = [(tool.metadata or {}).get("preferences") or () for tool in tools if isinstance(tool, BaseTool)]
+    return list(dict.fromkeys(key for keys in named for key in ([keys] if isinstance(keys, str) else keys)))
+
+
+def _noted(messages: Sequence[AnyMessage], key: str) -> list[str]:
+    notes = (message.artifact for message in messages if isinstance(message, ToolMessage) and message.name == _DOC_TOOL)
+    return list(dict.fromkeys(name for note in notes if isinstance(note, Mapping) for name in note.get(key, ())))
+
+
+def _refusal(request: ToolCallRequest, scene: Scene | None) -> ToolMessage:
+    call = request.tool_call
+    name = call["name"]
+    message = f"{name} is locked, and did not run. Read its doc with get_tool_doc first, then call it again."
+    if scene and name in scene.sandbox.apis:
+        scene.sandbox.reject(name, call["args"], message, "not_offered")
+    text = results.error(message, results.MIN_RESULT_CHARS)
+    return ToolMessage(text, tool_call_id=call["id"], name=name, status="error")

@@ -1,0 +1,16 @@
+"""The `etapp` fixture. pytest imports this module in every project that installs us, so it imports nothing more."""
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from etapp_langgraph.integrations.assertions import AgentTester
+
+
+@pytest.fixture
+def etapp(tmp_path_factory: pytest.TempPathFactory) -> "AgentTester":
+    """Assert that an agent meets ETAPP tasks: `etapp.assert_meets(agent, tasks=["focus-music"])`."""
+    from etapp_langgraph.integrations.assertions import AgentTester
+
+    return AgentTester(lambda: tmp_path_factory.mktemp("etapp-run"))
