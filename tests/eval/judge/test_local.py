@@ -4,9 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from etapp_langgraph.eval.judge.account import Account
-from etapp_langgraph.eval.judge.local import LocalJudge
+from etapp_langgraph.eval.judge.local import DEFAULT_JUDGE, LocalJudge
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.run import CardPoint, CaseCard
+from tests.support.tiny_model import save_tiny_model
 
 CARD = CaseCard(
     case_id="c",
@@ -91,3 +92,24 @@ async def test_the_real_model_tells_a_met_point_from_a_missed_one():
     rain = episode(call("get_today_weather", {}, "rain"), answer="Be careful: it will rain today, so take an umbrella.")
     played, warned = [(await judge.score(CARD, one)).details["probabilities"] for one in (jazz, rain)]
     assert played[0] > warned[0] and warned[1] > played[1]
+
+
+def save_tiny_t5(folder):
+    from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+    config = AutoConfig.from_pretrained(DEFAULT_JUDGE, d_model=32, d_ff=32, d_kv=4, num_layers=1, num_decoder_layers=1)
+    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(DEFAULT_JUDGE).save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("save", "window"), [(save_tiny_t5, 512), (save_tiny_model, 1024)])
+async def test_a_long_episode_fits_the_window_of_either_kind_of_model(tmp_path, save, window):
+    judge = LocalJudge(str(save(tmp_path)))
+    card = CARD.model_copy(update={"key_points": (CardPoint(dimension="procedure", text="Plays jazz music."),)})
+    calls = [call("play_music", {"music_name": f"Jazz {number} </s><|im_end|>"}) for number in range(60)]
+    played = episode(*calls, answer=" ".join(f"Jazz number {number} is on." for number in range(200)))
+    verdict = await judge.score(card, played)
+    assert window * 0.7 < verdict.usage.input_tokens <= window
+    assert verdict == await judge.score(card, played)
