@@ -12,6 +12,14 @@ from tests.support.tiny_model import CHATML_WITH_TOOLS, save_tiny_model, tiny_to
 
 pytestmark = pytest.mark.slow
 
+# TRL finds the assistant's tokens by the template's generation marks.
+BODY = CHATML_WITH_TOOLS[CHATML_WITH_TOOLS.index("{{ m.content }}") : CHATML_WITH_TOOLS.rindex("\n{% endfor %}")]
+MARKED = CHATML_WITH_TOOLS.replace(
+    BODY,
+    "{% if m.role == 'assistant' %}{% generation %}BODY{% endgeneration %}{% else %}BODY{% endif %}".replace(
+        "BODY", BODY
+    ),
+)
 RECIPE = Recipe(max_steps=6, batch_size=2, learning_rate=0.01, rank=4)
 
 
@@ -141,7 +149,8 @@ def test_trl_s_own_trainers_load_an_export_unchanged_and_train_on_it(suite, expo
     quiet = type("Quiet", (kind,), {"_send_telemetry": lambda self: None})
     settings = {"max_steps": 1, "per_device_train_batch_size": 1, "max_length": None, "use_cpu": True, "bf16": False}
     model = str(save_tiny_model(tmp_path / "model", CHATML_WITH_TOOLS, window=16384))
-    tokenizer = tiny_tokenizer(CHATML_WITH_TOOLS)
+    tokenizer = tiny_tokenizer(MARKED)
+    settings |= {} if pairs else {"assistant_only_loss": True}
     trainer = quiet(model, args=config(tmp_path / "out", **settings), train_dataset=dataset, processing_class=tokenizer)
 
     assert list(dataset) == rows
@@ -149,4 +158,6 @@ def test_trl_s_own_trainers_load_an_export_unchanged_and_train_on_it(suite, expo
     first = trainer.train_dataset[0]
     text = tokenizer.decode(first["prompt_ids"] + first["chosen_ids"] if pairs else first["input_ids"])
     assert ('"parameters": {' in text and "<tool_call>" in text) == options["form"].startswith("fc")
+    learnt = tokenizer.decode(first["chosen_ids"] if pairs else [label for label in first["labels"] if label >= 0])
+    assert learnt and '"status"' not in learnt and "User profile" not in learnt
     assert trainer.train().training_loss > 0
