@@ -20,6 +20,7 @@ COMMANDS = {
     "report": "report.report",
     "compare": "compare.compare",
     "agreement": "agreement.agreement",
+    "calibrate": "calibrate.calibrate",
     "suite": "suite.suite",
     "chat": "chat.chat",
     "mcp": "mcp.mcp",
