@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -54,6 +55,8 @@ def chat(agent: AgentFlags, model: ModelFlags, world: WorldFlags) -> None:
         while _talk(_begin(player, world, suite)):
             say()
     except KeyboardInterrupt:
+        # If Ctrl-C landed inside a task, such as at an approval prompt, asyncio would log it as a lost exception.
+        logging.getLogger("asyncio").addFilter(lambda record: "KeyboardInterrupt" not in record.getMessage())
         say()
         raise typer.Exit(INTERRUPTED) from None
 
@@ -134,7 +137,7 @@ def _describe(change: "Change") -> str:
 
 
 def _ask_to_resume(value: Any) -> Any:
-    """LangChain's two kinds of approval request get a yes or no. Anything else gets the line typed, as JSON if it is."""
+    """LangChain's two kinds of approval request get a yes or no. Others get the line typed, as JSON if it is."""
     if isinstance(value, dict) and "action_requests" in value:
         return {"decisions": [_decide(action) for action in value["action_requests"]]}
     if isinstance(value, dict) and value.get("type") == "tool_approval":

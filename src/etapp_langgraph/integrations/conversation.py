@@ -58,9 +58,7 @@ class Conversation:
         on_interrupt: Callable[[Any], Any] | None = None,
     ) -> None:
         if not isinstance(player, GraphPlayer | DropInPlayer):
-            raise EtappError(
-                f"The {player.name} agent is a script for a suite's tasks, and cannot hold a conversation."
-            )
+            raise EtappError(f"The {player.name} agent is a script for a suite's tasks, and cannot converse.")
         sandbox.max_result_chars = player.limits.max_result_chars
         self.scene = Scene(
             sandbox, setting=player.setting, preferences=player.preferences, tools=tools, retriever=player.retriever
@@ -69,7 +67,7 @@ class Conversation:
         self._messages: list[AnyMessage] = []
         self._spoken: list[str] = []
         self._doubts: set[str] = set()
-        self._traffic, self._reporter = Traffic(retries=_RETRIES), _CallReporter(sandbox, on_call)
+        self._reporter = _CallReporter(sandbox, on_call)
 
     async def say(self, request: str) -> Turn:
         """One turn. Whatever goes wrong in it is returned, and the conversation can go on."""
@@ -84,7 +82,8 @@ class Conversation:
         )
         config = merge_configs(labels, self.scene.config, {"configurable": {"thread_id": str(uuid4())}})
         try:
-            with self._traffic.active(), self.scene.active():
+            # A Traffic remembers a fatal refusal, and each turn deserves a real try.
+            with Traffic(retries=_RETRIES).active(), self.scene.active():
                 if isinstance(player, GraphPlayer):
                     turn, returned = await _ask_builtin(player, messages, config)
                 else:
