@@ -1,5 +1,6 @@
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -99,10 +100,13 @@ def test_ctrl_c_at_an_approval_prompt_shows_no_traceback(server):
         process.stdin.flush()
         shown = b""
         while b"allow?" not in shown:
-            assert (more := process.stdout.read1()), shown
+            more = process.stdout.read1()
+            assert more, shown
             shown += more
+        # Python does not act on a signal that lands between input()'s prompt and its read until the read returns.
+        time.sleep(2)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from etapp_langgraph.eval.agents.adapter import AgentInput, Reply, converse, is_
 from etapp_langgraph.eval.agents.drive import drive
 from etapp_langgraph.eval.agents.players import DropInPlayer, GraphPlayer, Player
 from etapp_langgraph.eval.agents.watch import Watch
-from etapp_langgraph.eval.agents.wiring import OTHER_SANDBOX, SceneWatch
+from etapp_langgraph.eval.agents.wiring import SceneWatch
 from etapp_langgraph.graphs.history import NO_REPLY, with_gaps_closed
 from etapp_langgraph.models import Traffic
 from etapp_langgraph.sandbox import Sandbox
@@ -121,8 +121,8 @@ class Conversation:
         ending: StopReason = "interrupted" if reply.interrupted else "answered" if reply.answer else "no_answer"
         stop_reason = outcome.stop_reason or ending
         doubts = () if outcome.error else watch.doubts(stop_reason)
-        if watch.acted_elsewhere(reply.messages):
-            doubts += (OTHER_SANDBOX,)
+        if lost := watch.lost_calls([*watch.conversation, *reply.messages]):
+            doubts += (lost,)
         return Turn(reply.answer, stop_reason, outcome.error, doubts), reply.messages
 
 
