@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from etapp_langgraph.cli.display import print_gates, print_summary, print_table, say
 from etapp_langgraph.cli.options import OutcomeFlags
-from etapp_langgraph.errors import EtappError
 
 if TYPE_CHECKING:
     from etapp_langgraph.eval.runs.benchmark import Benchmark
@@ -73,13 +72,12 @@ def carry_out(
 
 def check_gates_early(benchmark: "Benchmark", options: "RunOptions", outcome: OutcomeFlags) -> None:
     """A gate that cannot be read must not come to light after the run has been paid for."""
-    from etapp_langgraph.eval.gates import parse_gates, require_comparable
+    from etapp_langgraph.eval.gates import check_max_drop, parse_gates, require_comparable
     from etapp_langgraph.eval.runs.manifest import new_manifest
 
     manifest = new_manifest(benchmark, options)
     parse_gates(outcome.fail_under or (), dimensions=manifest.dimensions, judges=[j.name for j in manifest.judges])
-    if outcome.max_drop is not None and (outcome.baseline is None or not 0 <= outcome.max_drop <= 1):
-        raise EtappError("--max-drop needs --baseline, and takes a share of the scale from 0 to 1, such as 0.02.")
+    check_max_drop(outcome.max_drop, outcome.baseline)
     if outcome.baseline is not None:
         require_comparable(outcome.baseline, manifest, [card.case_id for card in benchmark.cards])
 

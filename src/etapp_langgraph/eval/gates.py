@@ -58,6 +58,11 @@ def require_comparable(baseline: str | Path | Run, manifest: Manifest, case_ids:
     return saved
 
 
+def check_max_drop(max_drop: float | None, baseline: str | Path | Run | None) -> None:
+    if max_drop is not None and (baseline is None or not 0 <= max_drop <= 1):
+        raise EtappError("--max-drop needs --baseline, and takes a share of the scale from 0 to 1, such as 0.02.")
+
+
 def check_gates(
     run: Run, *, fail_under: Sequence[str] = (), baseline: str | Path | Run | None = None, max_drop: float | None = None
 ) -> list[GateResult]:
@@ -66,8 +71,7 @@ def check_gates(
     `max_drop` is how far a mean may fall below the baseline's, as a share of its scale. By default it may fall
     only as far as noise explains.
     """
-    if max_drop is not None and (baseline is None or not 0 <= max_drop <= 1):
-        raise EtappError("--max-drop needs --baseline, and takes a share of the scale from 0 to 1, such as 0.02.")
+    check_max_drop(max_drop, baseline)
     if not fail_under and baseline is None:
         return []
     judges = [judge.name for judge in run.manifest.judges]

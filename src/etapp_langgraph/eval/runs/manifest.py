@@ -23,8 +23,10 @@ _PACKAGES = ("etapp-langgraph", "langgraph", "langchain", "langchain-core", "lan
 
 
 def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
-    return benchmark.manifest.model_copy(
+    manifest = benchmark.manifest
+    return manifest.model_copy(
         update={
+            "notes": (*manifest.notes, *_decoding_notes(manifest.settings.get("model") or {})),
             "trials": options.trials,
             "judges": tuple(scorer.info for scorer in benchmark.scorers if scorer.info.name != CHECKS),
             "prices": options.budget.prices,
@@ -99,6 +101,14 @@ def with_notes(manifest: Manifest, notes: Sequence[str] = (), adaptations: Seque
             "adaptations": tuple(sorted({*manifest.adaptations, *adaptations})),
         }
     )
+
+
+def _decoding_notes(model: JsonDict) -> list[str]:
+    if not model.get("constrained"):
+        return []
+    guided = " and, for a model with no tool template, guided to call a tool before it answers"
+    how = f"constrained to the reply format and the tools' schemas{guided if model.get('guided') else ''}"
+    return [f"Decoding was {how}. Part of these scores is due to that."]
 
 
 def _by_name(judges: Sequence[JudgeInfo]) -> dict[str, JudgeInfo]:

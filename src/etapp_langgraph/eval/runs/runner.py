@@ -1,6 +1,7 @@
 """Running a benchmark into a folder, from wherever an earlier attempt stopped."""
 
 import contextlib
+import gc
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -24,6 +25,8 @@ from etapp_langgraph.schema.run import CaseCard
 
 CONTROL_FOLDER = "lift"
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 async def run_benchmark(
     benchmark: Benchmark,
@@ -41,7 +44,7 @@ async def run_benchmark(
     out = options.out or fresh_folder(benchmark)
     spending = spending or Spending(options.budget)
     parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
-    with daemon_threads(), contextlib.ExitStack() as stack:
+    with daemon_threads(), _fewer_collections(), contextlib.ExitStack() as stack:
         stores = [stack.enter_context(_open_run(part, folder, options, spending)) for part, folder in parts]
         for (part, _), store in zip(parts, stores, strict=True):
             async with hire(part, options) as crew:
@@ -105,6 +108,20 @@ async def work_through(
     if schedule.stop_cause:
         options.on_warning(f"Stopped early: {schedule.stop_cause}. What finished is kept in {store.path}, to resume.")
     return schedule.stop_cause is None
+
+
+@contextlib.contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """At Python's default, episodes in flight are scanned again and again, for a fifth of a run's CPU time."""
+    earlier = gc.get_threshold()
+    if not 0 < earlier[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*earlier)
 
 
 @contextlib.contextmanager

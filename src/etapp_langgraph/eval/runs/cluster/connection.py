@@ -53,10 +53,8 @@ class Cluster:
         from distributed import Client
 
         # Dask would log every lost worker with a traceback. The run reports it in a line.
-        for name in ("distributed", "tornado"):
-            logger = logging.getLogger(name)
-            self._opened.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client", "tornado"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             address = self._start_here(self.local_workers) if self.local_workers else self._scheduler
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
