@@ -39,6 +39,7 @@ def test_a_batch_keeps_its_cases_apart():
     assert {(state["checks"]["scores"]["procedure"], state["verdict"]) for state in states} == {(1.0, None)}
 
 
+@pytest.mark.filterwarnings("ignore:No LangChain chat model")
 def test_under_a_checkpointer_the_agent_can_reach_no_key_point():
     seen = []
 

@@ -13,6 +13,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.agents.adapter import StartOver
 from etapp_langgraph.eval.agents.players import Player
 from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.checks import check_episode
@@ -121,6 +122,8 @@ class EtappBenchmark:
                 conduct = await self.player.play(case, scene, merge_configs(config, labels))
         finally:
             sandbox.close()
+        if isinstance(conduct.outcome.cause, StartOver):
+            return await self.play(case_id, trial, config)
         error = sandbox.fault or conduct.outcome.error
         episode = Episode(
             case_id=case_id,

@@ -1,5 +1,6 @@
 """The evaluation of one case, as a LangGraph graph."""
 
+import warnings
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.eval.runs.benchmark import Scorer
 from etapp_langgraph.eval.runs.loop import run_sync
+from etapp_langgraph.eval.runs.options import RunWarning
 from etapp_langgraph.eval.runs.worker import score_safely
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.models import classify, describe_error
@@ -113,6 +115,8 @@ class _Nodes:
             var_child_runnable_config.reset(token)
         if attempt.cause and classify(attempt.cause) == "fatal":
             raise ModelSetupError(describe_error(attempt.cause))
+        for doubt in attempt.doubts if attempt.episode.error is None else ():
+            warnings.warn(doubt, RunWarning, stacklevel=1)
         return {"episode": attempt.episode.model_dump(mode="json")}
 
     async def checks(self, state: EvalState, config: RunnableConfig) -> JsonDict:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from langchain_core.language_models import BaseChatModel
 
-from etapp_langgraph.graphs.limits import Limits
+from etapp_langgraph.graphs.limits import Limits, check_limits
 from etapp_langgraph.schema.base import PreferenceMode, Setting
 from etapp_langgraph.tools.retriever import ToolRetriever
 from etapp_langgraph.tools.scene import check_options
@@ -22,3 +22,4 @@ class GraphInfo:
 
     def __post_init__(self) -> None:
         check_options(self.setting, self.preferences)
+        check_limits(self.limits)

@@ -26,3 +26,8 @@ class Limits:
             least = MIN_RESULT_CHARS if name == "max_result_chars" else 1
             if isinstance(value, bool) or not isinstance(value, int) or value < least:
                 raise EtappError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+
+
+def check_limits(limits: object) -> None:
+    if not isinstance(limits, Limits):
+        raise EtappError(f"limits must be a Limits, such as Limits(max_turns=10); got {type(limits).__name__}.")

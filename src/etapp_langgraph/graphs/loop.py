@@ -69,6 +69,8 @@ class Loop(ABC):
         if not any(isinstance(message, HumanMessage) for message in messages):
             raise EtappError('The graph needs a request: invoke it with {"messages": [("user", "...")]}.')
         scene = self.scene(config)
+        if (built := (self.info.setting, self.info.preferences)) != (scene.setting, scene.preferences):
+            scene.overruled = built
         scene.unlock(merge_memory(state.get("memory"), scene.memory)["unlocked"])
         update: JsonDict = {
             "memory": scene.memory,

@@ -9,12 +9,16 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMes
 
 from etapp_langgraph.graphs import prompts
 from etapp_langgraph.graphs.history import NO_REPLY, rewritten
-from etapp_langgraph.graphs.readers import Call, Reading, read_native, read_react
+from etapp_langgraph.graphs.readers import Call, Reading, read_native, read_react, spoken_text
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
 
 _UNREADABLE = "unreadable_calls"
 _RAW_CALLS = ("tool_calls", "function_call")
+_IN_REACT = "react_format"
+
+OBSERVATION = "Observation: "
+FORMAT_ERROR = "Format error: "
 
 
 class ToolProtocol(ABC):
@@ -86,7 +90,7 @@ class Native(ToolProtocol):
         ]
 
     def correction(self, problem: str) -> HumanMessage:
-        return HumanMessage(f"Format error: {problem} Call a tool with valid JSON arguments, or give your answer.")
+        return HumanMessage(f"{FORMAT_ERROR}{problem} Call a tool with valid JSON arguments, or give your answer.")
 
 
 class React(ToolProtocol):
@@ -100,18 +104,27 @@ class React(ToolProtocol):
         return read_react(reply, known)
 
     def record(self, reply: AIMessage, reading: Reading, history: Sequence[AnyMessage]) -> AIMessage:
-        return rewritten(reply, reading.text or NO_REPLY, history)
+        message = rewritten(reply, reading.text or NO_REPLY, history)
+        message.response_metadata = {**message.response_metadata, _IN_REACT: True}
+        return message
 
     def pending(self, recorded: AIMessage) -> Sequence[Call]:
         return read_react(recorded).calls
 
     def results(self, recorded: AIMessage, calls: Sequence[ToolCall]) -> list[AnyMessage]:
-        return [HumanMessage(f"Observation: {call.result}") for call in calls]
+        return [HumanMessage(f"{OBSERVATION}{call.result}") for call in calls]
 
     def correction(self, problem: str) -> HumanMessage:
         return HumanMessage(
-            f"Format error: {problem} Write Thought, Action and Action Input (JSON), or Thought and Final Answer."
+            f"{FORMAT_ERROR}{problem} Write Thought, Action and Action Input (JSON), or Thought and Final Answer."
         )
+
+
+def answer_in(reply: AIMessage) -> str:
+    """What a conversation's last reply says to the user: no reasoning, and none of ReAct's thoughts or labels."""
+    if reply.tool_calls or reply.text == NO_REPLY:
+        return ""
+    return read_react(reply).answer or "" if reply.response_metadata.get(_IN_REACT) else spoken_text(reply)
 
 
 def _extras(reply: AIMessage) -> JsonDict:

@@ -61,7 +61,7 @@ class Sandbox:
         self._offered = tuple(apis)
         self._hint = ""
         self._turn = -1
-        self._turns_marked = self._closed = False
+        self._together = self._turn_is_empty = self._closed = False
         self._running = threading.Lock()
         # Never held while a tool runs, so that a tool that hangs cannot hold up `close` or `changes`.
         self._state = threading.Lock()
@@ -118,11 +118,14 @@ class Sandbox:
         with self._state:
             self._offered = self._known((*self._offered, *names))
 
-    def begin_turn(self) -> None:
-        """Start a model turn. Until this is first called, every call is a turn of its own."""
+    def begin_turn(self, *, together: bool = True) -> None:
+        """Start a model turn, whose calls cannot see each other's results.
+
+        If not `together`, and until this is first called, every call is a turn of its own.
+        """
         with self._state:
             self._turn += 1
-            self._turns_marked = True
+            self._together, self._turn_is_empty = together, True
 
     def changes(self) -> list[Change]:
         """The net effect of all calls: a row that was added and then removed is absent."""
@@ -183,7 +186,7 @@ class Sandbox:
                 outcome = self._barred(outcome.args) or outcome
             past_limit = self.max_calls is not None and len(self.calls) >= self.max_calls
             logged = not self._closed and not (past_limit and self.over_limit)
-            if logged and not self._turns_marked:
+            if logged and not self._together and not self._turn_is_empty:
                 self._turn += 1
             call = ToolCall(
                 name=name,
@@ -196,6 +199,7 @@ class Sandbox:
             )
             if logged:
                 self.calls.append(call)
+                self._turn_is_empty = False
                 self.over_limit = self.over_limit or past_limit
                 self.fault = self.fault or outcome.fault
             if outcome.ok:

@@ -59,6 +59,10 @@ class Scene:
         self.sandbox, self.setting, self.preferences = sandbox, setting, preferences
         self.persona_shown = sandbox.persona if isinstance(persona_shown, _Whose) else persona_shown
         self.unlocked: tuple[str, ...] = ()
+        self.bypassed = False
+        """Whether a tool bound to another sandbox was called during this episode."""
+        self.overruled: tuple[Setting, PreferenceMode] | None = None
+        """What a built-in graph that ran here was built with, where this scene differs."""
         self._retriever, self._shared = retriever, shared
         given = known_tools(tools, sandbox.apis) if tools is not None and setting == "given" else tuple(sandbox.apis)
         self._first = () if setting == "retrieval" else given

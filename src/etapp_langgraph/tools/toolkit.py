@@ -18,6 +18,8 @@ from etapp_langgraph.tools.finder import ToolFinder, queries_in, search_apis
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
 from etapp_langgraph.tools.scene import Scene, current_scene, known_tools
 
+OUTSIDE_AN_EPISODE = "was called outside an episode"
+
 _RESULT_CHARS = 8192
 
 
@@ -115,12 +117,15 @@ class _Searcher:
 
 
 def _find_world(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> Caller:
+    scene = current_scene(config)
     if sandbox:
+        if scene and scene.sandbox is not sandbox:
+            scene.bypassed = True
         return _Direct(sandbox)
-    if scene := current_scene(config):
+    if scene:
         return scene
     raise EtappError(
-        f"{name} was called outside an episode. Tools from get_tools() work under evaluate(); elsewhere, use "
+        f"{name} {OUTSIDE_AN_EPISODE}. Tools from get_tools() work under evaluate(); elsewhere, use "
         "get_tools(sandbox). If your agent uses its own threads, pass the config on: tool.invoke(args, config)."
     )
 

@@ -1,12 +1,16 @@
-"""Talking to somebody else's graph: what goes in, and which part of what comes out is the answer."""
+"""Talking to somebody else's graph: what goes in, and how it is run to its end."""
 
+import asyncio
 import inspect
+import itertools
+import traceback
 import uuid
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
+from langchain_core.exceptions import ModelError
+from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import merge_configs
 from langchain_core.tools import BaseTool
@@ -14,12 +18,22 @@ from langgraph.pregel import Pregel
 from langgraph.types import Command
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.agents.answers import as_answer, field_of, find_answer, messages_in
+from etapp_langgraph.eval.agents.watch import current_watch
 from etapp_langgraph.schema.base import JsonDict
 
 Graph = Runnable[Any, Any]
 Factory = Callable[[list[BaseTool], str], Any]
 
 _MOST_INTERRUPTS = 50
+_SYNC_ONLY = "sync only"
+_NO_ASYNC_HOOK = "Asynchronous implementation of awrap_"
+
+
+class StartOver(ModelError):
+    """The episode must begin again in a fresh world. As a passing fault, any runner retries it."""
+
+    is_retryable = True
 
 
 @dataclass(frozen=True)
@@ -50,7 +64,8 @@ class AgentAdapter:
         agent: A compiled graph, or a factory `(tools, memory_prompt) -> graph`.
         input: Builds the graph's input from an `AgentInput`.
         output: Picks the answer out of the graph's final state.
-        on_interrupt: Given an interrupt's value, returns the value to resume with.
+        on_interrupt: Given an interrupt's value, returns the value to resume with. At `interrupt_before` or
+            `interrupt_after` it is given the state, and the graph then goes on.
     """
 
     agent: Graph | Factory
@@ -58,6 +73,8 @@ class AgentAdapter:
     input: Callable[[AgentInput], Any] | None = None
     output: Callable[[Any], Any] | None = None
     on_interrupt: Callable[[Any], Any] | None = None
+    # What running the agent has shown about it, shared with this adapter's copies.
+    _found: set[str] = field(default_factory=set, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -104,22 +121,71 @@ async def converse(
     if isinstance(adapter.agent, Runnable):
         graph, text = adapter.agent, given.prompt
     else:
-        made = adapter.agent(list(tools()), given.memory_prompt)
-        graph, text = await made if inspect.isawaitable(made) else made, given.request
+        graph, text = await _awaited(adapter.agent(list(tools()), given.memory_prompt)), given.request
         _require_usable(graph, adapter)
+    request = await _awaited(adapter.input(given)) if adapter.input else {"messages": [HumanMessage(text)]}
+    state, paused = await _run_either_way(graph, request, config, adapter)
+    messages = messages_in(state)
+    if paused:
+        return Reply("", messages, interrupted=True)
+    answer = as_answer(await _awaited(adapter.output(state))) if adapter.output else find_answer(graph, state)
+    return Reply(answer, messages, interrupted=False)
+
+
+async def _run_either_way(
+    graph: Graph, request: Any, config: RunnableConfig, adapter: AgentAdapter
+) -> tuple[Any, bool]:
+    """By `ainvoke`, unless the agent turns out to have middleware or a checkpointer that only `invoke` can run."""
+    if _SYNC_ONLY not in adapter._found:
+        try:
+            state, paused = await _run(graph, request, config, adapter, in_thread=False)
+            # Retry middleware turns the exception into a message.
+            if not any(_NO_ASYNC_HOOK in message.text for message in messages_in(state)):
+                return state, paused
+        except NotImplementedError as error:
+            if "async" not in str(error).lower() and traceback.extract_tb(error.__traceback__)[-1].name != "aget_tuple":
+                raise
+        adapter._found.add(_SYNC_ONLY)
+        if (watch := current_watch.get()) and watch.has_begun:
+            raise StartOver("Part of the agent has no async form, so it is run with invoke from now on. Try again.")
+    return await _run(graph, request, config, adapter, in_thread=True)
+
+
+async def _run(
+    graph: Graph, request: Any, config: RunnableConfig, adapter: AgentAdapter, *, in_thread: bool
+) -> tuple[Any, bool]:
+    """The final state, and whether the graph is still paused."""
     # A checkpointed agent must not remember another episode, even one from an earlier run.
     config = merge_configs(config, {"configurable": {"thread_id": str(uuid.uuid4())}})
-    state = await graph.ainvoke(adapter.input(given) if adapter.input else {"messages": [HumanMessage(text)]}, config)
-    for _ in range(_MOST_INTERRUPTS):
-        if not (pending := _interrupts(state)) or adapter.on_interrupt is None:
+
+    async def call(method: str, *args: Any) -> Any:
+        if in_thread:
+            return await asyncio.to_thread(getattr(graph, method), *args, config)
+        return await getattr(graph, f"a{method}")(*args, config)
+
+    for resumed in itertools.count():
+        state = await call("invoke", request)
+        pending = field_of(state, "__interrupt__") or ()
+        paused = bool(pending or (_has_breakpoints(graph) and (await call("get_state")).next))
+        if not paused or adapter.on_interrupt is None or resumed == _MOST_INTERRUPTS:
             break
-        state = await graph.ainvoke(
-            Command(resume={one.id: adapter.on_interrupt(one.value) for one in pending}), config
-        )
-    messages = _messages(state)
-    if _interrupts(state):
-        return Reply("", messages, interrupted=True)
-    return Reply(_text(adapter.output(state)) if adapter.output else _answer(state, messages), messages, False)
+        if pending:
+            request = Command(resume={one.id: await _awaited(adapter.on_interrupt(one.value)) for one in pending})
+        else:
+            await _awaited(adapter.on_interrupt(state))
+            request = None
+    return state, paused
+
+
+def _has_breakpoints(graph: Graph) -> bool:
+    """A pause at `interrupt_before` or `interrupt_after` leaves no sign in what the graph returns."""
+    return isinstance(graph, Pregel) and bool(
+        graph.checkpointer and (graph.interrupt_before_nodes or graph.interrupt_after_nodes)
+    )
+
+
+async def _awaited(value: Any) -> Any:
+    return await value if inspect.isawaitable(value) else value
 
 
 def _require_usable(graph: object, adapter: AgentAdapter) -> None:
@@ -132,29 +198,3 @@ def _require_usable(graph: object, adapter: AgentAdapter) -> None:
                 f"The agent's input has no 'messages' key (it has {', '.join(keys)}), so it would never see the "
                 "request or the memory. Wrap it: AgentAdapter(graph, input=lambda given: {...}, output=...)."
             )
-
-
-def _field(state: Any, name: str) -> Any:
-    return state.get(name) if isinstance(state, Mapping) else getattr(state, name, None)
-
-
-def _interrupts(state: Any) -> Sequence[Any]:
-    return _field(state, "__interrupt__") or ()
-
-
-def _messages(state: Any) -> list[BaseMessage]:
-    try:
-        return convert_to_messages(_field(state, "messages") or [])
-    except (TypeError, ValueError, NotImplementedError):
-        return []
-
-
-def _answer(state: Any, messages: list[BaseMessage]) -> str:
-    if isinstance(state, str | AIMessage):
-        return _text(state)
-    last = messages[-1] if messages else None
-    return _text(last) if isinstance(last, AIMessage) and not last.tool_calls else ""
-
-
-def _text(value: Any) -> str:
-    return "" if value is None else str(value.text if isinstance(value, BaseMessage) else value).strip()

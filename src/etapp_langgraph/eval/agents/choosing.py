@@ -14,6 +14,7 @@ from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS
 from etapp_langgraph.eval.runs.options import require_at_least
 from etapp_langgraph.graphs import METHODS, Limits, build_baseline, build_graph, graph_info
 from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.limits import check_limits
 from etapp_langgraph.schema.base import PreferenceMode, Setting
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
@@ -37,6 +38,7 @@ class AgentChoice:
     def __post_init__(self) -> None:
         require_at_least("timeout", self.timeout, 0.01)
         check_options(self.setting or "given", self.preferences or "needed")
+        check_limits(self.limits or Limits())
 
 
 def choose_player(choice: AgentChoice, suite: Suite) -> Player:

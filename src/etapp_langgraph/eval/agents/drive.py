@@ -49,6 +49,10 @@ async def drive(start: Callable[[], Coroutine[Any, Any, Any]], watch: Watch, tim
     if watch.stopped == "timeout":
         error = f"no answer within {timeout:g} s. If the agent is only slow, raise the timeout or lower concurrency."
         return Outcome(None, "timeout", error, None, seconds)
+    if (outage := watch.outage) and not (cause and classify(cause) in ("transient", "fatal")):
+        # What an agent does without its model says nothing about it, however calmly it carries on.
+        error = f"a model request failed, and the agent went on without its reply: {describe_error(outage)}"
+        return Outcome(None, "error", error, outage, seconds)
     if watch.stopped:
         return Outcome(None, watch.stopped, seconds=seconds)
     if task.cancelled():

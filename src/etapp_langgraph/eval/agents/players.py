@@ -12,7 +12,7 @@ from langchain_core.runnables.config import merge_configs
 from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, Graph, Reply, converse, is_factory
 from etapp_langgraph.eval.agents.drive import Outcome, drive
 from etapp_langgraph.eval.agents.watch import Watch
-from etapp_langgraph.eval.agents.wiring import OTHER_SANDBOX, SceneWatch
+from etapp_langgraph.eval.agents.wiring import SceneWatch
 from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS, play_script
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.models import model_identity
@@ -139,8 +139,8 @@ class DropInPlayer(Player):
         reply: Reply = outcome.result or Reply("", [], interrupted=False)
         # An agent may return few of its messages, or none. The last request to a model then tells more.
         messages = max(watch.conversation, reply.messages, key=len)
-        if watch.acted_elsewhere(messages):
-            outcome = Outcome(stop_reason="error", error=OTHER_SANDBOX, seconds=outcome.seconds)
+        if lost := watch.lost_calls([*watch.conversation, *reply.messages]):
+            outcome = Outcome(stop_reason="error", error=lost, seconds=outcome.seconds)
         stop_reason = outcome.stop_reason or _ending(reply, scene)
         usage = watch.usage if watch.conversation else Usage(input_tokens=None, output_tokens=None)
         return Conduct(

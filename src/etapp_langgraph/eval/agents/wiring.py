@@ -8,6 +8,7 @@ from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.eval.agents.watch import Watch
 from etapp_langgraph.schema.episode import StopReason
 from etapp_langgraph.tools.scene import Scene
+from etapp_langgraph.tools.toolkit import OUTSIDE_AN_EPISODE
 
 NO_MEMORY = (
     "The user's memory reached no model, so the agent cannot personalize. It arrives at the start of the user "
@@ -27,6 +28,14 @@ NO_SEARCH_TOOLS = (
     "In the retrieval setting a tool is locked until its doc is read, but the model was never offered "
     "get_tool_doc. Add get_search_tools() to the agent, or use the setting 'all'."
 )
+NO_CALL_ARRIVED = (
+    "The model asked for the sandbox's tools, but no call reached the sandbox. "
+    "Run its calls with the tools from get_tools(), as ToolNode does."
+)
+LOST_CONFIG = (
+    "a tool could not find its episode, and the agent went on without it. "
+    "On your own threads, pass the config on: tool.invoke(args, config)."
+)
 OTHER_SANDBOX = (
     "the agent's tools act on a sandbox of their own, not this episode's. "
     "Build the agent with get_tools(), without a sandbox."
@@ -39,7 +48,7 @@ class SceneWatch(Watch):
         self._scene, self._max_turns = scene, max_turns
         shown = scene.persona_shown
         self._probe = shown.name.split()[0] if shown else ""
-        self._memory_seen = False
+        self._memory_seen = self._asked_for_tools = self._lost_config = False
         self._bound: set[str] = set()
         self._all_bound: set[str] = set()
         self.format_errors = 0
@@ -51,12 +60,15 @@ class SceneWatch(Watch):
 
     def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
         self._memory_seen = self._memory_seen or any(self._probe in message.text for message in messages)
+        self._lost_config = self._lost_config or _tell_of_lost_config(messages)
         self._bound = {name for tool in tools or () if (name := _tool_name(tool))}
         self._all_bound |= self._bound
 
     def saw_reply(self, reply: AIMessage) -> None:
         sandbox = self._scene.sandbox
-        sandbox.begin_turn()
+        # Only calls that one reply asks for together are blind to each other. The agent's code sees every result.
+        sandbox.begin_turn(together=len(reply.tool_calls) > 1)
+        self._asked_for_tools = self._asked_for_tools or any(call["name"] in sandbox.apis for call in reply.tool_calls)
         self.format_errors += bool(reply.invalid_tool_calls)
         # A call to a tool that does not exist never reaches the sandbox, yet it is part of the agent's conduct.
         for call in reply.tool_calls if self._bound else ():
@@ -64,8 +76,16 @@ class SceneWatch(Watch):
                 message = f"There is no tool {call['name'][:80]!r}.{did_you_mean(call['name'][:80], self._bound)}"
                 sandbox.reject(call["name"], call["args"], message, "unknown_tool")
 
+    def lost_calls(self, messages: list[BaseMessage]) -> str | None:
+        """Why the sandbox's log lacks calls that the agent made, if it does."""
+        if self.acted_elsewhere(messages):
+            return OTHER_SANDBOX
+        return LOST_CONFIG if self._lost_config or _tell_of_lost_config(messages) else None
+
     def acted_elsewhere(self, messages: list[BaseMessage]) -> bool:
-        """Whether our tools answered the agent while this episode's sandbox saw no call."""
+        """Whether our tools answered the agent from another sandbox than this episode's."""
+        if self._scene.bypassed:
+            return True
         sandbox = self._scene.sandbox
         return not any(call.name in sandbox.apis for call in sandbox.calls) and any(
             isinstance(message, ToolMessage) and message.name in sandbox.apis and message.text.startswith('{"status"')
@@ -83,8 +103,23 @@ class SceneWatch(Watch):
             NO_SANDBOX_TOOLS: bool(self._all_bound)
             and not self._scene.sandbox.calls
             and self._all_bound.isdisjoint({*self._scene.sandbox.apis, "get_tool_doc"}),
+            NO_CALL_ARRIVED: self._asked_for_tools and not self._scene.sandbox.calls and stop_reason != "interrupted",
         }
-        return tuple(doubt for doubt, seen in signs.items() if seen)
+        return (*(doubt for doubt, seen in signs.items() if seen), *self._overruled())
+
+    def _overruled(self) -> tuple[str, ...]:
+        scene = self._scene
+        if scene.overruled is None:
+            return ()
+        built = "setting={!r}, preferences={!r}".format(*scene.overruled)
+        return (
+            f"A built-in graph inside the agent was built with {built}, but ran with the run's "
+            f"setting={scene.setting!r}, preferences={scene.preferences!r}. Give evaluate the ones that you mean.",
+        )
+
+
+def _tell_of_lost_config(messages: list[BaseMessage]) -> bool:
+    return any(OUTSIDE_AN_EPISODE in message.text for message in messages)
 
 
 def _tool_name(tool: Any) -> str | None:
