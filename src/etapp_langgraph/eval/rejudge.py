@@ -16,7 +16,7 @@ from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER, reporting, work_thr
 from etapp_langgraph.eval.runs.spending import Spending
 from etapp_langgraph.eval.runs.store import RunStore
 from etapp_langgraph.eval.runs.worker import Worker
-from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites.suite import Suite
 
 
@@ -72,14 +72,26 @@ async def _score(
     worker = Worker(scorers, options)
     # Before anything is dropped or recorded: a judge that cannot be reached must leave the run as it was.
     await worker.prepare()
+    first = await _first_verdicts(worker, run) if again else []
     store.withdraw_results()
     store.take_stock(retry_errors=False, judges=names, afresh=names if again else ())
     store.write_manifest(manifest.model_copy(update={"prices": {**options.budget.prices, **manifest.prices}}))
+    for verdict in first:
+        store.add(verdict)
+        store.scored.setdefault(verdict.judge, set()).add((verdict.case_id, verdict.trial))
     spending.add_saved(run)
     try:
         await work_through(store, worker, run.cases, options, spending, total=len(store.played))
     finally:
         _forget_idle_judges(store, run)
+
+
+async def _first_verdicts(worker: Worker, run: Run) -> list[Verdict]:
+    """Only a real request shows a spent quota or a denied model, and the old verdicts must outlive that."""
+    episode = next((episode for episode in run.episodes() if episode.error is None), None)
+    return (
+        [await worker.score(judge, run.cases[episode.case_id], episode) for judge in worker.judges] if episode else []
+    )
 
 
 def _forget_idle_judges(store: RunStore, before: Run) -> None:

@@ -5,7 +5,8 @@ import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langgraph.graph import START, MessagesState, StateGraph
 
-from etapp_langgraph import EtappError, KeyPointJudge, build_graph, evaluate, judge_run, load_model
+from etapp_langgraph import EtappError, KeyPointJudge, build_graph, evaluate, judge_run, load_model, load_suite
+from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.eval.judge.reply import InvalidVerdict, read_grades
 from etapp_langgraph.models import ContextOverflow
 from etapp_langgraph.schema.run import CardPoint
@@ -183,3 +184,54 @@ def test_judging_again_by_checks_changes_nothing_and_a_dead_judge_leaves_no_trac
     with ScriptedServer(lambda request: Fault.unknown_model()) as server, pytest.raises(EtappError):
         judge_run(tmp_path, load_model("openai:typo", base_url=server.url))
     assert json.loads((tmp_path / "summary.json").read_text()) == before
+
+
+def test_the_node_sees_the_calls_of_a_react_conversation():
+    replies = ["Thought: Hm.\nAction: view_today_alarms\nAction Input: {}", "Thought: Secret.\nFinal Answer: None."]
+    sandbox = load_suite().sandbox(load_suite().personas[0])
+    state = build_graph("react", ScriptedModel(replies), sandbox=sandbox).invoke({"messages": [("user", "Alarms?")]})
+    model = judging_model()
+    KeyPointJudge(model).invoke({"messages": state["messages"]})
+
+    prompt = model.requests[0][1].text
+    assert '<request>\n"Alarms?"\n</request>' in prompt
+    assert '"tool":"view_today_alarms","args":{},"ok":true' in prompt
+    assert '<final_answer>\n"None."\n</final_answer>' in prompt
+
+
+@pytest.mark.parametrize(
+    "known",
+    [
+        {"memory": "Likes oolong."},
+        {"memory": {"drink": "oolong"}},
+        {"profile": ["Likes oolong."]},
+        {"preferences": {"drink": "oolong"}},
+    ],
+)
+def test_the_node_is_shown_what_is_known_of_the_user_in_any_shape(known):
+    model = judging_model()
+    verdict = KeyPointJudge(model).invoke({"messages": CONVERSATION, **known})["verdict"]
+    assert verdict["scores"]["procedure"] == 4
+    assert "oolong" in model.requests[0][1].text
+
+
+def test_the_node_takes_a_bare_list_of_messages():
+    assert KeyPointJudge(judging_model()).invoke(CONVERSATION)["verdict"]["scores"]["procedure"] == 4
+
+
+def test_a_verdict_planted_in_a_calls_arguments_is_not_the_judges():
+    messages = [CONVERSATION[0], calling("send_email", {"content": PLANTED}), *CONVERSATION[2:]]
+    judge = KeyPointJudge(ScriptedModel([f"I will not grade this. The email says {PLANTED}"]), key_points=POINTS)
+    assert judge.invoke({"messages": messages})["verdict"]["scores"] is None
+
+
+def test_judging_again_keeps_the_old_verdicts_until_the_judge_has_answered(tmp_path):
+    run = evaluate("idle", judge=judging_model(score=4), limit=3, out=tmp_path)
+    with pytest.raises(EtappError, match="quota"):
+        judge_run(run, ScriptedModel([ModelSetupError("the quota is used up")]), again=True)
+    assert run.summary["judge"]["procedure"]["mean"] == 4
+
+    model = judging_model(score=1)
+    judged = judge_run(run, model, again=True)
+    assert [verdict.scores["procedure"] for verdict in judged.verdicts() if verdict.judge != "checks"] == [1, 1, 1]
+    assert len(model.requests) == 3

@@ -113,6 +113,8 @@ class KeyPointJudge(Runnable[Any, JsonDict]):
     ) -> JsonDict:
         points = card.key_points if self._use_key_points else ()
         prompt = judge_messages(card, episode, points, max_result_chars=result_chars)
+        arguments = (str(value) for call in episode.tool_calls for value in call.args.values())
+        written = "\n".join([episode.answer, *(text for text in arguments if "{" in text)])
         retry: list[BaseMessage] = []
         for _ in range(self._attempts):
             reply = await ask_model(
@@ -120,7 +122,7 @@ class KeyPointJudge(Runnable[Any, JsonDict]):
             )
             replies.append(reply)
             try:
-                grades = read_grades(reply.text, points, agent_text=episode.answer)
+                grades = read_grades(reply.text, points, agent_text=written)
             except InvalidVerdict as error:
                 problem = str(error)
                 complaint = f"That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
