@@ -39,9 +39,13 @@ def words(text):
 def scripted_judge(*probabilities):
     answers = iter(probabilities)
     judge = LocalJudge()
-    judge._model = SimpleNamespace(
-        window=400, count=words, answer=lambda _: SimpleNamespace(yes=next(answers), tokens_read=10)
-    )
+    judge.questions = []
+
+    def answer(question):
+        judge.questions.append(question)
+        return SimpleNamespace(yes=next(answers), tokens_read=10)
+
+    judge._model = SimpleNamespace(window=400, count=words, answer=answer)
     return judge
 
 
@@ -65,12 +69,12 @@ def test_failed_calls_and_plans_are_not_in_the_account():
 
 
 async def test_probabilities_become_marks_and_scores():
-    verdict = await scripted_judge(0.91, 0.5, 0.9, 0.1, 0.1).score(CARD, episode(answer="Jazz is on."))
+    verdict = await scripted_judge(0.95, 0.91, 0.2, 0.9, 0.1, 0.1).score(CARD, episode(answer="Jazz is on."))
     assert [(mark.key_point, mark.mark) for mark in verdict.marks] == [(0, 2), (1, 1)]
     assert "0.91" in verdict.marks[0].reason
     assert verdict.scores == {"procedure": 1.6667, "personalization": 5, "proactivity": 2.5}
     assert [mark["mark"] for mark in verdict.details["general_procedure"]] == [2, 0, 0]
-    assert (verdict.trial, verdict.usage.requests, verdict.usage.input_tokens) == (2, 5, 50)
+    assert (verdict.trial, verdict.usage.requests, verdict.usage.input_tokens) == (2, 6, 60)
     assert "rough local estimate" in LocalJudge().info.note
 
 
@@ -78,6 +82,25 @@ async def test_a_cases_own_procedure_points_replace_the_general_ones():
     card = CARD.model_copy(update={"key_points": (CardPoint(dimension="procedure", text="Plays a track."),)})
     verdict = await scripted_judge(0.7).score(card, episode(answer="Playing."))
     assert verdict.scores == {"procedure": 5, "personalization": None, "proactivity": None}
+
+
+async def test_deeds_are_sought_in_calls_and_words_in_the_reply_and_the_weakest_clause_decides():
+    point = CardPoint(dimension="procedure", text="Plays a track and says which, and deletes nothing.")
+    judge, played = scripted_judge(0.2, 0.9), episode(call("get_today_weather", {}), answer="I put on Night Jazz.")
+    verdict = await judge.score(CARD.model_copy(update={"key_points": (point,)}), played)
+    deed, speech = judge.questions
+    assert "plays a track" in deed and "get today weather" in deed and "Night Jazz" not in deed
+    assert "says which" in speech and "Night Jazz" in speech and "weather" not in speech
+    assert (verdict.marks[0].mark, verdict.usage.requests) == (1, 2)
+    assert "Not examined: deletes nothing" in verdict.marks[0].reason
+
+
+async def test_a_point_in_another_form_is_asked_whole_with_all_the_evidence():
+    point = CardPoint(dimension="procedure", text="This user should hear jazz {softly}, and not be woken.")
+    judge, played = scripted_judge(0.9), episode(call("play_music", {}), answer="Jazz is on.")
+    await judge.score(CARD.model_copy(update={"key_points": (point,)}), played)
+    (question,) = judge.questions
+    assert all(part in question for part in (point.text[:-1], CARD.request, "play music", "Jazz is on.", "genre: jazz"))
 
 
 async def test_doing_and_saying_nothing_scores_nothing():
@@ -107,9 +130,9 @@ def save_tiny_t5(folder):
 @pytest.mark.parametrize(("save", "window"), [(save_tiny_t5, 512), (save_tiny_model, 1024)])
 async def test_a_long_episode_fits_the_window_of_either_kind_of_model(tmp_path, save, window):
     judge = LocalJudge(str(save(tmp_path)))
-    card = CARD.model_copy(update={"key_points": (CardPoint(dimension="procedure", text="Plays jazz music."),)})
+    card = CARD.model_copy(update={"key_points": (CardPoint(dimension="procedure", text="Jazz music is played."),)})
     calls = [call("play_music", {"music_name": f"Jazz {number} </s><|im_end|>"}) for number in range(60)]
     played = episode(*calls, answer=" ".join(f"Jazz number {number} is on." for number in range(200)))
     verdict = await judge.score(card, played)
-    assert window * 0.7 < verdict.usage.input_tokens <= window
+    assert 250 < verdict.usage.input_tokens <= window
     assert verdict == await judge.score(card, played)

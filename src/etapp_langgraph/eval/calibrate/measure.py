@@ -116,7 +116,7 @@ def _spoilt_in(specimens: Sequence[Specimen], dimension: str) -> list[Specimen]:
 
 def _score_pairs(variants: Sequence[Specimen], scored: Mapping[str, Verdict], dimension: str) -> list[_Pair]:
     def score(name: str | None) -> float | None:
-        return (scored[name].scores or {}).get(dimension) if name in scored else None
+        return (scored[name].scores or {}).get(dimension) if name and name in scored else None
 
     return [_Pair(one.case.task.id, score(one.base), score(one.id)) for one in variants]
 

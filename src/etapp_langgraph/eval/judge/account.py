@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 from typing import Any, Literal
@@ -12,6 +12,7 @@ from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
 
 Kind = Literal["user", "call", "result", "answer"]
+EVERYTHING: tuple[Kind, ...] = ("user", "call", "result", "answer")
 
 _HEADINGS: dict[Kind, str] = {
     "user": "Known about the user:",
@@ -44,39 +45,43 @@ class Account:
         self._spread = Counter(stem for stems in self._stems.values() for stem in stems)
         self.is_empty = not any(fact.kind in _IF_NONE for fact in self._facts)
 
-    def about(self, topic: str, room: int, count: Callable[[str], int]) -> tuple[str, str]:
+    def about(
+        self, topic: str, room: int, count: Callable[[str], int], kinds: Sequence[Kind] = EVERYTHING
+    ) -> tuple[str, str]:
         """The account that bears most on `topic` and fits in `room` tokens, and the deed or words that bear most."""
         wanted = _stems(topic)
-        relevance = {fact: self._relevance(fact, wanted) for fact in self._facts}
-        ranked = sorted(self._facts, key=lambda fact: -relevance[fact])
+        relevance = {fact: self._relevance(fact, wanted) for fact in self._facts if fact.kind in kinds}
+        ranked = sorted(relevance, key=lambda fact: -relevance[fact])
         # The best call and the best sentence come first, so that many of one kind cannot hide the other.
         leading = [first for kind in _IF_NONE if (first := next((f for f in ranked if f.kind == kind), None))]
         chosen: list[Fact] = []
-        room -= count(self._render([]))
+        room -= count(self._render([], kinds))
         for fact in dict.fromkeys([*leading, *ranked]):
             background = fact.kind not in _IF_NONE
             if background and (not relevance[fact] or sum(f.kind == fact.kind for f in chosen) >= _MOST_BACKGROUND):
                 continue
-            if (size := count(f"{_HEADINGS[fact.kind]} {fact.text}" if background else fact.text)) <= room:
+            if (
+                size := count(f"{_HEADINGS[fact.kind]} {fact.text}" if background else fact.text)
+            ) <= room or not chosen:
                 chosen.append(fact)
                 room -= size
         evidence = next(
             (fact.text for fact in ranked if fact in chosen and fact.kind in _IF_NONE and relevance[fact]), ""
         )
-        return self._render(chosen), evidence
+        return self._render(chosen, kinds), evidence
 
     def _relevance(self, fact: Fact, wanted: frozenset[str]) -> float:
         shared = sorted(self._stems[fact] & wanted)
         return sum(log(1 + len(self._facts) / self._spread[stem]) for stem in shared) / sqrt(len(self._stems[fact]) + 8)
 
-    def _render(self, chosen: list[Fact]) -> str:
-        lines = [f"The user asked: {self._request}"]
-        for kind, heading in _HEADINGS.items():
+    def _render(self, chosen: list[Fact], kinds: Sequence[Kind]) -> str:
+        lines = [f"The user asked: {self._request}"] if kinds == EVERYTHING else []
+        for kind in kinds:
             texts = [fact.text for fact in chosen if fact.kind == kind]
             if kind in _IF_NONE and not any(fact.kind == kind for fact in self._facts):
                 texts = [_IF_NONE[kind]]
             if texts or kind in _IF_NONE:
-                lines.append(" ".join([heading, *texts]))
+                lines.append(" ".join([_HEADINGS[kind], *texts]))
         return "\n".join(lines)
 
 

@@ -6,7 +6,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from statistics import fmean
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from etapp_langgraph.eval.judge.account import Account, clip
+from etapp_langgraph.eval.judge.account import Account
+from etapp_langgraph.eval.judge.clauses import statements
 from etapp_langgraph.models.local.source import find_source
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode, Usage
@@ -17,13 +18,16 @@ if TYPE_CHECKING:
     from etapp_langgraph.models.local.yes_no import YesNoModel
 
 DEFAULT_JUDGE = "google/flan-t5-base"
-_VERSION = 1
+_VERSION = 2
 """Raised whenever a change here moves scores, so that a run is never half judged by each."""
 _NOTE = (
     "A rough local estimate: a small model answered yes or no to each key point. Do not compare it with a full judge."
 )
-_MET, _PARTLY_MET = 0.6, 0.4
-_POINT_CHARS = 500
+# Chosen on `etapp calibrate --half tuning`. The held-out half is only for reporting.
+_QUESTION = '\n\nBased on the paragraph above can we conclude that "{}"?\nOPTIONS:\n- yes\n- no'
+_MET, _PARTLY_MET = 0.3, 0.15
+_ROOM = {1: 110, 2: 150, 4: 300}
+"""Tokens of evidence, by how many kinds of it are shown. More than this only distracts a small model."""
 # The ETAPP release has no procedure key points.
 _GENERAL_PROCEDURE = (
     "The assistant used a tool that fits the user's request.",
@@ -38,6 +42,7 @@ class _Finding(NamedTuple):
     evidence: str = ""
     probability: float | None = None
     tokens_read: int = 0
+    questions: int = 0
 
 
 class LocalJudge:
@@ -76,10 +81,10 @@ class LocalJudge:
         if all(dimension != "procedure" for dimension, _ in points):
             points += [("procedure", text) for text in _GENERAL_PROCEDURE]
         found = []
-        for _, text in points:
+        for dimension, text in points:
             if cancelled.is_set():
                 raise CancelledError
-            found.append(self._examine(account, text))
+            found.append(self._examine(account, dimension, text))
         marks = [
             Mark(key_point=index, dimension=dimension, text=text, mark=f.mark, reason=f.reason, evidence=f.evidence)
             for index, ((dimension, text), f) in enumerate(zip(points, found, strict=True))
@@ -89,7 +94,7 @@ class LocalJudge:
         details: dict[str, object] = {"probabilities": [finding.probability for finding in found[:own]]}
         if marks[own:]:
             details["general_procedure"] = [mark.model_dump(exclude={"key_point", "dimension"}) for mark in marks[own:]]
-        asked = sum(finding.probability is not None for finding in found)
+        asked = sum(finding.questions for finding in found)
         return Verdict(
             case_id=episode.case_id,
             trial=episode.trial,
@@ -100,19 +105,27 @@ class LocalJudge:
             usage=Usage(requests=asked, input_tokens=sum(f.tokens_read for f in found), output_tokens=asked),
         )
 
-    def _examine(self, account: Account, point: str) -> _Finding:
+    def _examine(self, account: Account, dimension: str, point: str) -> _Finding:
         if account.is_empty:
             return _Finding(0, "The assistant made no successful call and gave no answer.")
         model = self._loaded()
-        question = (
-            f'\n\nBased on the above, is this true of the assistant? "{clip(point, _POINT_CHARS)}"\nAnswer yes or no.'
-        )
-        story, evidence = account.about(point, model.window - model.count(question), model.count)
-        answer = model.answer(story + question)
-        yes = round(answer.yes, 2)
+        asked, left_out = statements(point, dimension)
+        answers = []
+        for statement in asked:
+            question = _QUESTION.format(statement.text)
+            room = min(_ROOM[len(statement.evidence)], model.window - model.count(question))
+            story, evidence = account.about(point, room, model.count, statement.evidence)
+            answer = model.answer(story + question)
+            answers.append((answer, statement.text, evidence))
+            if round(answer.yes, 2) < _PARTLY_MET:
+                break
+        weakest, text, evidence = min(answers, key=lambda answer: answer[0].yes)
+        yes = round(weakest.yes, 2)
         mark: Literal[0, 1, 2] = 2 if yes >= _MET else 1 if yes >= _PARTLY_MET else 0
-        reason = f"The local model puts the probability that this was met at {yes:.2f}."
-        return _Finding(mark, reason, evidence, yes, answer.tokens_read)
+        reason = f'The local model gives "{text}" a probability of {yes:.2f}.'
+        if left_out:
+            reason += f" Not examined: {'; '.join(left_out)}."
+        return _Finding(mark, reason, evidence, yes, sum(answer.tokens_read for answer, *_ in answers), len(answers))
 
     def _loaded(self) -> "YesNoModel":
         if self._model is None:
