@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from etapp_langgraph.errors import ToolError as ToolError
     from etapp_langgraph.eval.agents.adapter import AgentAdapter as AgentAdapter
     from etapp_langgraph.eval.agents.adapter import AgentInput as AgentInput
+    from etapp_langgraph.eval.calibrate import acalibrate as acalibrate
+    from etapp_langgraph.eval.calibrate import calibrate as calibrate
     from etapp_langgraph.eval.compare import acompare as acompare
     from etapp_langgraph.eval.compare import compare as compare
     from etapp_langgraph.eval.evaluate import aevaluate as aevaluate
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.eval.gates import check_gates as check_gates
     from etapp_langgraph.eval.graph import build_eval_graph as build_eval_graph
     from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
+    from etapp_langgraph.eval.proof.validate import validate_suite as validate_suite
     from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
     from etapp_langgraph.eval.rejudge import judge_run as judge_run
     from etapp_langgraph.eval.report import records as records
@@ -29,13 +32,13 @@ if TYPE_CHECKING:
     from etapp_langgraph.graphs import Limits as Limits
     from etapp_langgraph.graphs import build_baseline as build_baseline
     from etapp_langgraph.graphs import build_graph as build_graph
-    from etapp_langgraph.memory import MemoryState as MemoryState
-    from etapp_langgraph.memory import build_memory as build_memory
-    from etapp_langgraph.memory import render_memory as render_memory
     from etapp_langgraph.integrations.evaluator import langsmith_evaluator as langsmith_evaluator
     from etapp_langgraph.integrations.middleware import PersonalizationMiddleware as PersonalizationMiddleware
     from etapp_langgraph.integrations.user_store import asave_memory as asave_memory
     from etapp_langgraph.integrations.user_store import save_memory as save_memory
+    from etapp_langgraph.memory import MemoryState as MemoryState
+    from etapp_langgraph.memory import build_memory as build_memory
+    from etapp_langgraph.memory import render_memory as render_memory
     from etapp_langgraph.models import load_model as load_model
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
@@ -46,30 +49,34 @@ if TYPE_CHECKING:
     from etapp_langgraph.tools import ToolRetriever as ToolRetriever
     from etapp_langgraph.tools import get_search_tools as get_search_tools
     from etapp_langgraph.tools import get_tools as get_tools
+    from etapp_langgraph.training.reward import check_reward as check_reward
 
 # Imported on first use, so that `etapp --help` does not wait for LangChain.
 _EXPORTS = {
     "errors": ("EtappError", "ToolError"),
     "eval.agents.adapter": ("AgentAdapter", "AgentInput"),
+    "eval.calibrate": ("acalibrate", "calibrate"),
     "eval.compare": ("acompare", "compare"),
     "eval.evaluate": ("aevaluate", "evaluate"),
     "eval.gates": ("check_gates",),
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
+    "eval.proof.validate": ("validate_suite",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
     "eval.report": ("records",),
     "eval.runs.options": ("Budget", "RequestPolicy", "RunWarning"),
     "eval.runs.run": ("Run", "load_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
-    "memory": ("MemoryState", "build_memory", "render_memory"),
     "integrations.evaluator": ("langsmith_evaluator",),
     "integrations.middleware": ("PersonalizationMiddleware",),
     "integrations.user_store": ("asave_memory", "save_memory"),
+    "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
+    "training.reward": ("check_reward",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
