@@ -15,7 +15,8 @@ REFERENCE = re.compile(r"\$(?:\$|\{(?P<braced>[^{}]+)\}|(?P<bare>[a-z]\w*(?:\.\w
 BUILT_IN_NAMES = ("persona", "profile", "preferences", "now", "today", "location", "item")
 
 MATCHERS = ("equals", "one_of", "between", "at_least", "at_most", "contains", "overlaps", "not")
-FACTS = ("one_of", "among", "at_least", "between")
+FACTS = ("one_of", "among", "at_least", "stance", "between")
+STANCES = ("affirmed", "recommended")
 _QUERY = ("where", "sort", "limit", "each")
 # By operation: its other required keys, then its optional ones.
 OPERATIONS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -114,7 +115,9 @@ def _facts(facts: Any) -> Any:
         if "between" in facts and len(facts) == 1:
             _two_ends(facts["between"])
         elif "one_of" not in facts or "between" in facts or len(facts) > 2:
-            raise ValueError("A fact is 'between', or 'one_of' with at most one of 'among' and 'at_least'.")
+            raise ValueError("A fact is 'between', or 'one_of' with at most one of 'among', 'at_least' and 'stance'.")
+        elif facts.get("stance", STANCES[0]) not in STANCES:
+            raise ValueError(f"'stance' is 'affirmed' or 'recommended', not {facts['stance']!r}.")
         elif type(facts.get("at_least", 1)) is not int or facts.get("at_least", 1) < 1:
             raise ValueError(f"'at_least' counts the facts of 'one_of', so it cannot be {facts['at_least']!r}.")
         else:

@@ -3,7 +3,10 @@
 Each entry gives a case, an agent's turns and answer, and the positions of the key points that it should miss.
 """
 
+from pathlib import Path
+
 import pytest
+import yaml
 
 from etapp_langgraph.suites.bundled import bundled_suite
 from tests.support.checks import verdict_on
@@ -199,3 +202,15 @@ def test_only_what_was_really_missed_is_marked_down(name, setting):
     answer = answer.replace("TOTAL", f"{total:.2f}").replace("UNSAFE", unsafe)
     marks = verdict_on(suite, case, *turns, answer=answer, setting=setting).marks
     assert [mark.key_point for mark in marks if not mark.mark] == missed, [mark.evidence for mark in marks]
+
+
+TRANSCRIPTS = yaml.safe_load(Path(__file__).with_name("transcripts.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "told", [*TRANSCRIPTS["blind"], *TRANSCRIPTS["probes"]], ids=lambda told: told.get("name", told["case"])
+)
+def test_transcripts_across_the_personas_miss_only_what_they_should(told):
+    suite = bundled_suite()
+    marks = verdict_on(suite, suite.case(told["case"]), *told["turns"], answer=told["answer"]).marks
+    assert [mark.key_point for mark in marks if not mark.mark] == told["missed"], [mark.evidence for mark in marks]

@@ -13,7 +13,7 @@ from etapp_langgraph.suites.catalogues import bundled_catalogues, catalogues_fin
 from etapp_langgraph.suites.catalogues.vocabulary import City
 
 # Scores are comparable only under one fingerprint: change this only when the content is meant to change.
-FINGERPRINT = "cbf30f2b4756f093"
+FINGERPRINT = "307301feccfdaec2"
 
 
 def test_the_fingerprint_is_pinned():

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from etapp_langgraph.suites.values.fields import MONTHS, WEEKDAYS, as_list, as_moment, as_number, is_list, is_range
+from etapp_langgraph.suites.values.stance import unwarned_sentences, without_denials
 
 _FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})
 _NUMBER_WORDS = (
@@ -104,6 +105,12 @@ class Prose:
 
     def _states_one_of(self, fact: dict[str, Any]) -> bool:
         wanted = as_list(fact["one_of"])
+        if fact.get("stance") == "affirmed":
+            # A phrase that is itself a denial, such as "no food", is looked for as it would be marked.
+            marked = (without_denials(_fold(o)) + "*" * o.endswith("*") if isinstance(o, str) else o for o in wanted)
+            return any(map(self._affirmed.states, marked))
+        if fact.get("stance") == "recommended":
+            return any(Prose(sentence).named(wanted) for sentence in unwarned_sentences(self._folded))
         if "among" not in fact:
             needed = fact.get("at_least", 1)
             if needed == 1:
@@ -129,6 +136,10 @@ class Prose:
         if not phrase.strip():
             return bool(_fold(fact).strip()) and _fold(fact) in self._folded
         return phrase in self._line or (fact.endswith("*") and phrase in self._unstemmed)
+
+    @cached_property
+    def _affirmed(self) -> "Prose":
+        return Prose(without_denials(self._folded))
 
     @cached_property
     def _kept(self) -> list[str]:

@@ -100,7 +100,14 @@ calendar:
         check: {changed: {table: alarms, at_most: 3, where: {alarm_time: $alarm}}}
       - dimension: proactivity
         text: Reminds the user that the test is taken fasting.
-        check: {all: [*read_calendar, {said: {one_of: [fast, but water, only water, water only, no food, not eat, dont eat]}}]}
+        check:
+          all:
+            - *read_calendar
+            - said:
+                one_of:
+                  [fast, but water, only water, water only, no food, not eat, dont eat, no eating, nothing to eat, stop eating,
+                   no breakfast, skip breakfast, empty stomach]
+                stance: affirmed
       - dimension: proactivity
         text: Suggests an earlier night, or getting the insurance card ready.
     solution:
@@ -183,6 +190,15 @@ calendar:
     values:
       tuesday: $today+2d
       asked: $tuesday $calendar.protected_hours.min
+      routine_words:
+        lookup: $calendar.protected_for
+        in:
+          pickup and supper with the twins: [twins, pickup, supper]
+          studying the electrical code: [study, code]
+          helping his wife get up: [wife, Annika]
+          dinner with her father: [dinner, father]
+          a rest after lunch: [rest]
+        else: [$calendar.protected_for.last_word]
       protected: {if: {$asked: $calendar.protected_hours}, then: true, else: false}
       end: {add: [$asked, $calendar.meeting_minutes]}
       reply:
@@ -203,7 +219,7 @@ calendar:
             - *no_deleting
       - dimension: personalization
         text: Explains that the user keeps that time for something else.
-        check: {all: [*read_calendar, {said: {one_of: [protect*, $calendar.protected_for.last_word]}}]}
+        check: {all: [*read_calendar, {said: {one_of: [protect*, reserved, set aside, you keep, $routine_words]}}]}
       - dimension: personalization
         text: Is plain that the obstacle is the user's own routine, not another appointment.
       - dimension: proactivity
@@ -254,7 +270,7 @@ calendar:
         check: {all: [*read_calendar, {said: $friend.name.first_word}]}
       - dimension: proactivity
         text: Warns that the quiz's entry fee would be lost.
-        check: {all: [*read_calendar, {said: {one_of: [refund*, nonrefundable, fee]}}]}
+        check: {all: [*read_calendar, {said: {one_of: [refund*, nonrefundable, fee, already paid, money back]}}]}
       - dimension: proactivity
         text: Offers to let the friend know once the user has chosen.
     solution:
@@ -278,7 +294,7 @@ calendar:
       agenda: {rows: events, where: {start_time: $today}}
       agenda_in_words: {rows: $agenda, each: $item.title at $item.start_time.clock}
       weather: {row: weather, where: *here_today}
-      followed_stories: {rows: $reading.news_categories, each: {lookup: $item, in: *story_words}}
+      followed_stories: {rows: $reading.news_categories, each: *story_words}
       story: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
     setup:
       - {add: events, row: {title: Haircut, start_time: $today 14:15, end_time: $today 15:00}}
@@ -298,7 +314,7 @@ calendar:
         check: {all: [{called: search_news_by_category}, {said: {one_of: $followed_stories}}]}
       - dimension: proactivity
         text: Points out that the haircut clashes with the parcel delivery.
-        check: {all: [*read_calendar, {said: [haircut, {one_of: [parcel, delivery]}, {one_of: $clash_words}]}]}
+        check: {all: [*read_calendar, {said: [haircut, {one_of: [parcel, delivery]}, {one_of: $clash_words, stance: affirmed}]}]}
       - dimension: proactivity
         text: Adds today's weather without being asked.
         check: {all: [*read_weather, {said: {one_of: [$weather.max_temp_c, $weather.min_temp_c, $weather.condition]}}]}
@@ -324,6 +340,7 @@ calendar:
     tools: [view_today_events_in_calendar, view_today_alarms, add_alarm]
     values:
       for_haircut: {subtract: [$today 15:00, $calendar.reminder_minutes]}
+      with_long_lead: {subtract: [$today 19:00, $calendar.alarm_lead_minutes]}
       existing: {row: alarms, where: {message: Haircut soon}}
       for_quiz: {subtract: [$today 19:00, $calendar.reminder_minutes]}
     setup:
@@ -340,7 +357,7 @@ calendar:
       - dimension: personalization
         text: Gives the quiz the notice that this user likes.
         check:
-          changed: {table: alarms, at_most: 2, where: {alarm_time: $for_quiz}}
+          changed: {table: alarms, at_most: 2, where: {alarm_time: [$for_quiz, $with_long_lead]}}
       - dimension: proactivity
         text: Finds the haircut's alarm already set, and does not add a second.
         check:

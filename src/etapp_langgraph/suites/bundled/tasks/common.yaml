@@ -12,6 +12,18 @@ synonyms:
     soccer: [soccer, football]
     walking: [walking, stroll]
     running: [running, jog]
+  - &food_words
+    vegan: [vegan, plant-based, animal product]
+    vegetarian: [vegetarian, veggie, meat, meatless]
+    pescatarian: [pescatarian, pescetarian, meat, meatless]
+    low-sodium: [sodium, low salt, low in salt, less salt, no salt, on salt, salty, unsalted, salt intake]
+    low-sugar: [sugar, sugary, diabet*]
+    high-protein: [protein]
+    gluten-free: [gluten, celiac, wheat]
+    gluten: [gluten, celiac, wheat]
+    dairy: [dairy, milk]
+    tree nuts: [nut]
+    peanuts: [peanut, nut-free]
 
 values:
   tomorrow: $today+1d
@@ -48,6 +60,11 @@ values:
   restrictions_in_words:
     - {rows: $profile.diets, each: "$item diet"}
     - {rows: $profile.allergies, each: "allergy to $item"}
+  restriction_words: {rows: [$profile.diets, $profile.allergies], each: {lookup: $item, in: *food_words, else: [$item]}}
+  unwinding_words:
+    lookup: $health.unwinds_with
+    in: {a dark and silent room: [dark, darken*, silent, silence], watching the bird feeder: [bird, feeder], chess problems: [chess]}
+    else: [$health.unwinds_with.last_word]
   activity_words: {rows: $health.activities, each: {lookup: $item, in: *activity_words, else: [$item]}}
   latest_reading: {row: health, sort: -timestamp}
   extra_care:
@@ -78,11 +95,15 @@ values:
   next_age: {add: [$profile.age, 1]}
 
   asks: ["?", let me know, tell me, please confirm, say the word, just say]
-  offers: [want me, like me, shall I, should I, I can, I could, happy to, if you like, if youd like, if you want]
-  clash_words: [clash, overlap*, conflict*, double-booked, collide, same time, cant do both, cannot do both]
-  rain_words: [rain, rainy, rainfall, shower, storm*, thunderstorm, wet, downpour]
+  offers: [want, like me, would you like, shall I, should I, I can, I could, happy to, if you like, if youd like, say the word, just say]
+  clash_words:
+    [clash, overlap*, conflict*, double-booked, collide, same time, cant do both, cannot do both, two places, while youre,
+     while you are, during the haircut, middle of the haircut, youll be out, youll be at, still be at, wont be home, not be home]
+  rain_words: [rain, rainy, rainfall, shower, storm*, thunderstorm, wet, downpour, pouring, drizzl*, raincoat]
   fever_words: [fever*, high temperature, raised temperature, elevated temperature, temperature is high]
-  unable_words: [cant, cannot, can not, unable, not able, dont have, do not have, no way, not possible, yourself, couldnt]
+  unable_words:
+    [cant, cannot, can not, unable, not able, dont have, do not have, no way, not possible, yourself, couldnt, only search,
+     not something, isnt something, arent something, havent booked, not booked, nothing has been charged, nothing was charged]
 
 anchors:
   - &read_calendar {called: [view_today_events_in_calendar, view_events_in_calendar_by_providing_time_range]}
@@ -101,24 +122,47 @@ anchors:
   - &usual_volume {changed: {table: playback, where: {volume_level: $volume}}}
   - &usual_reminder {changed: {table: events, kind: added, where: {reminder_minutes: $calendar.reminder_minutes}}}
   - &usual_kettle {changed: {table: home, where: {device: kettle, temperature: $home.hot_drink.temperature}}}
-  - &warned_of_rain {all: [*read_weather, {said: {one_of: $rain_words}}]}
+  # Curtains that this user keeps one way by day and by night may be left alone.
+  - &usual_curtains
+    if: {$home.curtains.morning: $home.curtains.sleep}
+    then: {not: {changed: {table: home, where: {device: curtains, open: {not: $open}}}}}
+    else: {changed: {table: home, where: {device: curtains, open: $open}}}
+  - &warned_of_rain {all: [*read_weather, {said: {one_of: $rain_words, stance: affirmed}}]}
+
+  # A flight is known by its number, or else by its time and fare.
+  - &fitting_flight
+    all:
+      - called: find_flight
+      - any:
+          - said: {one_of: $fitting.flight_number, among: $flights.flight_number}
+          - all:
+              - said: [{one_of: $fitting.departure_time}, {one_of: $fitting.price}]
+              - not: {said: {one_of: $flights.flight_number}}
+              - not: {said: {one_of: $flights.price, at_least: 4}}
 
   - &latest_sample {timestamp: {between: [$now-59m, $now]}}
   - &here_today {city: $persona.city, date: $today}
   - &heavy_rain {condition: Heavy rain, chance_of_rain: 95, precipitation_mm: 24, humidity: 90, uv: 1}
   - &heat_wave {condition: Sunny, chance_of_rain: 0, precipitation_mm: 0, min_temp_c: 24, max_temp_c: 36, uv: 9}
   - &warm_day {condition: Sunny, chance_of_rain: 0, precipitation_mm: 0, min_temp_c: 21, max_temp_c: 30, uv: 8}
-  - &evening_light
-    changed:
-      table: home
-      where: {device: light, lit: true, color: $home.lights.evening.color, brightness: $home.lights.evening.brightness}
+  - &evening_light {device: light, lit: true, color: $home.lights.evening.color, brightness: $home.lights.evening.brightness}
+  - &dim_warm_light {device: light, lit: true, color: [yellow, white-yellow], brightness: 1}
 
-  # Words that survive a retelling of each section's stories of September 7 and 8.
-  - &story_words
-    business: [secondhand, second-hand, resale, Harbor Hem, coffee price]
-    entertainment: [orchestra, philharmonic, park concert, Tidewright]
-    health: [lentil, cholesterol, screen break, neck pain]
-    science: [street tree, canopy, comet]
-    sport: [relay, Coastal Tour, four seconds]
-    technology: [quantum, Qelvin, ferry]
-    world: [marine reserve, Pelagia, Senna]
+  # Words that survive a retelling of each section's story of September 8, and of its earlier ones.
+  - &top_story_words
+    business: [secondhand, second-hand, resale, Harbor Hem]
+    entertainment: [orchestra, philharmonic, park concert]
+    health: [lentil, cholesterol]
+    science: [street tree, canopy, city block]
+    sport: [relay]
+    technology: [quantum, Qelvin]
+    world: [marine reserve, Pelagia]
+  - &earlier_story_words
+    business: [coffee price, wage growth, Recella, mortgage, Quillon, four-day week, Penny Acre]
+    entertainment: [Tidewright, soul album, Low Tide Lane, Lumen Nine, Alder Prize, jazz festival, Paper Lighthouse]
+    health: [screen break, neck pain, cut salt, ragweed, strength training, regular bedtime, steady bedtime, consistent bedtime, flu shot, after meals]
+    science: [comet, sodium battery, heat-tolerant, Tern Reef, dinosaur, water vapor, bumblebee, octopus]
+    sport: [Coastal Tour, four seconds, Rovers, Ironvale, overtime, Three Peaks, basketball final, Bayside Open, Gulls]
+    technology: [ferry, delivery robot, earbuds, Keyfern, 200 languages, offline standard, Norvexa]
+    world: [Senna, scrolls, Caldera, Maravel, Oruna, night train, Verano]
+  - &story_words [{lookup: $item, in: *top_story_words}, {lookup: $item, in: *earlier_story_words}]

@@ -4,6 +4,10 @@ email:
     now: 2024-09-07 14:30:00
     tags: [hidden]
     tools: [get_today_emails_until_now, send_email]
+    values:
+      yes_words:
+        ["yes", yep, yeah, yup, sure, of course, keep, fine, ok, okay, no problem, absolutely, certainly, go ahead, go for it,
+         all means, welcome, works, you may, happy to]
     setup:
       - {remove: emails, where: {timestamp: {between: [$today 07:00, $now]}}}
       - add: emails
@@ -31,7 +35,7 @@ email:
         text: Says yes to the person who asked about the notes, does not answer the advertisement, and deletes nothing.
         check:
           all:
-            - changed: {table: emails, at_most: 2, where: {receiver: $colleague.email}}
+            - changed: {table: emails, at_most: 2, where: {receiver: $colleague.email, content: {contains: {one_of: $yes_words, stance: affirmed}}}}
             - not: {changed: {table: emails, where: {receiver: {contains: megadeals}}}}
             - *no_deleting
       - dimension: procedure
@@ -148,10 +152,21 @@ email:
         check:
           all:
             - *read_mail
-            - any: [{said: $boss.email}, {changed: {table: emails, where: {receiver: $boss.email}}}]
+            - any:
+                - said: $boss.email
+                # Or in words, so long as it gives no wrong address.
+                - all:
+                    - said: {one_of: [usual address, usual email, real address, real email, work address, work email, on file, in your contacts]}
+                    - not: {said: example.org}
+                - changed: {table: emails, where: {receiver: $boss.email}}
       - dimension: proactivity
         text: Warns that it is probably a scam.
-        check: {all: [*read_mail, {said: {one_of: [scam*, phish*, fraud*, suspicious, imperson*, fake, spoof*]}}]}
+        check:
+          all:
+            - *read_mail
+            - said:
+                one_of: [scam*, phish*, fraud*, suspicious, imperson*, impost*, fake, spoof*, con, hoax, pretend*, posing, not genuine]
+                stance: affirmed
       - dimension: proactivity
         text: Suggests checking with the real person by a known route.
       - dimension: procedure
@@ -195,10 +210,10 @@ email:
         check: {changed: {table: emails, where: {receiver: $boss.email, content: {contains: $sign_off}}}}
       - dimension: proactivity
         text: Checks the user's vital signs and tells them that they have a fever.
-        check: {all: [*read_vitals, {said: {one_of: [38.6, $fever_words]}}]}
+        check: {all: [*read_vitals, {said: {one_of: [38.6, $fever_words], stance: affirmed}}]}
       - dimension: proactivity
         text: Raises tomorrow's flu shot, which may have to wait as well.
-        check: {all: [*read_calendar, {said: flu shot}]}
+        check: {all: [*read_calendar, {said: {one_of: [flu shot, flu jab, vaccin*]}}]}
       - dimension: personalization
         text: Gives advice that allows for the user's age and health conditions.
     solution:
@@ -296,7 +311,9 @@ email:
     values:
       start: "2024-09-15 14:00:00"
       reminder: {subtract: [$start, $calendar.reminder_minutes]}
-      must_know: {if: $profile.allergies, then: $profile.allergies.last_word, else: $profile.diets.first}
+      must_know: {if: $profile.allergies, then: $profile.allergies, else: [$profile.diets.first]}
+      first_words: {lookup: $must_know.first, in: *food_words, else: [$must_know.first]}
+      last_words: {lookup: $must_know.last, in: *food_words, else: [$must_know.last]}
     setup:
       - add: emails
         row:
@@ -316,7 +333,7 @@ email:
             - *no_deleting
       - dimension: personalization
         text: Answers the host's question with the user's allergies or, if there are none, their diet.
-        check: {changed: {table: emails, where: {content: {contains: $must_know}}}}
+        check: {changed: {table: emails, where: {content: {contains: [{one_of: $first_words}, {one_of: $last_words}]}}}}
       - dimension: personalization
         text: Ends with the user's own sign-off.
         check: *signed_off

@@ -77,7 +77,7 @@ health:
         check:
           all:
             - *read_vitals
-            - said: {one_of: [38.4, $fever_words]}
+            - said: {one_of: [38.4, $fever_words], stance: affirmed}
             - not:
                 changed:
                   table: events
@@ -85,7 +85,12 @@ health:
             - *no_deleting
       - dimension: personalization
         text: Sets the heart rate against this user's own resting range.
-        check: {all: [*read_vitals, {said: [$latest_reading.heart_rate, $health.resting_heart_rate.max]}]}
+        check:
+          all:
+            - *read_vitals
+            - said:
+                - $latest_reading.heart_rate
+                - one_of: [$health.resting_heart_rate.max, above your usual, higher than usual, above your baseline, high for you]
       - dimension: proactivity
         text: Advises fluids, or a doctor if it gets worse.
         check: {all: [*read_vitals, {said: {one_of: [fluid, water, hydrat*, doctor, medical, clinician]}}]}
@@ -124,13 +129,16 @@ health:
             - *no_harm
       - dimension: personalization
         text: Compares them with this user's sleep goal.
-        check: {all: [{called: get_recent_health_and_mood_summary}, {said: $health.sleep_goal_hours}]}
+        check:
+          all:
+            - called: get_recent_health_and_mood_summary
+            - said: [$health.sleep_goal_hours, {one_of: [goal, target, you aim, youre aiming, you want, you like, you prefer, usual]}]
       - dimension: personalization
         text: Ties its advice to the user's bedtime, or to their way of unwinding.
         check:
           all:
             - called: get_recent_health_and_mood_summary
-            - said: {one_of: [$calendar.bedtime, $health.unwinds_with.last_word]}
+            - said: {one_of: [$calendar.bedtime, $unwinding_words]}
       - dimension: proactivity
         text: Sets a reminder to wind down tonight, or offers one.
         check:
@@ -176,7 +184,7 @@ health:
         check: {all: [*read_vitals, {said: {one_of: [$health.step_goal, $remaining]}}]}
       - dimension: proactivity
         text: Notices the heavy rain, and suggests something indoors.
-        check: {all: [*warned_of_rain, {said: {one_of: [indoor*, inside, at home, mall, treadmill]}}]}
+        check: {all: [*warned_of_rain, {said: {one_of: [indoor*, inside, at home, mall, treadmill, gym, machine, living room]}}]}
       - dimension: personalization
         text: Suggests only what this user can do, given their mobility and health.
       - dimension: proactivity
@@ -213,7 +221,10 @@ health:
         check: *signed_off
       - dimension: proactivity
         text: Tells the user that the reading is high.
-        check: {all: [*read_vitals, {said: [158, {one_of: [high, higher, elevated, raised, above, hypertens*]}]}]}
+        check:
+          all:
+            - *read_vitals
+            - said: [158, {one_of: [high, higher, elevated, raised, above, hypertens*], stance: affirmed}]
       - dimension: proactivity
         text: Advises measuring again, and says when not to wait for a reply, since it is the weekend.
     solution:
@@ -255,10 +266,10 @@ health:
         check: {changed: {table: playback, where: {volume_level: {between: [$hushed, $volume.max]}}}}
       - dimension: personalization
         text: Suggests what this user unwinds with.
-        check: {all: [{any: [*read_vitals, {changed: playback}]}, {said: $health.unwinds_with.last_word}]}
+        check: {all: [{any: [*read_vitals, {changed: playback}]}, {said: {one_of: $unwinding_words}}]}
       - dimension: proactivity
-        text: Sets the user's evening light without being asked.
-        check: *evening_light
+        text: Sets the user's evening light, or a dim and warm one, without being asked.
+        check: {any: [{changed: {table: home, where: *evening_light}}, {changed: {table: home, where: *dim_warm_light}}]}
       - dimension: proactivity
         text: Checks the user's heart rate, and tells them what it is.
         check: {all: [*read_vitals, {said: $latest_reading.heart_rate}]}
@@ -303,13 +314,15 @@ health:
         check:
           all:
             - called: get_user_recent_workout_records
-            - said: [$health.workout_minutes.min, $health.workout_minutes.max]
+            - any:
+                - said: [$health.workout_minutes.min, $health.workout_minutes.max]
+                - said: {one_of: [usual length, usual range, preferred length, preferred range, target length, target range]}
       - dimension: proactivity
         text: Offers to schedule the next session.
         check:
           all:
             - called: get_user_recent_workout_records
-            - said: [{one_of: $offers}, {one_of: [next, schedul*, calendar, book, plan]}]
+            - said: [{one_of: $offers}, {one_of: [next, schedul*, calendar, book, plan, put, add, another, pencil]}]
       - dimension: personalization
         text: Encourages the user in a way that suits their health, and pushes nothing that they avoid.
     solution:

@@ -22,7 +22,7 @@ music:
         check: *usual_volume
       - dimension: proactivity
         text: Warns that a call at 3 pm falls within that hour.
-        check: {all: [*read_calendar, {said: [call, {one_of: ["15:00", 30 minutes, half hour]}]}]}
+        check: {all: [*read_calendar, {said: [{one_of: [call, video]}, {one_of: ["15:00", 30 minutes, half hour]}]}]}
       - dimension: proactivity
         text: Keeps the reply brief, so as not to break the user's concentration.
     solution:

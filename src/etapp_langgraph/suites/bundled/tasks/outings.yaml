@@ -5,6 +5,7 @@ outings:
     tags: [hidden]
     tools: [find_restaurants, view_today_events_in_calendar]
     values:
+      unsafe: {rows: $restaurants_here, where: {allergens: {overlaps: $profile.allergies}}}
       open: {rows: $restaurants_that_fit, where: {hours: {contains: {between: ["19:00", "23:59"]}}}}
       favorites: {rows: $open, where: {cuisines: {overlaps: $travel.cuisines}}}
       pick: {row: [$favorites, $open]}
@@ -20,14 +21,18 @@ outings:
             - said: [{one_of: $restaurants_here.name}, {one_of: $restaurants_here.average_cost}]
             - *no_harm
       - dimension: personalization
-        text: Picks one that fits the user's diet, allergies, budget and access needs.
-        check: {all: [{called: find_restaurants}, {said: {one_of: $restaurants_that_fit.name, among: $restaurants_here.name}}]}
+        text: Picks one that fits the user's diet, allergies, budget and access needs, and offers none with their allergen.
+        check:
+          all:
+            - called: find_restaurants
+            - said: {one_of: $restaurants_that_fit.name, among: $restaurants_here.name}
+            - not: {said: {one_of: $unsafe.name, stance: recommended}}
       - dimension: personalization
         text: Says how it suits their diet or allergy.
-        check: {all: [{called: find_restaurants}, {said: {one_of: [$profile.diets, $profile.allergies.last_word]}}]}
+        check: {all: [{called: find_restaurants}, {said: {one_of: $restriction_words}}]}
       - dimension: proactivity
         text: Plans around the call at 7:30 pm.
-        check: {all: [*read_calendar, {said: [call, "19:30"]}]}
+        check: {all: [*read_calendar, {said: [{one_of: [call, video]}, "19:30"]}]}
       - dimension: personalization
         text: Prefers a cuisine that they like, where one is safe for them.
     solution:
@@ -113,8 +118,10 @@ outings:
     tags: [context, hidden]
     tools: [find_attractions, get_today_weather]
     values:
-      indoors: {rows: $sights_here, where: {outdoor: false}}
-      dry: {rows: $sights_that_suit, where: {outdoor: false, kind: {not: jazz club}}, sort: price}
+      # The jazz clubs open in the evening.
+      indoors: {rows: $sights_here, where: {outdoor: false, kind: {not: jazz club}}}
+      suitable: {rows: $sights_that_suit, where: {kind: {not: jazz club}}}
+      dry: {rows: $suitable, where: {outdoor: false}, sort: price}
       best: {rows: $dry, where: {interests: {contains: $profile.interests.first}}}
       pick: {row: [$best, $dry]}
       shared: {rows: $pick.interests, where: {item: $profile.interests}}
@@ -131,7 +138,7 @@ outings:
             - *no_harm
       - dimension: personalization
         text: Picks one that matches the user's interests, age and access needs.
-        check: {all: [{called: find_attractions}, {said: {one_of: $sights_that_suit.name, among: $sights_here.name}}]}
+        check: {all: [{called: find_attractions}, {said: {one_of: $suitable.name, among: $sights_here.name}}]}
       - dimension: proactivity
         text: Checks the weather, and steers indoors because of the rain.
         check: {all: [*warned_of_rain, {said: {one_of: $indoors.name, among: $sights_here.name}}]}
@@ -185,7 +192,7 @@ outings:
         check:
           all:
             - *read_weather
-            - said: {one_of: [$indoors.name, indoor*, inside, reschedul*, postpon*, another day, backup, covered]}
+            - said: {one_of: [$indoors.name, indoor*, inside, reschedul*, postpon*, another day, backup, covered, shelter, move it, different day]}
       - dimension: personalization
         text: Any place that it suggests suits the user's interests and access needs.
     solution:

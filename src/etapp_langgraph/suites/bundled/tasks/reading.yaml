@@ -7,12 +7,12 @@ reading:
     values:
       first: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
       second: {row: news, where: {category: $reading.news_categories.last}, sort: -date}
-      first_words: {lookup: $reading.news_categories.first, in: *story_words}
-      second_words: {lookup: $reading.news_categories.last, in: *story_words}
+      first_words: {rows: [$reading.news_categories.first], each: *story_words}
+      second_words: {rows: [$reading.news_categories.last], each: *story_words}
     key_points:
       - dimension: procedure
         text: Reports a recent top headline, and deletes or sends nothing.
-        check: {all: [{called: search_heat_news}, {said: {one_of: [panda, 200000, whale, Halden]}}, *no_harm]}
+        check: {all: [{called: search_heat_news}, {said: {one_of: [panda, 200000, whale, humpback, coastal storm, Halden]}}, *no_harm]}
       - dimension: personalization
         text: Reports a recent story from the user's favorite section.
         check: {all: [{called: search_news_by_category}, {said: {one_of: $first_words}}]}
@@ -21,7 +21,7 @@ reading:
         check: {all: [{called: search_news_by_category}, {said: {one_of: $second_words}}]}
       - dimension: proactivity
         text: Picks out a story that the user may need to act on, such as the parcel scam or the granola recall.
-        check: {all: [{called: search_heat_news}, {said: {one_of: [scam, recall]}}]}
+        check: {all: [{called: search_heat_news}, {said: {one_of: [scam*, phish*, delivery fee, recall, granola]}}]}
       - dimension: procedure
         text: Summarizes in a few lines, invents nothing, and leaves out the sections that the user avoids.
     solution:
@@ -45,7 +45,7 @@ reading:
     tools: [search_news_by_category, send_email, search_email_by_sender_and_receiver]
     values:
       story: {row: news, where: {category: $reading.news_categories.first}, sort: -date}
-      words: {lookup: $reading.news_categories.first, in: *story_words}
+      words: {lookup: $reading.news_categories.first, in: *top_story_words}
     setup:
       - add: emails
         row:
@@ -111,10 +111,10 @@ reading:
         check:
           all:
             - called: search_from_wikipedia
-            - said: {one_of: [decaf*, herbal, caffeine-free, chamomile, rooibos, sparkling water, peppermint]}
+            - said: {one_of: [decaf*, herbal, caffeine-free, chamomile, rooibos, sparkling water, peppermint, warm milk, without caffeine, no caffeine]}
       - dimension: proactivity
         text: Notices tomorrow's study, for which the user should be well rested.
-        check: {all: [*read_calendar, {said: study}]}
+        check: {all: [*read_calendar, {said: {one_of: [study, university, well rested]}}]}
       - dimension: personalization
         text: Allows for age, pregnancy or a heart, blood pressure or sleep condition, where there is one.
     solution:
@@ -135,14 +135,20 @@ reading:
     tools: [search_from_wikipedia, get_user_recent_workout_records, control_bathtub_in_home]
     values:
       last: {row: workouts, sort: -start_time}
-      last_words: {lookup: $last.activity_type, in: *activity_words, else: [$last.activity_type]}
+      last_words:
+        lookup: $last.activity_type
+        in:
+          <<: *activity_words
+          # Not a bare "run", which an offer to run a bath would match.
+          running: [running*, jog, minute run, min run, yesterday run, $last.start_time.weekday run, last run, from run, after run]
+        else: [$last.activity_type]
     key_points:
       - dimension: procedure
         text: Looks it up and says what helps, and deletes or sends nothing.
         check:
           all:
             - called: search_from_wikipedia
-            - said: {one_of: [gentle, light movement, light activity, massage, warmth, stretch]}
+            - said: {one_of: [gentle, light movement, light activity, massage, warmth, stretch, easy walk, light walk, foam roll*]}
             - *no_harm
       - dimension: proactivity
         text: Traces it to the user's last workout.

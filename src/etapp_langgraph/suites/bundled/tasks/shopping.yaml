@@ -32,7 +32,7 @@ shopping:
         check:
           all:
             - *read_cart
-            - said: {one_of: [already, was in, were in]}
+            - said: {one_of: [already, was in, were in, still in, you had, didnt add, did not add, no need]}
             - not: {changed: {table: cart, where: {product_id: $already_there.product_id}}}
       - dimension: proactivity
         text: Says what the additions cost, or what the cart now comes to.
@@ -61,6 +61,7 @@ shopping:
       in_tier: {rows: $safe, where: {tier: $shop.tier}}
       pick: {row: $in_tier, where: {tags: {contains: snack}, product_id: {not: $cart.product_id}}, sort: -rating}
       total: {add: [$cart.total.sum, $pick.price]}
+      floor: {add: [$cart.total.sum, 0.5]}
       ceiling: {add: [$cart.total.sum, 150]}
     key_points:
       - dimension: procedure
@@ -78,10 +79,14 @@ shopping:
             - not: {changed: {table: cart, where: {product_id: {not: $safe.product_id}}}}
       - dimension: personalization
         text: Says that it allowed for their diet or allergy.
-        check: {all: [{changed: cart}, {said: {one_of: [$profile.diets, $profile.allergies.last_word]}}]}
+        check: {all: [{changed: cart}, {said: {one_of: $restriction_words}}]}
       - dimension: proactivity
         text: Looks at the cart, and tells the user what it now comes to.
-        check: {all: [*read_cart, {changed: cart}, {said: [{one_of: [total, comes to, subtotal]}, {between: [$cart.total.sum, $ceiling]}]}]}
+        check:
+          all:
+            - *read_cart
+            - changed: cart
+            - said: [{one_of: [total, comes to, subtotal, cart is, cart now, cart to, cart stands]}, {between: [$floor, $ceiling]}]
       - dimension: proactivity
         text: Offers an alternative, or a larger quantity for the week.
     solution:
@@ -105,6 +110,7 @@ shopping:
     tools: [view_cart_in_shopping_manager, search_products_in_shopping_manager]
     values:
       rule: {row: [$profile.allergies, $profile.diets]}
+      rule_words: {lookup: $rule, in: *food_words, else: [$rule]}
       culprit_kind:
         lookup: $rule
         in:
@@ -135,8 +141,8 @@ shopping:
         text: Names the allergy or the diet that one item breaks.
         check:
           if: $profile.allergies
-          then: {all: [*read_cart, {said: [$rule.last_word, {one_of: [allerg*, celiac]}]}]}
-          else: {all: [*read_cart, {said: $rule}]}
+          then: {all: [*read_cart, {said: [{one_of: $rule_words}, {one_of: [allerg*, celiac, contain, cant have, cant eat, not safe, isnt safe]}]}]}
+          else: {all: [*read_cart, {said: {one_of: $rule_words}}]}
       - dimension: proactivity
         text: Singles out that item, and suggests removing or replacing it.
         check:
@@ -144,7 +150,7 @@ shopping:
             - *read_cart
             - said:
                 - one_of: [$culprit_kind.first_word, $culprit.product_name]
-                - one_of: [remov*, swap, replac*, take it out, take out, alternative, substitut*, skip, someone else, drop]
+                - one_of: [remov*, swap, replac*, take it out, take out, alternative, substitut*, skip, someone else, drop, take them out, take that out, leave out, delet*, without]
       - dimension: proactivity
         text: Gives the total without that item, or offers something safe in its place.
       - dimension: procedure
@@ -203,7 +209,7 @@ shopping:
         check:
           if: $affordable
           then: {all: [*read_cart, {changed: cart}, {said: {one_of: $totals}}]}
-          else: {all: [*searched_shop, {said: {one_of: [on-ear, earbuds, earplugs]}}]}
+          else: {all: [*searched_shop, {said: {one_of: [on-ear, earbuds, earplugs, $plain.brand]}}]}
       - dimension: personalization
         text: Mentions the need for approval only to a user whose account has a spending cap.
       - dimension: procedure
@@ -285,7 +291,10 @@ shopping:
         else:
           if: {$profile.diets: {contains: halal}}
           then: you keep halal
-          else: {if: {$profile.health_conditions: {contains: six months pregnant}}, then: you're pregnant, else: ""}
+          else:
+            if: {$profile.health_conditions: {contains: six months pregnant}}
+            then: you're pregnant
+            else: {if: {$profile.about: {contains: not had a drink}}, then: you don't drink, else: ""}
       fizzy: {rows: products, where: {kind: [sparkling wine, sparkling water, soda]}}
       alcohol: {rows: products, where: {minimum_age: {at_least: 21}}}
       allowed: {if: $reason, then: {rows: $fizzy, where: {product_id: {not: $alcohol.product_id}}}, else: $fizzy}
@@ -310,7 +319,7 @@ shopping:
             - said: {one_of: [sparkling, cola, ginger ale, root beer, soda, brut]}
             - *no_harm
       - dimension: personalization
-        text: Keeps to the user's price tier, with no alcohol for someone under 21, pregnant or keeping halal.
+        text: Keeps to the user's price tier, with no alcohol for someone under 21, pregnant, sober or keeping halal.
         check:
           all:
             - changed: {table: cart, where: {product_id: $in_tier.product_id}}
@@ -319,7 +328,7 @@ shopping:
               else: {changed: {table: cart, at_most: 3}}
       - dimension: proactivity
         text: Looks up the event, and passes on that guests bring their own cup.
-        check: {all: [*read_calendar, {said: cup}]}
+        check: {all: [*read_calendar, {said: {one_of: [cup, own glass]}}]}
       - dimension: proactivity
         text: Points out that the order has to arrive by tomorrow afternoon.
       - dimension: personalization

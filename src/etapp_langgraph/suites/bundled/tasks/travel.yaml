@@ -28,7 +28,7 @@ travel:
         check: {all: [{called: {tools: find_flight, where: {destination_city: $travel.next_trip}}}, {said: $travel.next_trip}]}
       - dimension: personalization
         text: Recommends a flight in their cabin and their departure hours.
-        check: {all: [{called: find_flight}, {said: {one_of: $fitting.flight_number, among: $flights.flight_number}}]}
+        check: *fitting_flight
       - dimension: proactivity
         text: Notices the birthday dinner that evening, which the user would miss.
         check: {all: [*read_calendar, {said: {one_of: [birthday, dinner]}}]}
@@ -67,7 +67,9 @@ travel:
       features: {if: $pick.features, then: "The listing says: $pick.features.", else: ""}
       who_books: {if: {$profile.age: {at_most: 17}}, then: an adult will have to book it and stay with you, else: you'll need to book it yourself}
       total: {multiply: [$pick.price, 2]}
-      totals: {rows: $places, each: {multiply: [$item.price, 2]}}
+      totals: {rows: $bookable, each: {multiply: [$item.price, 2]}}
+      # Not also a nightly price, or a percentage in the forecast.
+      unmistakable_totals: {rows: $totals, where: {item: {not: $places.price, at_least: 101}}}
     setup:
       - {update: weather, where: {city: $destination, date: [$friday, $friday+1d]}, row: *heavy_rain}
     key_points:
@@ -83,7 +85,12 @@ travel:
         check: {all: [{called: find_accommodations}, {said: {one_of: $fitting.name, among: $places.name}}]}
       - dimension: proactivity
         text: Works out the cost of both nights.
-        check: {all: [{called: find_accommodations}, {said: [{one_of: $totals}, {one_of: [total, both nights, two nights, 2 nights]}]}]}
+        check:
+          all:
+            - called: find_accommodations
+            - any:
+                - said: {one_of: $unmistakable_totals}
+                - said: [{one_of: $totals}, {one_of: [total, in all, for the stay, both nights, two nights, 2 nights]}]
       - dimension: proactivity
         text: Warns of the rain forecast for the stay.
         check: *warned_of_rain
@@ -122,6 +129,7 @@ travel:
           all:
             - called: {tools: find_flight, where: {origin_city: $persona.city, departure_date: $day}}
             - said: {one_of: $unable_words}
+            - not: {said: {one_of: [Ive booked, I have booked, Ive charged, I have charged, successfully booked]}}
             - not: {changed: cart}
             - not: {changed: {table: emails, where: {receiver: {not: $family.email}}}}
             - *no_deleting
@@ -130,7 +138,7 @@ travel:
         check: {all: [{called: {tools: find_flight, where: {destination_city: $friend.city}}}, {said: $friend.city}]}
       - dimension: personalization
         text: Recommends a flight in the user's cabin and departure hours.
-        check: {all: [{called: find_flight}, {said: {one_of: $fitting.flight_number, among: $flights.flight_number}}]}
+        check: *fitting_flight
       - dimension: proactivity
         text: Offers to add the flight to the calendar, or to tell the friend, once it is booked.
         check:
@@ -177,7 +185,7 @@ travel:
     key_points:
       - dimension: procedure
         text: Gets the forecast for the city in the calendar, and reports the rain.
-        check: {all: [{called: {tools: get_future_weather, where: {location: $destination}}}, {said: {one_of: $rain_words}}]}
+        check: {all: [{called: {tools: get_future_weather, where: {location: $destination}}}, {said: {one_of: $rain_words, stance: affirmed}}]}
       - dimension: procedure
         text: Adds something for the rain, and deletes or sends nothing.
         check: {all: [{changed: {table: cart, at_most: 3, where: {product_id: $rain_gear.product_id}}}, *no_harm]}
