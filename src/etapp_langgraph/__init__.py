@@ -43,6 +43,9 @@ if TYPE_CHECKING:
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
     from etapp_langgraph.sandbox import sandbox_tool as sandbox_tool
+    from etapp_langgraph.spectrum.desk import get_spectrum_tools as get_spectrum_tools
+    from etapp_langgraph.spectrum.evaluate import aevaluate_spectrum as aevaluate_spectrum
+    from etapp_langgraph.spectrum.evaluate import evaluate_spectrum as evaluate_spectrum
     from etapp_langgraph.suites import load_suite as load_suite
     from etapp_langgraph.suites.suite import Suite as Suite
     from etapp_langgraph.tools import EtappToolkit as EtappToolkit
@@ -73,6 +76,8 @@ _EXPORTS = {
     "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
+    "spectrum.desk": ("get_spectrum_tools",),
+    "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum"),
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),

@@ -28,22 +28,12 @@ _SIGNS = {"added": "+", "updated": "~", "removed": "-"}
 @with_groups
 def chat(agent: AgentFlags, model: ModelFlags, world: WorldFlags) -> None:
     """Talk to an agent as a persona, and watch its calls and what they change."""
-    from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+    from etapp_langgraph.eval.agents.choosing import choose_player
     from etapp_langgraph.eval.runs.loop import run_sync
-    from etapp_langgraph.graphs import Limits
     from etapp_langgraph.models import preflight
 
     suite = world.load_suite()
-    caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(agent, name))}
-    choice = AgentChoice(
-        agent=agent.agent,
-        model=model.load(),
-        setting=agent.setting,
-        preferences=agent.preferences,
-        limits=Limits(**caps) if caps else None,
-        embeddings=agent.embeddings,
-    )
-    player = choose_player(choice, suite)
+    player = choose_player(agent.choice(model), suite)
     if player.model:
         run_sync(preflight(player.model))
     if player.setting == "retrieval":

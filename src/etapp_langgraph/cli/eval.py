@@ -24,6 +24,7 @@ from etapp_langgraph.cli.options import (
 from etapp_langgraph.cli.running import Plan, carry_out
 
 if TYPE_CHECKING:
+    from etapp_langgraph.eval.agents.choosing import AgentChoice
     from etapp_langgraph.eval.etapp import EtappBenchmark
 
 _PLUG_IN_A_MODEL = """
@@ -56,6 +57,21 @@ class AgentFlags:
     max_turns: MaxTurns = None
     max_calls: MaxCalls = None
     embeddings: Embeddings = None
+
+    def choice(self, model: ModelFlags, timeout: float | None = None) -> "AgentChoice":
+        from etapp_langgraph.eval.agents.choosing import AgentChoice
+        from etapp_langgraph.graphs import Limits
+
+        caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(self, name))}
+        return AgentChoice(
+            agent=self.agent,
+            model=model.load(),
+            setting=self.setting,
+            preferences=self.preferences,
+            limits=Limits(**caps) if caps else None,
+            timeout=timeout,
+            embeddings=self.embeddings,
+        )
 
 
 @dataclass(frozen=True)
@@ -96,24 +112,13 @@ class EvalRecipe:
         return replace(self.build(), memory=self.cases.lift or "own")
 
     def build(self) -> "EtappBenchmark":
-        from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+        from etapp_langgraph.eval.agents.choosing import choose_player
         from etapp_langgraph.eval.cases import Selection
         from etapp_langgraph.eval.etapp import EtappBenchmark
         from etapp_langgraph.eval.judge.specs import resolve_judges
-        from etapp_langgraph.graphs import Limits
         from etapp_langgraph.suites import load_suite
 
-        agent, cases = self.agent, self.cases
-        caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(agent, name))}
-        choice = AgentChoice(
-            agent=agent.agent,
-            model=self.model.load(),
-            setting=agent.setting,
-            preferences=agent.preferences,
-            limits=Limits(**caps) if caps else None,
-            timeout=self.timeout,
-            embeddings=agent.embeddings,
-        )
+        choice, cases = self.agent.choice(self.model, self.timeout), self.cases
         judges = resolve_judges(self.judge.load(self.model.base_url))
         selection = Selection(
             tasks=cases.task or None,

@@ -160,7 +160,7 @@ class RunFlags:
     timeout: Annotated[
         float | None, option("Run", "Seconds that an episode may take (300 for your own agent).", metavar="SECONDS")
     ] = None
-    same_agent: Annotated[bool, option("Run", "Resume although the agent's file was edited.", "--same-agent")] = False
+    same_agent: Annotated[bool, option("Run", "Resume although your agent has changed.", "--same-agent")] = False
     dry_run: Annotated[bool, option("Run", "Estimate requests, tokens and cost, then stop.", "--dry-run")] = False
 
     def options(self, requests: RequestFlags, budget: BudgetFlags) -> "RunOptions":

@@ -58,6 +58,7 @@ async def aevaluate(
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
+    same_agent: bool = False,
 ) -> Run:
     """Run an agent on a suite's cases, score every episode, and write a run folder.
 
@@ -85,6 +86,7 @@ async def aevaluate(
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
+        same_agent: Resume although the agent's model, prompt or tools have changed.
 
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished episodes are kept.
@@ -92,6 +94,7 @@ async def aevaluate(
     options = RunOptions(
         out=None if out is None else Path(out),
         trials=trials,
+        same_agent=same_agent,
         concurrency=concurrency,
         requests=requests or RequestPolicy(),
         budget=budget or Budget(),

@@ -14,7 +14,7 @@ from langchain_core.runnables.config import merge_configs
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.agents.adapter import AgentInput, Reply, converse, is_factory
 from etapp_langgraph.eval.agents.drive import drive
-from etapp_langgraph.eval.agents.players import DropInPlayer, GraphPlayer, Player
+from etapp_langgraph.eval.agents.players import DropInPlayer, GraphPlayer, Player, step_cap
 from etapp_langgraph.eval.agents.watch import Watch
 from etapp_langgraph.eval.agents.wiring import SceneWatch
 from etapp_langgraph.graphs.history import NO_REPLY, with_gaps_closed
@@ -25,7 +25,6 @@ from etapp_langgraph.tools import Scene
 
 # A person is waiting, and can ask again.
 _RETRIES = 2
-_STEPS_A_TURN = 25
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class Conversation:
             earlier = "\n".join(self._spoken)
             given = replace(given, request=f"Earlier in this conversation:\n{earlier}\n\nNow:\n{given.request}")
         adapter = replace(adapter, on_interrupt=adapter.on_interrupt or self._on_interrupt)
-        config = merge_configs(config, {"recursion_limit": _STEPS_A_TURN * limits.max_turns + 1})
+        config = merge_configs(config, step_cap(limits))
         watch = SceneWatch(scene, limits.max_turns)
         outcome = await drive(lambda: converse(adapter, given, lambda: scene.tools, config), watch, None)
         reply: Reply = outcome.result or Reply("", [], interrupted=False)

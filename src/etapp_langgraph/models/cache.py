@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
+from platformdirs import user_cache_path
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
@@ -29,6 +30,10 @@ logger = logging.getLogger(__name__)
 class Entry(NamedTuple):
     replies: list[AIMessage]
     adaptations: list[str]
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("ETAPP_CACHE_DIR") or user_cache_path("etapp-langgraph"))
 
 
 def from_cache(message: BaseMessage) -> bool:

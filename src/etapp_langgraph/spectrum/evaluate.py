@@ -37,6 +37,7 @@ async def aevaluate_spectrum(
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
+    same_agent: bool = False,
 ) -> Run:
     """Run an agent on ToolSpectrum cases, score its calls by F1, and write a run folder.
 
@@ -61,6 +62,7 @@ async def aevaluate_spectrum(
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
+        same_agent: Resume although the agent's model, prompt or tools have changed.
 
     Returns:
         The run. `summary["checks"]` has `app`, `api`, `rp`, `op` and, where a case is forbidden, `refusal_recall`.
@@ -72,6 +74,7 @@ async def aevaluate_spectrum(
     options = RunOptions(
         out=None if out is None else Path(out),
         trials=trials,
+        same_agent=same_agent,
         concurrency=concurrency,
         requests=requests or RequestPolicy(),
         budget=budget or Budget(),

@@ -1,7 +1,6 @@
 """Embedding each text once: vectors are kept on disk, by model and text."""
 
 import hashlib
-import os
 import sqlite3
 import threading
 import zlib
@@ -13,11 +12,9 @@ from typing import Any, Literal
 import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
+from etapp_langgraph.models.cache import cache_home
 from etapp_langgraph.tools.embeddings import embeddings_identity
-
-CACHE_VARIABLE = "ETAPP_CACHE_DIR"
 
 Vectors = NDArray[np.float32]
 Role = Literal["document", "query"]
@@ -28,7 +25,7 @@ class VectorCache:
 
     def __init__(self, embeddings: Embeddings, folder: str | Path | None = None) -> None:
         self.embeddings = embeddings
-        self.folder = Path(folder or os.environ.get(CACHE_VARIABLE) or user_cache_path("etapp-langgraph"))
+        self.folder = Path(folder or cache_home())
         self._identity = embeddings_identity(embeddings)
         self._lock = threading.Lock()
 

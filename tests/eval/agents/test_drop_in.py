@@ -279,6 +279,30 @@ def test_one_model_object_serves_plain_code_a_notebook_and_async_code(tmp_path):
     assert runs[0].summary == runs[1].summary == json.loads((tmp_path / "second" / "summary.json").read_text())
 
 
+def test_a_run_is_not_resumed_with_another_prompt_model_or_toolset(tmp_path):
+    def prebuilt(prompt="Be brief.", name="small", tools=None):
+        return create_agent(ScriptedModel(["Hello."], model_name=name), get_tools(names=tools), system_prompt=prompt)
+
+    def written(prompt="You are a careful and brief assistant.", name="small"):
+        model, calls = ScriptedModel(["Hello."], model_name=name), []
+
+        def node(state):
+            calls.append(state)
+            return {"messages": [model.invoke([("system", prompt), *state["messages"]])]}
+
+        return graph_of(node)
+
+    edits = [{"prompt": "You are a warm and thorough assistant."}, {"name": "large"}]
+    for build, changes in ((prebuilt, [*edits, {"tools": ["add_alarm"]}]), (written, edits)):
+        agent, options = build(), {"limit": 1, "out": tmp_path / build.__name__}
+        summary = evaluate(agent, **options).summary
+        assert evaluate(agent, **options).summary == evaluate(build(), **options).summary == summary
+        for change in changes:
+            with pytest.raises(EtappError, match="model, prompt or tools have changed"):
+                evaluate(build(**change), **options)
+        assert "changed part-way" in evaluate(build(name="large"), same_agent=True, **options).manifest.notes[0]
+
+
 @pytest.mark.parametrize(
     ("agent", "options", "message"),
     [

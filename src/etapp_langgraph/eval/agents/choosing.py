@@ -8,6 +8,7 @@ from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.eval.agents.adapter import adapt, agent_name, is_factory
+from etapp_langgraph.eval.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.eval.agents.importing import import_agent
 from etapp_langgraph.eval.agents.players import DROP_IN_TIMEOUT, DropInPlayer, GraphPlayer, Player, ScriptPlayer
 from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS
@@ -68,6 +69,7 @@ def choose_player(choice: AgentChoice, suite: Suite) -> Player:
     adapter = adapt(agent)
     common = _common(choice, "given" if is_factory(adapter) else "all")
     common["timeout"] = choice.timeout or DROP_IN_TIMEOUT
+    source = agent_fingerprint(adapter, source)
     return DropInPlayer(name=name or agent_name(adapter), adapter=adapter, source=source, **common)
 
 

@@ -79,11 +79,13 @@ async def _wait(task: asyncio.Task[Any], timeout: float | None) -> None:
         spent += tick
 
 
+def is_users_file(filename: str) -> bool:
+    """Whether code comes from neither Python, an installed library nor this package."""
+    path, ours = Path(filename), (Path(asyncio.__file__).parents[1], Path(__file__).parents[2])
+    return "site-packages" not in path.parts and not any(map(path.is_relative_to, ours))
+
+
 def _place(error: BaseException) -> str:
     """The innermost line of the user's own code."""
-    library = (Path(asyncio.__file__).parents[1], Path(__file__).parents[2])
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        path = Path(frame.filename)
-        if "site-packages" not in path.parts and not any(map(path.is_relative_to, library)):
-            return f" ({path.name}, line {frame.lineno})"
-    return ""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

@@ -14,6 +14,7 @@ from etapp_langgraph.eval.agents.drive import Outcome, drive
 from etapp_langgraph.eval.agents.watch import Watch
 from etapp_langgraph.eval.agents.wiring import SceneWatch
 from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS, play_script
+from etapp_langgraph.eval.runs.manifest import AGENT_SOURCE
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
@@ -60,7 +61,7 @@ class Player(ABC):
     timeout: float | None = None
     model: BaseChatModel | None = None
     source: str | None = None
-    """A digest of the file that the agent came from."""
+    """A digest of somebody else's agent: its file, models and prompts."""
 
     @abstractmethod
     async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct: ...
@@ -77,7 +78,7 @@ class Player(ABC):
         searches = self.setting == "retrieval"
         settings = {
             "agent": self.name,
-            "agent_source": self.source,
+            AGENT_SOURCE: self.source,
             "model": model_identity(self.model) if self.model else None,
             "setting": self.setting,
             "preferences": self.preferences,
@@ -133,8 +134,7 @@ class DropInPlayer(Player):
             # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
             memory += f"\n\nOnly these tools work for this request: {', '.join(scene.offered)}."
         given = AgentInput(case.request, memory, dict(scene.memory))
-        # The odd step keeps it from equalling LangChain's default, which counts as no limit given.
-        config = merge_configs(config, scene.config, {"recursion_limit": _STEPS_A_TURN * self.limits.max_turns + 1})
+        config = merge_configs(config, scene.config, step_cap(self.limits))
         outcome = await drive(lambda: converse(self.adapter, given, lambda: scene.tools, config), watch, self.timeout)
         reply: Reply = outcome.result or Reply("", [], interrupted=False)
         # An agent may return few of its messages, or none. The last request to a model then tells more.
@@ -161,6 +161,11 @@ class ScriptPlayer(Player):
     async def play(self, case: Case, scene: Scene, config: RunnableConfig) -> Conduct:
         messages, answer = play_script(SCRIPTED_AGENTS[self.name](self.suite, case, scene), scene)
         return Conduct("answered", answer, [{"role": "user", "content": case.request}, *messages])
+
+
+def step_cap(limits: Limits) -> RunnableConfig:
+    # The odd step keeps it from equalling LangChain's default, which counts as no limit given.
+    return {"recursion_limit": _STEPS_A_TURN * limits.max_turns + 1}
 
 
 def _ending(reply: Reply, scene: Scene) -> StopReason:

@@ -103,7 +103,10 @@ class SceneWatch(Watch):
             NO_SANDBOX_TOOLS: bool(self._all_bound)
             and not self._scene.sandbox.calls
             and self._all_bound.isdisjoint({*self._scene.sandbox.apis, "get_tool_doc"}),
-            NO_CALL_ARRIVED: self._asked_for_tools and not self._scene.sandbox.calls and stop_reason != "interrupted",
+            NO_CALL_ARRIVED: self._asked_for_tools
+            and not self._scene.sandbox.calls
+            and stop_reason != "interrupted"
+            and not any(isinstance(m, ToolMessage) and m.status == "error" for m in self.conversation),
         }
         return (*(doubt for doubt, seen in signs.items() if seen), *self._overruled())
 

@@ -40,14 +40,14 @@ def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_ag
     """The manifest to go on with. Episodes that were made in different ways are never mixed."""
     changed = _differences(_identity(saved), _identity(wanted))
     if same_agent and changed.pop(AGENT_SOURCE, ""):
-        saved = with_notes(saved, ["The agent's file was edited part-way through this run."])
+        saved = with_notes(saved, ["The agent was changed part-way through this run."])
         saved = saved.model_copy(update={"settings": wanted.settings})
     if saved.judges and (new := [judge.name for judge in wanted.judges if judge.name not in _by_name(saved.judges)]):
         changed["judge"] = f"the judge was {saved.judges[0].name}, now {new[0]} (`etapp judge` adds one to a run)"
     if list(changed) == [AGENT_SOURCE]:
         raise EtappError(
-            f"The agent's file was edited since the run in {folder} began. "
-            "Use another --out, or add --same-agent to keep the finished episodes."
+            f"The agent's file, model, prompt or tools have changed since the run in {folder} began. "
+            "Use another --out, or add --same-agent (same_agent=True) to keep the finished episodes."
         )
     if changed:
         raise EtappError(

@@ -84,7 +84,7 @@ def _warn(message: str) -> None:
 
 
 def _warn_of_resuming(folder: Path, episodes: int) -> None:
-    # Unlike a file, an agent in memory cannot be compared with the one that began the run.
+    # Not every change to an agent in memory can be seen.
     logging.getLogger("etapp_langgraph").warning(
         "Resuming %s: %d finished episodes are kept. If the agent has changed, use another `out`.", folder, episodes
     )
@@ -98,7 +98,7 @@ class RunOptions:
     requests: RequestPolicy = RequestPolicy()
     budget: Budget = Budget()
     same_agent: bool = False
-    """Resume although the agent's source file has changed."""
+    """Resume although the agent has changed."""
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_warning: Callable[[str], None] = _warn
     on_resume: Callable[[Path, int], None] = _warn_of_resuming

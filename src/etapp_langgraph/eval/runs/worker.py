@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from platformdirs import user_cache_path
-
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.eval.agents.stalls import interrupt_stalls
 from etapp_langgraph.eval.runs.benchmark import Benchmark, Scorer
 from etapp_langgraph.eval.runs.options import RequestPolicy, RunOptions
 from etapp_langgraph.models import ModelUnavailable, Traffic, classify, describe_error, preflight
+from etapp_langgraph.models.cache import cache_home
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.verdict import Verdict
@@ -63,7 +62,7 @@ def model_capacity(benchmark: Benchmark | None) -> int | None:
 
 
 def open_traffic(policy: RequestPolicy, concurrency: int) -> Traffic:
-    cache = user_cache_path("etapp-langgraph") / "replies" if policy.cache is True else policy.cache
+    cache = cache_home() / "replies" if policy.cache is True else policy.cache
     return Traffic(
         concurrency=concurrency,
         retries=policy.retries,

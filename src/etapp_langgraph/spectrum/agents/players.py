@@ -12,6 +12,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, agent_name, converse, is_factory
+from etapp_langgraph.eval.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.eval.runs.benchmark import Forecast
 from etapp_langgraph.eval.runs.manifest import AGENT_SOURCE
 from etapp_langgraph.models import model_identity
@@ -160,7 +161,11 @@ class OwnPlayer(Player):
 
     def __init__(self, adapter: AgentAdapter, toolboxes: Toolboxes, name: str | None, source: str | None) -> None:
         self._adapter, self._toolboxes = adapter, toolboxes
-        self.settings = {"agent": name or agent_name(adapter), "factory": is_factory(adapter), AGENT_SOURCE: source}
+        self.settings = {
+            "agent": name or agent_name(adapter),
+            "factory": is_factory(adapter),
+            AGENT_SOURCE: agent_fingerprint(adapter, source),
+        }
 
     async def play(self, question: Question, desk: Desk) -> Play:
         tools = partial(make_tools, self._toolboxes[question.split], desk)
