@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.spectrum.desk import get_spectrum_tools as get_spectrum_tools
     from etapp_langgraph.spectrum.evaluate import aevaluate_spectrum as aevaluate_spectrum
     from etapp_langgraph.spectrum.evaluate import evaluate_spectrum as evaluate_spectrum
+    from etapp_langgraph.spectrum.suites import load_spectrum_suite as load_spectrum_suite
     from etapp_langgraph.suites import load_suite as load_suite
     from etapp_langgraph.suites.suite import Suite as Suite
     from etapp_langgraph.tools import EtappToolkit as EtappToolkit
@@ -78,6 +79,7 @@ _EXPORTS = {
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
     "spectrum.desk": ("get_spectrum_tools",),
     "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum"),
+    "spectrum.suites": ("load_spectrum_suite",),
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
