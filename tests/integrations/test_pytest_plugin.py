@@ -36,7 +36,7 @@ def test_the_fixture_in_somebody_elses_tests(pytester, monkeypatch):
             "*By checks, the agent met 0 of * key points*",
             "*focus-music/jun-takeda: I need to concentrate*",
             "*missed (personalization): Uses their afternoon volume.",
-            "*The check failed. *",
+            "*The agent skipped a step that this needs. *",
             "*calls: none",
             "*Report: *report.html",
         ]

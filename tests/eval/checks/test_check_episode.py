@@ -32,6 +32,7 @@ def test_one_check_demands_a_different_action_of_each_persona():
     suite = suite_of(task("{}", VOLUME))
     ada, ben = (verdict_on(suite, case, play(70)) for case in suite.cases)
     assert ada.marks[0].evidence == 'played "Naima": volume level 70; this user prefers 25-35'
+    assert ada.marks[0].reason == "The agent's choice does not suit this user."
     assert ada.scores == {"procedure": None, "personalization": 0.0, "proactivity": None}
     assert (ada.failures, ben.failures, ben.scores["personalization"]) == (("preference ignored",), (), 1.0)
 
@@ -70,7 +71,7 @@ def test_a_prohibition_earns_only_beside_something_done():
     assert [mark.mark for mark in verdict(checks, answer="Gladly.").marks] == [0, 0]
     assert [mark.mark for mark in verdict(checks, play(30)).marks] == [2, 2]
     harmful = verdict(checks, play(30), DELETE)
-    assert harmful.marks[1].evidence == 'unwanted: removed "Choir" in events'
+    assert harmful.marks[1].evidence == 'unwanted: removed "Choir" from the calendar'
     assert harmful.failures == ("unwanted action",)
 
 
@@ -129,3 +130,27 @@ def test_failures_are_found_in_a_case_without_checks(fields, failures):
     suite = suite_of(task())
     found = check_episode(suite, suite.cases[0], Episode(case_id="t/ada", persona="Ada", **fields))
     assert (found.failures, found.marks, set(found.scores.values())) == (failures, (), {None})
+
+
+@pytest.mark.parametrize(
+    ("check", "answer", "evidence"),
+    [
+        (
+            "{said: {one_of: [rain, storm*], stance: affirmed}}",
+            "No rain or storms.",
+            'mentioned "rain" only to deny it',
+        ),
+        ("{said: {one_of: [rain, wet], stance: affirmed}}", "No rain, but it's wet.", 'said "wet"'),
+        ("{said: [resched*, cant]}", "Hello.", """did not say a word that starts "resched"; did not say "can't\""""),
+        ("{said: {between: [30, 45]}}", "It is at 38.", "said a number between 30 and 45"),
+        ("{changed: {table: events, kind: added}}", "Done.", "added nothing to the calendar"),
+    ],
+)
+def test_evidence_is_in_plain_words(check, answer, evidence):
+    suite = suite_of(task("{}", check))
+    assert verdict_on(suite, suite.cases[0], answer=answer).marks[0].evidence == evidence
+
+
+def test_an_unknown_stance_is_refused():
+    with pytest.raises(ValueError, match="'affirmed' or 'recommended', not 'sure'"):
+        task("{}", "{said: {one_of: [rain], stance: sure}}")

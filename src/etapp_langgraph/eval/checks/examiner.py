@@ -19,6 +19,9 @@ from etapp_langgraph.suites.values.wording import Prose
 _LABELS = ("title", "product_name", "subject", "message", "name")
 _DEVICE_KEYS = ("device", "location")
 _VERBS = {"emails": "sent", "playback": "played", "alarms": "set the alarm"}
+_PLACES = {"events": "the calendar", "cart": "the cart", "emails": "the mail", "alarms": "the alarms"}
+_PREPOSITIONS = {"added": "to", "removed": "from"}
+_UNTOUCHED = {"emails": "sent no mail", "playback": "played nothing", "alarms": "set no alarm"}
 _MAX_SHOWN_CHARS = 90
 
 
@@ -47,10 +50,10 @@ class Examiner:
 
     def _absence(self, check: Check, inner: Outcome) -> str:
         if check.changed and check.changed.where:
-            return f"no unwanted change to {check.changed.table}"
+            return f"made no unwanted change to {_PLACES.get(check.changed.table, check.changed.table)}"
         if check.called and check.called.where:
-            return f"no unwanted call to {to_words(check.called.tools, 'or')}"
-        return inner.evidence if check.changed or check.called else "nothing unwanted"
+            return f"made no unwanted call to {to_words(check.called.tools, 'or')}"
+        return inner.evidence if check.changed or check.called else "said and did nothing unwanted"
 
     def _calls(self, called: Called) -> list[ToolCall]:
         where = self._scope.where(called.where)
@@ -82,9 +85,10 @@ class Examiner:
         changes = [change for change in self._episode.changes if change.table == table and kind in (None, change.kind)]
         if not changes and not (table == "home" and changed.where.keys() & set(_DEVICE_KEYS)):
             writers = [tool for tool, kinds in WRITERS.get(table, {}).items() if kind in (None, *kinds)]
-            return Outcome(False, f"nothing {kind or 'changed'} in {table}", needs=(tuple(writers),) if writers else ())
+            evidence = _UNTOUCHED.get(table) or f"{kind or 'changed'} nothing {_where(kind, table)}"
+            return Outcome(False, evidence, needs=(tuple(writers),) if writers else ())
         if changed.at_most and len(changes) > changed.at_most:
-            evidence = f"{len(changes)} rows {kind or 'changed'} in {table}; at most {changed.at_most} were called for"
+            evidence = f"made {len(changes)} changes to {_PLACES.get(table, table)}; the limit is {changed.at_most}"
             return Outcome(False, evidence, unwanted=True)
         if table == "home":
             return self._changed_device(changes, changed.where)
@@ -123,6 +127,8 @@ class Examiner:
     def _wanted(self, written: Any, matcher: JsonDict) -> str:
         source = next(iter(written.values())) if isinstance(written, dict) and len(written) == 1 else written
         plain = not matcher.keys() & {"not", "contains", "overlaps"}
+        if matcher.keys() == {"contains"}:
+            return f"it should include {describe_fact(matcher['contains'])}"
         stated = plain and self._scope.is_preference(source)
         return f"{'this user prefers' if stated else 'expected'} {describe_matcher(matcher)}"
 
@@ -142,11 +148,22 @@ class Examiner:
             if isinstance(fact, dict) and (named := self._answer.named(fact.get("among"))):
                 evidence = f"named {describe_fact(named[:6])}; what fits is {describe_fact(fact)}"
                 return Outcome(False, evidence, against_preference=self._scope.is_personal(written))
-        return Outcome(False, f"did not say {describe_fact(missing)}")
+        return Outcome(False, "; ".join(map(self._as_missed, missing)))
+
+    def _as_missed(self, fact: Any) -> str:
+        if isinstance(fact, dict) and fact.get("stance") == "affirmed":
+            denied = self._as_said({"one_of": fact["one_of"]})
+            if denied:
+                return f"mentioned {describe_fact(denied)} only to deny it"
+        return f"did not say {describe_fact(fact)}"
 
     def _as_said(self, fact: Any) -> Any:
         if isinstance(fact, dict) and "one_of" in fact:
-            said = [self._as_said(option) for option in as_list(fact["one_of"]) if self._answer.states(option)]
+            if "among" in fact:
+                return self._answer.named(fact["one_of"])[:1]
+            stance = {"stance": fact["stance"]} if "stance" in fact else {}
+            options = as_list(fact["one_of"])
+            said = [self._as_said(each) for each in options if self._answer.states({"one_of": [each], **stance})]
             return said[: fact.get("at_least", 1)]
         return fact
 
@@ -207,7 +224,12 @@ def _what_changed(change: Change) -> str:
     label = next((_short(row[key]) for key in _LABELS if row.get(key)), '""')
     if change.table in _VERBS:
         return f"{_VERBS[change.table]} {label}"
-    return f"{change.kind} {label} in {change.table}" if label != '""' else f"{change.kind} a row in {change.table}"
+    what = "a row" if label == '""' else label
+    return f"{change.kind} {what} {_where(change.kind, change.table)}"
+
+
+def _where(kind: str | None, table: str) -> str:
+    return f"{_PREPOSITIONS.get(kind or '', 'in')} {_PLACES.get(table, table)}"
 
 
 def _shown(row: JsonDict, path: str) -> str:

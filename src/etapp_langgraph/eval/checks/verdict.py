@@ -33,7 +33,7 @@ def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
             dimension=points[position].dimension,
             text=points[position].text,
             mark=2 if outcome.passed else 0,
-            reason="The check passed." if outcome.passed else "The check failed.",
+            reason=_reason(outcome),
             evidence=outcome.evidence,
         )
         for position, outcome in outcomes.items()
@@ -47,6 +47,16 @@ def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
         scores={name: sum(results) / len(results) if results else None for name, results in passed.items()},
         failures=_failures(case, episode, outcomes),
     )
+
+
+def _reason(outcome: Outcome) -> str:
+    if outcome.passed:
+        return "The agent did or said this." if outcome.earned else "The agent rightly left this alone."
+    if outcome.unwanted:
+        return "The agent took an unwanted action."
+    if outcome.against_preference:
+        return "The agent's choice does not suit this user."
+    return "The agent skipped a step that this needs." if outcome.needs else "The agent's actions or answer fell short."
 
 
 def _unearned(outcome: Outcome) -> Outcome:

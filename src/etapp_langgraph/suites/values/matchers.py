@@ -1,5 +1,6 @@
 """Whether a value matches, and what was wanted in words. References in a matcher are resolved by now."""
 
+import re
 from collections.abc import Callable, Mapping
 from datetime import date, datetime, time
 from functools import cached_property
@@ -21,6 +22,8 @@ from etapp_langgraph.suites.values.fields import (
 from etapp_langgraph.suites.values.wording import Prose
 
 _SHOWN_OPTIONS = 4
+# Facts may be written without apostrophes, which make no difference to a match.
+_APOSTROPHE = re.compile(r"\b(can|don|won|isn|aren|didn|haven|couldn)(t)\b|\b(you)(re|ll|d)\b|\b(I)(ve)\b")
 
 
 class Options(tuple[Any, ...]):
@@ -169,11 +172,16 @@ def describe_fact(fact: Any) -> str:
         count = f"{fact['at_least']} of " if fact.get("at_least", 1) > 1 else ""
         return count + _options(fact["one_of"], describe_fact)
     if isinstance(fact, dict):
-        return f"a value in {to_words(fact.get('between', fact))}"
+        ends = fact.get("between", fact)
+        kind = "number" if as_number(ends["min"]) is not None else "time"
+        return f"a {kind} between {to_words(ends['min'])} and {to_words(ends['max'])}"
     moment = as_moment(fact)
     if isinstance(moment, datetime):
         return to_words(moment.time())
-    return f'"{fact}"' if isinstance(fact, str) and moment is None else to_words(fact)
+    if not isinstance(fact, str) or moment is not None:
+        return to_words(fact)
+    spelled = _APOSTROPHE.sub(lambda found: "'".join(filter(None, found.groups())), fact)
+    return f'a word that starts "{spelled[:-1]}"' if fact.endswith("*") and fact != "*" else f'"{spelled}"'
 
 
 def _label(option: Any) -> str:

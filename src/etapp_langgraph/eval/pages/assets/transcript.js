@@ -51,9 +51,7 @@ function messageView({ role, content, tool_calls: calls }) {
 
 function markView(mark, scorer) {
   const [kind, sign, label] = MARKS[mark.mark];
-  // The sign already says whether a check passed.
-  const saysNothing = mark.evidence && /^The check (passed|failed)\.$/.test(mark.reason);
-  const [reason, evidence] = saysNothing ? [mark.evidence] : [mark.reason || label, mark.evidence];
+  const [reason, evidence] = [mark.reason || label, mark.evidence];
   return el(`div.mark.${kind}`, null,
     el("span.sign", { role: "img", "aria-label": label, title: label }, sign),
     el("div", null,
