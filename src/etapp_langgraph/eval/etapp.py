@@ -60,6 +60,10 @@ class EtappBenchmark:
     def cards(self) -> Sequence[CaseCard]:
         if not (cases := self.selection.cases(self.suite)):
             raise EtappError("No case matches this choice of tasks, personas and splits.")
+        unsolved = dict.fromkeys(case.task.id for case in cases if case.task.solution is None)
+        if unsolved and self.player.name == "reference" and not self.player.uses_a_model:
+            listed = ", ".join(list(unsolved)[:3]) + (", ..." if len(unsolved) > 3 else "")
+            raise EtappError(f"The reference agent needs reference solutions, and there is none for {listed}.")
         return case_cards(self.suite, cases, self.selection.split_of(self.suite))
 
     @cached_property

@@ -74,7 +74,7 @@ class AgentAdapter:
     output: Callable[[Any], Any] | None = None
     on_interrupt: Callable[[Any], Any] | None = None
     # What running the agent has shown about it, shared with this adapter's copies.
-    _found: set[str] = field(default_factory=set, repr=False, compare=False)
+    _found: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

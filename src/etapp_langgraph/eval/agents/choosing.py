@@ -55,8 +55,6 @@ def choose_player(choice: AgentChoice, suite: Suite) -> Player:
         raise EtappError(f"A model applies to the agents {', '.join(METHODS)}. This agent would ignore it.")
     if name in SCRIPTED_AGENTS:
         assert name is not None
-        if name == "reference" and any(task.solution is None for task in suite.tasks):
-            raise EtappError(f"The reference agent needs reference solutions, and the suite {suite.name!r} lacks some.")
         return ScriptPlayer(name=name, suite=suite, **_common(choice, "given"))
     source = None
     if name == BASELINE or name in METHODS:

@@ -153,6 +153,8 @@ class Scope:
     def is_preference(self, written: Any) -> bool:
         """Whether something is a reference straight into the preferences, under whatever name."""
         for _ in range(len(self.task.values) + 1):
+            while isinstance(written, dict) and written.keys() == {"if", "then", "else"}:
+                written = written["then" if self.holds(written["if"]) else "else"]
             if not isinstance(written, str) or not REFERENCE.fullmatch(written) or not names_in(written):
                 return False
             (name,) = names_in(written)
