@@ -3,13 +3,10 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
+
 FIRST_YEAR, LAST_YEAR = 1900, 2200
 
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 _WEEKDAY = re.compile(r"(?P<name>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? ")
@@ -82,7 +79,7 @@ def _split_date(text: str, now: datetime | None) -> tuple[date | None, str]:
     for pattern in _DATES:
         if found := pattern.match(text, weekday.end() if weekday else 0):
             day = _in_range(datetime(int(found["year"]), _month(found["month"]), int(found["day"]))).date()
-            if weekday and not _WEEKDAYS[day.weekday()].startswith(weekday["name"]):
+            if weekday and not WEEKDAYS[day.weekday()].lower().startswith(weekday["name"]):
                 raise ValueError(text)
             return day, text[found.end() :]
     return None, text
@@ -91,7 +88,7 @@ def _split_date(text: str, now: datetime | None) -> tuple[date | None, str]:
 def _month(word: str) -> int:
     if word.isdigit():
         return int(word)
-    return [name.startswith(word) for name in _MONTHS].index(True) + 1
+    return [name.lower().startswith(word) for name in MONTHS].index(True) + 1
 
 
 def _in_range(moment: datetime) -> datetime:

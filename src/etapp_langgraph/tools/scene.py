@@ -14,6 +14,7 @@ from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.memory import Memory, build_memory, merge_memory, render_memory
 from etapp_langgraph.sandbox import Api, Sandbox
 from etapp_langgraph.schema.base import PREFERENCE_MODES, SETTINGS, JsonDict, PreferenceMode, Setting, format_time
+from etapp_langgraph.schema.dates import WEEKDAYS
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.tools.api_tool import ApiTool
@@ -24,7 +25,6 @@ CONFIG_KEY = "etapp_scene"
 
 _ACTIVE: ContextVar["Scene | None"] = ContextVar("etapp_scene", default=None)
 _LOCKED = "Find tools with search_tools, and unlock them with get_tool_doc."
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class _Whose(Enum):
@@ -183,7 +183,7 @@ class Scene:
             situation={
                 "home city": sandbox.persona.city,
                 "place": sandbox.location,
-                "time": f"{format_time(sandbox.now)} ({_WEEKDAYS[sandbox.now.weekday()]})",
+                "time": f"{format_time(sandbox.now)} ({WEEKDAYS[sandbox.now.weekday()]})",
             },
         )
 

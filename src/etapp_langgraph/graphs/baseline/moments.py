@@ -3,7 +3,8 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from etapp_langgraph.schema.dates import WEEKDAYS
+
 _CLOCK = re.compile(r"\b(\d{1,2})(?::(\d\d))?\s*([ap])\.?m\b|\b(\d{1,2}):(\d\d)\b", re.I)
 _SPAN = re.compile(r"\b(\d{1,3}|an?|one|two|half an)[ -]+(minute|min|hour)s?\b", re.I)
 _AMOUNTS = {"a": 1.0, "an": 1.0, "one": 1.0, "two": 2.0, "half an": 0.5}
@@ -24,8 +25,8 @@ def days_in(text: str, now: datetime) -> tuple[date, date] | None:
         return next(((day, day) for day in coming if day.day == int(ordinal[1])), None)
     if "tomorrow" in text:
         return (today + timedelta(1),) * 2
-    for number, weekday in enumerate(_WEEKDAYS):
-        if weekday in text:
+    for number, weekday in enumerate(WEEKDAYS):
+        if weekday.lower() in text:
             return (today + timedelta((number - today.weekday()) % 7),) * 2
     if "weekend" in text:
         return today + timedelta(max(5 - today.weekday(), 0)), today + timedelta(6 - today.weekday())

@@ -10,13 +10,9 @@ from pydantic import BaseModel
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.schema.base import format_time
+from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
 
 Moment = datetime | date | time
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ENVELOPE = ("sender", "receiver", "status", "read_status")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?", re.IGNORECASE)

@@ -6,7 +6,8 @@ from datetime import date, datetime, time
 from functools import cached_property, lru_cache
 from typing import Any
 
-from etapp_langgraph.suites.values.fields import MONTHS, WEEKDAYS, as_list, as_moment, as_number, is_list, is_range
+from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
+from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, is_list, is_range
 from etapp_langgraph.suites.values.stance import unwarned_sentences, without_denials
 
 _FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.dates import WEEKDAYS
 from etapp_langgraph.schema.history import Email, Event, Workout
 from etapp_langgraph.suites.bundled.history.portrait import DAYS, Letter, Portrait, moment
 
 _FIRST_UNREAD_DAY = 6
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _NEWSLETTER_ISSUES = (
     ("Sunday long read: {}", "One reader's thirty years with {}, and what changed along the way."),
     ("Holiday edition: {}", "A short issue for the long weekend, with our five most-read pieces on {}."),
@@ -72,5 +72,4 @@ def _workout_note(workout: Workout) -> JsonDict:
 
 
 def _spoken(start: datetime) -> str:
-    # strftime's names follow the process's locale.
-    return f"on {_WEEKDAYS[start.weekday()]}, September {start.day} at {start:%H:%M}"
+    return f"on {WEEKDAYS[start.weekday()]}, September {start.day} at {start:%H:%M}"
