@@ -1,9 +1,9 @@
 """What the built-in graphs tell a model. Every character here is paid for in every request."""
 
-import json
 from collections.abc import Iterable
 
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import compact_json
 
 ROLE = (
     "You are this user's personal assistant. Use the tools to do what is asked, fit each choice to the user and "
@@ -72,4 +72,4 @@ def _compact(schema: JsonDict) -> str:
     # A time's form is in its description already.
     if "YYYY-MM-DD" in schema.get("description", ""):
         schema = {key: value for key, value in schema.items() if key not in ("pattern", "format")}
-    return json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
+    return compact_json(schema)

@@ -24,6 +24,7 @@ from etapp_langgraph.memory import Memory, build_memory, render_facts, render_me
 from etapp_langgraph.models.scope import run_blocking
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode
+from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools import Scene, ToolRetriever, current_scene, get_search_tools
 from etapp_langgraph.tools.finder import search_apis
 from etapp_langgraph.tools.scene import check_options
@@ -147,7 +148,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
                 doc["user_preferences"] = {key: render_facts(known[key]) for key in fresh}
                 seen.update(fresh)
                 revealed += fresh
-        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        content = compact_json(body)
         return result.model_copy(update={"content": content, "artifact": {_UNLOCKED: list(docs), _REVEALED: revealed}})
 
     def _shown(self, known: Memory, tools: Iterable[object], situation: JsonDict | None) -> Memory:

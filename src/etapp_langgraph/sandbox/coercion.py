@@ -11,6 +11,7 @@ from typing import Any
 
 from etapp_langgraph.sandbox.times import read_date, read_time, read_timestamp
 from etapp_langgraph.schema.base import JsonDict, format_time
+from etapp_langgraph.schema.text import whole_characters
 
 MAX_TEXT = 20_000
 MAX_ITEMS = 200
@@ -63,7 +64,7 @@ def checked(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
         if len(value) > MAX_TEXT:
             raise NotPlain(f"it has {len(value):,} characters, and the limit is {MAX_TEXT:,}")
-        if not value.isascii() and value.encode(errors="replace").decode() != value:
+        if whole_characters(value) != value:
             raise NotPlain("it holds half of a Unicode surrogate pair")
         return value
     if isinstance(value, int | float) and not -MAX_NUMBER <= value <= MAX_NUMBER:

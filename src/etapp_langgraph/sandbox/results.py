@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from etapp_langgraph.schema.base import JsonDict, format_time
+from etapp_langgraph.schema.text import whole_characters
 
 MIN_RESULT_CHARS = 256
 
@@ -46,7 +47,7 @@ def success(returned: Any, limit: int, offset: int | None) -> str:
 
 
 def error(message: str, limit: int) -> str:
-    message = _whole_characters(message[: limit + 1])
+    message = whole_characters(message[: limit + 1])
     while (excess := len(text := _encode({"status": "error", "message": message})) - limit) > 0:
         message = message[: -max(excess // 6, 1) - 1] + _CUT  # one character takes at most six in JSON
     return text
@@ -56,7 +57,7 @@ def plain(value: Any, *, keep_empty: bool = False) -> Any:
     """As JSON data, without the fields that are null or empty."""
     kind = type(value)
     if kind is str:
-        return _whole_characters(value)
+        return whole_characters(value)
     if kind is int or kind is bool or value is None:
         return value
     if kind is float:
@@ -78,14 +79,14 @@ def plain(value: Any, *, keep_empty: bool = False) -> Any:
         if not (item is None or type(item) is int or (type(item) is str and item.isascii())):  # most need no work
             item = plain(item, keep_empty=keep_empty)
         if item or keep_empty or item not in _EMPTY:
-            fields[key if type(key) is str and key.isascii() else _whole_characters(str(key))] = item
+            fields[key if type(key) is str and key.isascii() else whole_characters(str(key))] = item
     return fields
 
 
 def loggable(value: Any, depth: int = 0) -> Any:
     """Anything that an agent sent, as JSON data of a bounded size."""
     if isinstance(value, str):
-        return _whole_characters(_shortened(value, 2000))
+        return whole_characters(_shortened(value, 2000))
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
     if isinstance(value, int) and value.bit_length() > 63:
@@ -123,7 +124,7 @@ def _page(items: Sequence[Any], note: str, limit: int, offset: int | None) -> st
         tail = _encode(extras | ({"note": remark} if remark else {}))[1:]
         text = '{"status":"success","data":[' + ",".join(texts) + ("]," if len(tail) > 1 else "]") + tail
         if len(text) <= limit:
-            return _whole_characters(text)
+            return whole_characters(text)
         if len(texts) <= 1:
             return _fitted({"status": "success", "data": [json.loads(item) for item in texts]} | extras, remark, limit)
         texts.pop()
@@ -131,7 +132,7 @@ def _page(items: Sequence[Any], note: str, limit: int, offset: int | None) -> st
 
 def _fitted(result: JsonDict, note: str, limit: int) -> str:
     """Shortens the longest texts and lists inside one item until it fits."""
-    note = _whole_characters(note)
+    note = whole_characters(note)
     text = _encode(result | ({"note": note} if note else {}))
     room = limit
     while len(text) > limit and room:
@@ -158,8 +159,3 @@ def _clipped(value: Any, room: int) -> Any:
 
 def _shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + _CUT
-
-
-def _whole_characters(text: str) -> str:
-    """Without lone surrogates, which no UTF-8 file or request can hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,9 +1,10 @@
 """Ranked keyword search that ignores letter case, accents, plurals and other endings."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+
+from etapp_langgraph.schema.text import without_accents
 
 _STOP_WORDS = frozenset(
     re.findall(
@@ -48,9 +49,7 @@ class SearchIndex:
 
 def folded(text: str) -> str:
     """The words of a text, in lower case and without accents or punctuation."""
-    if not text.isascii():
-        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return " ".join(_WORD.findall(text.casefold()))
+    return " ".join(_WORD.findall(without_accents(text).casefold()))
 
 
 def terms(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The two tools of the retrieval setting: `search_tools` and `get_tool_doc`."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -16,6 +15,7 @@ from etapp_langgraph.memory import render_facts
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.sandbox.results import Noted, Verbatim, shown
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools.retriever import ToolRetriever
 
 _MOST_KEYWORDS = 20
@@ -62,7 +62,7 @@ class ToolFinder:
             doc = {"description": entries[name].description, "parameters": entries[name].parameters}
             if self._locks and (preferences := self._locks.unseen_preferences(name)):
                 doc["user_preferences"] = {category: render_facts(facts) for category, facts in preferences.items()}
-            if docs and _size([docs, {name: doc}, problems, wanted[len(docs) :]]) > self._room:
+            if docs and len(compact_json([docs, {name: doc}, problems, wanted[len(docs) :]])) > self._room:
                 problems.append(f"Left out for size, so still unread; ask again: {', '.join(wanted[len(docs) :])}.")
                 break
             docs[name] = doc
@@ -113,7 +113,3 @@ def _queries(keywords: Sequence[str]) -> list[str]:
     if not 0 < len(queries) <= _MOST_KEYWORDS:
         raise ToolError(f"keywords cannot be {shown(keywords)}. It takes 1 to {_MOST_KEYWORDS} short phrases.")
     return queries
-
-
-def _size(value: Any) -> int:
-    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))

@@ -17,6 +17,7 @@ from pydantic import ConfigDict, Field, PrivateAttr
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
+from etapp_langgraph.schema.text import whole_characters
 from etapp_langgraph.tools.api_tool import ApiTool
 from etapp_langgraph.tools.embeddings import load_embeddings
 from etapp_langgraph.tools.index import Hit, ToolEntry, ToolIndex, name_in_words
@@ -154,7 +155,7 @@ def _entry(tool: Api | BaseTool) -> ToolEntry:
 
 
 def _tidied(query: str) -> str:
-    return " ".join(query.encode(errors="replace").decode().split())
+    return " ".join(whole_characters(query).split())
 
 
 def _documents(hits: Iterable[Hit]) -> list[Document]:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.schema.text import compact_json, whole_characters
 
 # JSON already escapes quotes and newlines. These would let a text imitate a section tag or start a new line.
 _ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>\x85\u2028\u2029＜＞"}
@@ -20,8 +21,7 @@ _ENDINGS = {
 
 def quote(value: Any) -> str:
     """One line of JSON with no angle bracket in it."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-    return text.translate(_ESCAPES).encode(errors="replace").decode()
+    return whole_characters(compact_json(value, default=str).translate(_ESCAPES))
 
 
 def section(name: str, body: str) -> str:

@@ -6,6 +6,7 @@ from langchain_core.messages import AIMessage
 
 from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import whole_characters
 
 CUT_OFF = "The reply was cut off before its end, so no tool was run. Keep it shorter."
 EMPTY = "The reply held neither a tool call nor an answer."
@@ -36,7 +37,7 @@ class Reading:
 
 def spoken_text(reply: AIMessage) -> str:
     """The reply's text without reasoning, and without lone surrogates, which no request or file can hold."""
-    return strip_reasoning(reply.text.encode(errors="replace").decode())
+    return strip_reasoning(whole_characters(str(reply.text)))
 
 
 def was_cut_off(reply: AIMessage) -> bool:

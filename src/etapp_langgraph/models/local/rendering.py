@@ -10,6 +10,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ChatMessage, ToolMessage, convert_to_messages
 
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import whole_characters
 
 CALL_OPEN, CALL_CLOSE = "<tool_call>", "</tool_call>"
 _RESULT_OPEN, _RESULT_CLOSE = "<tool_response>", "</tool_response>"
@@ -119,8 +120,7 @@ def _markers(tokenizer: Any) -> re.Pattern[str]:
 
 def _defused(value: Any, markers: re.Pattern[str]) -> Any:
     if isinstance(value, str):
-        # Half a surrogate pair would crash the tokenizer.
-        return markers.sub(r"\g<0> ", value.encode(errors="replace").decode())
+        return markers.sub(r"\g<0> ", whole_characters(value))
     if isinstance(value, dict):
         return {_defused(key, markers): _defused(item, markers) for key, item in value.items()}
     return [_defused(item, markers) for item in value] if isinstance(value, list | tuple) else value

@@ -1,12 +1,12 @@
 """Finding facts in prose, however it spells them: "7:30 am" or "07:30", "**Café**" or "cafe", "3" or "three"."""
 
 import re
-import unicodedata
 from datetime import date, datetime, time
 from functools import cached_property, lru_cache
 from typing import Any
 
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
+from etapp_langgraph.schema.text import without_accents
 from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, is_list, is_range
 from etapp_langgraph.suites.values.stance import unwarned_sentences, without_denials
 
@@ -37,9 +37,7 @@ _SHORTLIST = 5
 
 
 def _fold(text: str) -> str:
-    if not text.isascii():
-        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text.casefold().translate(_PUNCTUATION))
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", without_accents(text).casefold().translate(_PUNCTUATION))
 
 
 @lru_cache(maxsize=16384)
