@@ -1,12 +1,12 @@
 """The suite that ships with the package: 16 fictional personas and 50 tasks, all model-written and model-labelled."""
 
 import hashlib
-import json
 from functools import cache
 
 from etapp_langgraph.suites.bundled.personas import bundled_personas
 from etapp_langgraph.suites.bundled.tasks import bundled_tasks
 from etapp_langgraph.suites.catalogues import bundled_catalogues, catalogues_fingerprint
+from etapp_langgraph.suites.content import content_bytes
 from etapp_langgraph.suites.suite import Suite
 
 VERSION = "1.0"
@@ -18,8 +18,7 @@ def bundled_suite() -> Suite:
     personas, tasks = bundled_personas(), bundled_tasks()
     digest = hashlib.sha256(f"{VERSION} {catalogues_fingerprint()}".encode())
     for item in (*personas, *tasks):
-        # Without defaults, so that a new optional field in the schema leaves old scores comparable.
-        digest.update(json.dumps(item.model_dump(mode="json", exclude_defaults=True), sort_keys=True).encode())
+        digest.update(content_bytes(item))
     return Suite(
         name="bundled",
         version=VERSION,

@@ -16,6 +16,7 @@ from etapp_langgraph.suites.catalogues.products import products
 from etapp_langgraph.suites.catalogues.restaurants import restaurants_in
 from etapp_langgraph.suites.catalogues.tables import read_table
 from etapp_langgraph.suites.catalogues.weather import weather_in
+from etapp_langgraph.suites.content import content_bytes
 
 __all__ = ["bundled_catalogues", "catalogues_fingerprint"]
 
@@ -48,8 +49,7 @@ def catalogues_fingerprint() -> str:
     for table in ("airlines", "cities", "climate", "timetable"):
         digest.update(json.dumps([dict(row) for row in read_table(table)]).encode())
     for row in _fingerprinted_rows(bundled_catalogues()):
-        # Without defaults, so that a new optional field in the schema leaves old scores comparable.
-        digest.update(json.dumps(row.model_dump(mode="json", exclude_defaults=True), sort_keys=True).encode())
+        digest.update(content_bytes(row))
     return digest.hexdigest()[:16]
 
 

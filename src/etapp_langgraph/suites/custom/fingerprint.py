@@ -16,6 +16,7 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.suites.catalogues import catalogues_fingerprint
+from etapp_langgraph.suites.content import content_of
 
 
 def fingerprint(
@@ -28,10 +29,10 @@ def fingerprint(
     tool_code: Sequence[str],
 ) -> str:
     content = {
-        "personas": [_dump(persona) for persona in personas],
-        "tasks": [_dump(task) for task in tasks],
+        "personas": [content_of(persona) for persona in personas],
+        "tasks": [content_of(task) for task in tasks],
         "catalogues": [catalogues_fingerprint() if kept_catalogues else None, sorted(kept_catalogues)],
-        "rows": {table: [_dump(row) for row in rows] for table, rows in added_rows.items() if rows},
+        "rows": {table: [content_of(row) for row in rows] for table, rows in added_rows.items() if rows},
         "tools": {
             name: [api.schema, api.category, api.preferences, api.writes, api.hints]
             for name, api in apis.items()
@@ -60,11 +61,6 @@ def code_of(function: Any) -> str:
                         f"{name} = {json.dumps(sorted(value) if isinstance(value, set | frozenset) else value)}"
                     )
     return "\n".join(parts)
-
-
-def _dump(model: BaseModel) -> Any:
-    # Without defaults, so that spelling one out, or a new optional field in the schema, changes nothing.
-    return model.model_dump(mode="json", exclude_defaults=True)
 
 
 def _source(definition: Any) -> str:

@@ -12,6 +12,7 @@ from etapp_langgraph.schema.base import Dimension
 from etapp_langgraph.schema.checks import Check
 from etapp_langgraph.schema.task import KeyPoint, Task
 from etapp_langgraph.schema.values import escape
+from etapp_langgraph.suites.content import content_of
 from etapp_langgraph.suites.release.files import Clone, reading
 
 INSTRUCTIONS = "data/instruction/instruction.json"
@@ -32,7 +33,7 @@ def read_tasks(clone: Clone) -> tuple[Task, ...]:
     for number, (instruction, line) in enumerate(zip(instructions, _first_lines(text, len(instructions)), strict=True)):
         with reading(clone.root / INSTRUCTIONS, line, f"instruction {number}"):
             tasks.append(_task(number, instruction))
-    clone.record([task.model_dump(mode="json", exclude_defaults=True) for task in tasks])
+    clone.record([content_of(task) for task in tasks])
     return tuple(tasks)
 
 
