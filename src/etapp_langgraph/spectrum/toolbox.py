@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.spectrum.data import App, AppApi, Parameter, Toolset
 from etapp_langgraph.spectrum.matching import fold_name
 
@@ -19,10 +20,6 @@ MAX_NAME_LENGTH = 64
 def function_schema(name: str, description: str, properties: JsonDict, required: Collection[str]) -> JsonDict:
     parameters = object_schema(properties, required)
     return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
-
-
-def object_schema(properties: JsonDict, required: Collection[str]) -> JsonDict:
-    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
 
 
 DECLINE_SCHEMA = function_schema(

@@ -10,6 +10,7 @@ from etapp_langgraph.eval.judge.transcript import quote, render_transcript, sect
 from etapp_langgraph.graphs.readers.loose_json import find_json, strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.schema.run import CaseCard
 
 OVERALL = "overall"
@@ -57,10 +58,7 @@ def pair_messages(card: CaseCard, episodes: Sequence[Episode], criteria: Sequenc
 
 def choice_schema(criteria: Sequence[str]) -> JsonDict:
     properties = {"reason": {"type": "string"}} | {n: {"type": "string", "enum": ["A", "B", "tie"]} for n in criteria}
-    required = list(properties)
-    return {"title": "choice", "type": "object", "properties": properties, "required": required} | {
-        "additionalProperties": False
-    }
+    return {"title": "choice", **object_schema(properties)}
 
 
 def read_choice(text: str, criteria: Sequence[str], episodes: Sequence[Episode]) -> Choice:

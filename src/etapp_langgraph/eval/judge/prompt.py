@@ -8,6 +8,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from etapp_langgraph.eval.judge.transcript import quote, render_transcript, section
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.schema.run import CardPoint, CaseCard
 
 _TASK = """\
@@ -74,11 +75,9 @@ def relevant_preferences(card: CaseCard, episode: Episode) -> dict[str, JsonDict
 
 def reply_schema(points: int) -> JsonDict:
     text = {"type": "string"}
-    mark = _object(id={"type": "integer"}, reason=text, evidence=text, mark={"type": "integer", "enum": [0, 1, 2]})
-    scores = _object(**{name: {"type": "integer", "enum": [0, 1, 2, 3, 4, 5]} for name in DIMENSIONS})
+    mark = object_schema(
+        {"id": {"type": "integer"}, "reason": text, "evidence": text, "mark": {"type": "integer", "enum": [0, 1, 2]}}
+    )
+    scores = object_schema({name: {"type": "integer", "enum": [0, 1, 2, 3, 4, 5]} for name in DIMENSIONS})
     marks = {"key_points": {"type": "array", "items": mark, "minItems": points, "maxItems": points}} if points else {}
-    return {"title": "verdict", **_object(**marks, scores=scores)}
-
-
-def _object(**properties: JsonDict) -> JsonDict:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return {"title": "verdict", **object_schema({**marks, "scores": scores})}

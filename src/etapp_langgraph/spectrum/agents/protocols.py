@@ -12,6 +12,7 @@ from etapp_langgraph.graphs.readers import read_native, was_cut_off
 from etapp_langgraph.graphs.readers.loose_json import Unreadable, find_json, strip_reasoning
 from etapp_langgraph.graphs.readers.written_calls import as_arguments
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.spectrum.agents import prompts
 from etapp_langgraph.spectrum.data import Call
 from etapp_langgraph.spectrum.matching import fold_name, is_blank
@@ -21,7 +22,6 @@ from etapp_langgraph.spectrum.toolbox import (
     Function,
     Toolbox,
     function_schema,
-    object_schema,
 )
 
 CHOOSE_DOMAIN = "choose_domain"
@@ -103,7 +103,7 @@ class Native(ReplyProtocol):
 
 class Json(ReplyProtocol):
     def domain_form(self) -> Form:
-        schema = object_schema(self._domain_property(), ["domain"])
+        schema = object_schema(self._domain_property())
         return Form('Reply with one JSON object: {"domain": "..."}', json_schema=schema)
 
     def call_form(self, functions: Sequence[Function]) -> Form:
@@ -123,7 +123,7 @@ class Json(ReplyProtocol):
         shapes.append({DECLINE: {"type": "string", "minLength": 1, "maxLength": 200}})
         if self.reasoning:
             shapes = [{"reasoning": {"type": "string", "maxLength": 600}, **shape} for shape in shapes]
-        schema = {"anyOf": [object_schema(shape, shape) for shape in shapes]}
+        schema = {"anyOf": [object_schema(shape) for shape in shapes]}
         return Form(instructions, json_schema=schema, apps=prompts.describe_apps(functions))
 
     def example_reply(self, reason: str, call: Call | None) -> str:
