@@ -18,6 +18,7 @@ from etapp_langgraph.errors import EtappError, FileError, did_you_mean
 from etapp_langgraph.eval.runs.jsonl import Record, complete_lines, decode
 from etapp_langgraph.eval.runs.run import CASES, EPISODES, VERDICTS, Run
 from etapp_langgraph.eval.stats.intervals import Clusters
+from etapp_langgraph.schema.base import SEARCH_TOOL
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard, Manifest
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
@@ -237,7 +238,7 @@ class _Lines(Generic[Record]):
 def _search_hits(episode: Episode) -> set[str]:
     hits: set[str] = set()
     for call in episode.tool_calls:
-        if call.name == "search_tools" and call.ok:
+        if call.name == SEARCH_TOOL and call.ok:
             try:
                 hits.update(hit["name"] for hit in from_json(call.result)["data"])
             except (ValueError, KeyError, TypeError):

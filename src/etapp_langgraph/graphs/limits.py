@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.sandbox.results import MIN_RESULT_CHARS
+from etapp_langgraph.sandbox.results import DEFAULT_RESULT_CHARS, MIN_RESULT_CHARS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +16,7 @@ class Limits:
     """Calls run from one reply. The others get an error result, and can be made again."""
     max_calls: int = 50
     """Calls in all. Asking for one more stops the graph."""
-    max_result_chars: int = 8192
+    max_result_chars: int = DEFAULT_RESULT_CHARS
     """The size of one tool result."""
     max_format_errors: int = 3
     """Unreadable replies in a row."""

@@ -23,7 +23,7 @@ from etapp_langgraph.integrations.user_store import NAMESPACE, read_item, user_k
 from etapp_langgraph.memory import Memory, build_memory, render_facts, render_memory
 from etapp_langgraph.models.scope import run_blocking
 from etapp_langgraph.sandbox import results
-from etapp_langgraph.schema.base import JsonDict, PreferenceMode
+from etapp_langgraph.schema.base import DOC_TOOL, JsonDict, PreferenceMode
 from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools import Scene, ToolRetriever, current_scene, get_search_tools
 from etapp_langgraph.tools.finder import search_apis
@@ -32,7 +32,6 @@ from etapp_langgraph.tools.scene import check_options
 ToolResult = ToolMessage | Command[Any]
 Recall = Callable[[BaseStore, str], Awaitable[Memory]]
 
-_DOC_TOOL = "get_tool_doc"
 _UNLOCKED, _REVEALED = "unlocked", "revealed"
 
 
@@ -131,7 +130,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         if name in self._locked and name not in _noted(request.state["messages"], _UNLOCKED):
             return _refusal(request, scene)
         result = await run(request)
-        if name != _DOC_TOOL or not self._locked or not isinstance(result, ToolMessage) or result.status == "error":
+        if name != DOC_TOOL or not self._locked or not isinstance(result, ToolMessage) or result.status == "error":
             return result
         # In an episode the scene has already put the preferences in.
         known = await recall(_store(request.runtime), user) if user else Memory()
@@ -212,7 +211,7 @@ def _categories(tools: Iterable[object]) -> list[str]:
 
 
 def _noted(messages: Sequence[AnyMessage], key: str) -> list[str]:
-    notes = (message.artifact for message in messages if isinstance(message, ToolMessage) and message.name == _DOC_TOOL)
+    notes = (message.artifact for message in messages if isinstance(message, ToolMessage) and message.name == DOC_TOOL)
     return list(dict.fromkeys(name for note in notes if isinstance(note, Mapping) for name in note.get(key, ())))
 
 

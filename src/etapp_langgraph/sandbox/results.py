@@ -15,6 +15,7 @@ from etapp_langgraph.schema.base import JsonDict, format_time
 from etapp_langgraph.schema.text import whole_characters
 
 MIN_RESULT_CHARS = 256
+DEFAULT_RESULT_CHARS = 8192
 
 T_co = TypeVar("T_co", covariant=True)
 

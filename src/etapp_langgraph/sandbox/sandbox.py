@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from etapp_langgraph.errors import EtappError, ToolError, did_you_mean
 from etapp_langgraph.sandbox import results
@@ -14,10 +14,8 @@ from etapp_langgraph.sandbox.times import read_timestamp
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
-from etapp_langgraph.schema.episode import Change, ToolCall
+from etapp_langgraph.schema.episode import CallFailure, Change, ToolCall
 from etapp_langgraph.schema.persona import Persona
-
-Failure = Literal["unknown_tool", "not_offered", "invalid_arguments", "refused", "limit"]
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +24,7 @@ class _Outcome(NamedTuple):
     args: JsonDict
     result: str
     ok: bool = False
-    failure: Failure | None = None
+    failure: CallFailure | None = None
     changes: tuple[Change, ...] = ()
     fault: str | None = None
 
@@ -57,7 +55,7 @@ class Sandbox:
         self.max_calls: int | None = None
         self.over_limit = False
         self.fault: str | None = None
-        self._max_result_chars = 8192
+        self._max_result_chars = results.DEFAULT_RESULT_CHARS
         self._offered = tuple(apis)
         self._hint = ""
         self._turn = -1
@@ -102,7 +100,7 @@ class Sandbox:
             finally:
                 self.world.roll_back()
 
-    def reject(self, name: Any, args: Any, message: str, failure: Failure) -> ToolCall:
+    def reject(self, name: Any, args: Any, message: str, failure: CallFailure) -> ToolCall:
         """Log an attempt that never reached a tool."""
         with self._running:
             return self._log(
@@ -175,7 +173,7 @@ class Sandbox:
             )
         return outcome._replace(args=arguments.logged) if arguments else outcome
 
-    def _fail(self, args: Any, message: str, failure: Failure | None) -> _Outcome:
+    def _fail(self, args: Any, message: str, failure: CallFailure | None) -> _Outcome:
         sent = {} if args is None else results.loggable(args)
         text = results.error(message, self.max_result_chars)
         return _Outcome(sent if isinstance(sent, dict) else {"input": sent}, text, failure=failure)

@@ -16,6 +16,9 @@ SETTINGS: tuple[Setting, ...] = get_args(Setting)
 PreferenceMode = Literal["needed", "all", "none"]
 PREFERENCE_MODES: tuple[PreferenceMode, ...] = get_args(PreferenceMode)
 
+# The two tools that the retrieval setting starts with.
+SEARCH_TOOL, DOC_TOOL = FINDER_TOOLS = ("search_tools", "get_tool_doc")
+
 PREFERENCE_CATEGORIES = (
     "calendar",
     "email",

@@ -17,6 +17,7 @@ StopReason = Literal[
     "timeout",
     "error",
 ]
+CallFailure = Literal["unknown_tool", "not_offered", "invalid_arguments", "refused", "limit"]
 
 
 class Change(Data):
@@ -37,7 +38,7 @@ class ToolCall(Data):
     """The JSON text that the agent received."""
     turn: int = 0
     """The model turn that made the call. Calls of one turn could not see each other's results."""
-    failure: Literal["unknown_tool", "not_offered", "invalid_arguments", "refused", "limit"] | None = None
+    failure: CallFailure | None = None
     changes: tuple[Change, ...] = ()
 
 

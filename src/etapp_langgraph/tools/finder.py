@@ -13,8 +13,8 @@ from pydantic import Field
 from etapp_langgraph.errors import ToolError
 from etapp_langgraph.memory import render_facts
 from etapp_langgraph.sandbox import Api
-from etapp_langgraph.sandbox.results import Noted, Verbatim, shown
-from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.sandbox.results import DEFAULT_RESULT_CHARS, Noted, Verbatim, shown
+from etapp_langgraph.schema.base import SEARCH_TOOL, JsonDict
 from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools.retriever import ToolRetriever
 
@@ -35,7 +35,9 @@ class Locks(Protocol):
 class ToolFinder:
     """The docstrings of its first two methods are what the agent reads."""
 
-    def __init__(self, retriever: ToolRetriever, locks: Locks | None = None, max_result_chars: int = 8192) -> None:
+    def __init__(
+        self, retriever: ToolRetriever, locks: Locks | None = None, max_result_chars: int = DEFAULT_RESULT_CHARS
+    ) -> None:
         self._retriever, self._locks, self._room = retriever, locks, max_result_chars - _RESERVED_CHARS
 
     def search_tools(
@@ -98,7 +100,7 @@ def search_apis() -> Mapping[str, Api]:
 def queries_in(name: str, args: Any) -> list[str]:
     """What a call will search for. Embedding it beforehand keeps slow work, and its errors, out of the sandbox."""
     try:
-        return _queries(search_apis()[name].validate(args)["keywords"]) if name == "search_tools" else []
+        return _queries(search_apis()[name].validate(args)["keywords"]) if name == SEARCH_TOOL else []
     except ToolError:
         return []
 

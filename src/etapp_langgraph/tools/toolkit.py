@@ -20,8 +20,6 @@ from etapp_langgraph.tools.scene import Scene, current_scene, known_tools
 
 OUTSIDE_AN_EPISODE = "was called outside an episode"
 
-_RESULT_CHARS = 8192
-
 
 def get_tools(
     sandbox: Sandbox | None = None,
@@ -103,12 +101,14 @@ class _Searcher:
     def call(self, name: str, args: Any = None) -> ToolCall:
         if self.scene:
             return self.scene.search(name, args, self.retriever)
-        api = ToolFinder(self.retriever, max_result_chars=_RESULT_CHARS).api(name)
+        api = ToolFinder(self.retriever).api(name)
         try:
             arguments = api.bind(args, None)
-            text = results.success(api(**arguments.typed), _RESULT_CHARS, None)
+            text = results.success(api(**arguments.typed), results.DEFAULT_RESULT_CHARS, None)
         except ToolError as error:
-            return ToolCall(name=name, args={}, ok=False, result=results.error(str(error), _RESULT_CHARS))
+            return ToolCall(
+                name=name, args={}, ok=False, result=results.error(str(error), results.DEFAULT_RESULT_CHARS)
+            )
         return ToolCall(name=name, args=arguments.logged, ok=True, result=text)
 
     async def acall(self, name: str, args: Any = None) -> ToolCall:

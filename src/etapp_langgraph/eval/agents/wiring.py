@@ -6,6 +6,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.schema.base import DOC_TOOL
 from etapp_langgraph.schema.episode import StopReason
 from etapp_langgraph.tools.scene import Scene
 from etapp_langgraph.tools.toolkit import OUTSIDE_AN_EPISODE
@@ -99,10 +100,10 @@ class SceneWatch(Watch):
             NO_MEMORY: bool(self.conversation) and not self._memory_seen,
             NO_ANSWER: stop_reason == "no_answer",
             PAUSED: stop_reason == "interrupted",
-            NO_SEARCH_TOOLS: retrieval and bool(self._all_bound) and "get_tool_doc" not in self._all_bound,
+            NO_SEARCH_TOOLS: retrieval and bool(self._all_bound) and DOC_TOOL not in self._all_bound,
             NO_SANDBOX_TOOLS: bool(self._all_bound)
             and not self._scene.sandbox.calls
-            and self._all_bound.isdisjoint({*self._scene.sandbox.apis, "get_tool_doc"}),
+            and self._all_bound.isdisjoint({*self._scene.sandbox.apis, DOC_TOOL}),
             NO_CALL_ARRIVED: self._asked_for_tools
             and not self._scene.sandbox.calls
             and stop_reason != "interrupted"

@@ -6,14 +6,13 @@ from dataclasses import replace
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.checks.examiner import Examiner
 from etapp_langgraph.eval.checks.outcome import Outcome
-from etapp_langgraph.schema.base import DIMENSIONS
+from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import CHECKS, Mark, Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.fields import Unresolved
 
-_SEARCH_TOOLS = ("search_tools", "get_tool_doc")
 _LIMITS = ("turn_limit", "call_limit", "context_overflow", "timeout")
 
 
@@ -69,7 +68,7 @@ def _unearned(outcome: Outcome) -> Outcome:
 def _failures(case: Case, episode: Episode, outcomes: Mapping[int, Outcome]) -> tuple[str, ...]:
     missed = {position: outcome for position, outcome in outcomes.items() if not outcome.passed}
     needs = [tools for outcome in missed.values() for tools in outcome.needs]
-    calls = [call for call in episode.tool_calls if call.name not in _SEARCH_TOOLS]
+    calls = [call for call in episode.tool_calls if call.name not in FINDER_TOOLS]
     reachable = {*episode.offered_tools, *(call.name for call in calls if call.failure != "not_offered")}
     # Outside retrieval, a task's own tools are always on offer.
     locked = set(case.task.tools) - reachable

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.proof.spam import spam_script
 from etapp_langgraph.sandbox import Sandbox
-from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.base import DOC_TOOL, JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, Solution, SolutionCall, SolutionTurn
@@ -50,11 +50,11 @@ def _within_reach(scene: Scene) -> tuple[str, ...]:
 def with_retrieval(script: Script, scene: Scene, also: Sequence[str] = ()) -> Script:
     """The script, after a turn that unlocks its tools, and `also` those whose preferences it uses, if need be."""
     names = list(dict.fromkeys([*(call.tool for turn in script.turns for call in turn.calls), *also]))
-    if scene.setting != "retrieval" or not names or "get_tool_doc" in names:
+    if scene.setting != "retrieval" or not names or DOC_TOOL in names:
         return script
     unlock = SolutionTurn(
         thought="I'll read the docs of the tools that this needs.",
-        calls=(SolutionCall(tool="get_tool_doc", args={"tools_name": names}),),
+        calls=(SolutionCall(tool=DOC_TOOL, args={"tools_name": names}),),
     )
     return script.model_copy(update={"turns": (unlock, *script.turns)})
 

@@ -20,7 +20,7 @@ from etapp_langgraph.graphs.protocols import Native
 from etapp_langgraph.graphs.readers import Call, Reading
 from etapp_langgraph.graphs.state import AgentState
 from etapp_langgraph.sandbox import Sandbox
-from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.base import DOC_TOOL, SEARCH_TOOL, JsonDict, PreferenceMode, Setting
 from etapp_langgraph.tools.retriever import ToolRetriever
 from etapp_langgraph.tools.scene import Scene
 
@@ -80,12 +80,12 @@ def _next_step(state: AgentState, scene: Scene) -> Reading:
 
 
 def _finding(request: str, made: dict[str, tuple[JsonDict, str]]) -> Call | None:
-    if "search_tools" not in made:
+    if SEARCH_TOOL not in made:
         phrases = [clause for clause in clauses(request) if keywords(clause)][:_MOST_SEARCHES]
-        return Call("search_tools", {"keywords": phrases or [request]})
-    found = json.loads(made["search_tools"][1]).get("data", ())
-    if found and "get_tool_doc" not in made:
-        return Call("get_tool_doc", {"tools_name": [tool["name"] for tool in found[:_MOST_DOCS]]})
+        return Call(SEARCH_TOOL, {"keywords": phrases or [request]})
+    found = json.loads(made[SEARCH_TOOL][1]).get("data", ())
+    if found and DOC_TOOL not in made:
+        return Call(DOC_TOOL, {"tools_name": [tool["name"] for tool in found[:_MOST_DOCS]]})
     return None
 
 

@@ -10,12 +10,11 @@ from types import MappingProxyType, ModuleType
 
 from etapp_langgraph.errors import EtappError, FileError
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
+from etapp_langgraph.schema.base import FINDER_TOOLS
 from etapp_langgraph.suites.custom.document import Node
 from etapp_langgraph.suites.custom.files import Files
 from etapp_langgraph.suites.custom.fingerprint import code_of
 from etapp_langgraph.suites.custom.typed import items
-
-_SEARCH_TOOLS = ("search_tools", "get_tool_doc")
 
 
 def load_tools(node: Node | None, files: Files, given: Sequence[Api]) -> tuple[Mapping[str, Api], list[str]]:
@@ -42,7 +41,7 @@ def load_tools(node: Node | None, files: Files, given: Sequence[Api]) -> tuple[M
 
 
 def _register(api: Api, apis: dict[str, Api]) -> None:
-    if api.name in _SEARCH_TOOLS or apis.setdefault(api.name, api) is not api:
+    if api.name in FINDER_TOOLS or apis.setdefault(api.name, api) is not api:
         raise EtappError(f"There is already a tool named {api.name!r}. Give yours another name.")
     # Built now, so that a parameter that JSON cannot carry is refused at load and not in an episode.
     _ = api.schema
