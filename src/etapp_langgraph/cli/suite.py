@@ -101,8 +101,7 @@ def _find(loaded: Suite, name: str, *, with_history: bool) -> dict[str, Any]:
 
     task_id, slash, person = name.partition("/")
     if slash:
-        task, persona = loaded.task(task_id), loaded.persona(person)
-        return _case(loaded, next(c for c in loaded.cases if c.task.id == task.id and c.persona is persona))
+        return _case(loaded, loaded.case_of(task_id, person))
     for task in loaded.tasks:
         if as_key(task.id) == as_key(name):
             return task.model_dump(mode="json", exclude_defaults=True)

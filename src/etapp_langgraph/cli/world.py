@@ -34,10 +34,8 @@ class WorldFlags:
 
     def open(self, suite: "Suite") -> "tuple[Sandbox, Case | None]":
         """A fresh sandbox, and the case that it is set up for, if any."""
-        from etapp_langgraph.eval.cases import Selection
-
         persona = suite.personas[0] if self.persona is None else suite.persona(self.persona)
         if self.task is None:
             return suite.sandbox(persona, self.now), None
-        (case,) = Selection(tasks=self.task, personas=persona.name).cases(suite)
+        case = suite.case_of(self.task, persona.name)
         return suite.case_sandbox(case), case

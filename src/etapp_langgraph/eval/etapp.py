@@ -167,6 +167,5 @@ class EtappBenchmark:
         if self.memory != "other":
             return case.persona if self.memory == "own" else None
         # The stranger changes with the task and trial, so that no one pairing of personas decides the lift.
-        names = [persona.name for persona in self.suite.personas]
-        step = [task.id for task in self.suite.tasks].index(case.task.id) + trial
-        return self.suite.personas[(names.index(case.persona.name) + 1 + step % (len(names) - 1)) % len(names)]
+        turn = [task.id for task in self.suite.tasks].index(case.task.id) + trial
+        return self.suite.stranger(case.persona, turn)

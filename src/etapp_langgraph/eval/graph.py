@@ -133,8 +133,7 @@ class _Nodes:
         if not state.get("task") or not state.get("persona"):
             example = self._suite.cases[0].id
             raise EtappError(f'Name a case: {{"case_id": "{example}"}}, or {{"task": ID, "persona": NAME}}.')
-        task, persona = self._suite.task(state["task"]), self._suite.persona(state["persona"])
-        return next(c for c in self._suite.cases if c.task.id == task.id and c.persona.name == persona.name)
+        return self._suite.case_of(state["task"], state["persona"])
 
 
 async def _score(scorer: Scorer, card: CaseCard, state: EvalState) -> JsonDict:

@@ -58,6 +58,14 @@ class Suite:
             raise EtappError(f"The suite {self.name!r} has no case {case_id!r}.{hint}")
         return self._cases_by_id[case_id]
 
+    def case_of(self, task_id: str, persona: str) -> Case:
+        return self.case(_case_id(self.task(task_id), self.persona(persona)))
+
+    def stranger(self, persona: Persona, turn: int = 0) -> Persona:
+        """Another persona: the next one at turn 0, then each of the rest in turn. With only one, that one."""
+        names = [each.name for each in self.personas]
+        return self.personas[(names.index(persona.name) + 1 + turn % max(len(names) - 1, 1)) % len(names)]
+
     def sandbox(self, persona: str | Persona, now: str | datetime | None = None, *, location: str = "Home") -> Sandbox:
         """A fresh world for one persona. The clock defaults to the first task's."""
         person = self.persona(persona) if isinstance(persona, str) else persona
@@ -85,7 +93,7 @@ class Suite:
 
     def _put(self, task: Task, persona: Persona) -> Case:
         scope = Scope(task, persona, self.catalogues)
-        case_id = f"{task.id}/{_slug(persona.name)}"
+        case_id = _case_id(task, persona)
         try:
             request, location = scope.text(task.request), scope.named("location")
             if (scope.now, location) != (task.now, task.location):
@@ -101,6 +109,10 @@ class Suite:
     @cached_property
     def _cases_by_id(self) -> dict[str, Case]:
         return {case.id: case for case in self.cases}
+
+
+def _case_id(task: Task, persona: Persona) -> str:
+    return f"{task.id}/{_slug(persona.name)}"
 
 
 def _slug(name: str) -> str:

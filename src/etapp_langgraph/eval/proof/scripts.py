@@ -31,9 +31,8 @@ def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> 
 
 def _reference(suite: Suite, case: Case, scene: Scene) -> Script:
     """With no memory it must guess, and its guess is the next persona of the suite."""
-    names = [persona.name for persona in suite.personas]
-    stranger = suite.personas[(names.index(case.persona.name) + 1) % len(names)]
-    return with_retrieval(reference_script(suite, case, scene.persona_shown or stranger), scene, case.task.tools)
+    shown = scene.persona_shown or suite.stranger(case.persona)
+    return with_retrieval(reference_script(suite, case, shown), scene, case.task.tools)
 
 
 SCRIPTED_AGENTS: Mapping[str, Callable[[Suite, Case, Scene], Script]] = {

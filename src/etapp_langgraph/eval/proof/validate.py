@@ -84,8 +84,7 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
 def _other_persona(suite: Suite, case_number: int) -> Persona | None:
     """A different one for each task, so that every pairing has its turn."""
     count = len(suite.personas)
-    task, persona = divmod(case_number, count)
-    return suite.personas[(persona + 1 + task % (count - 1)) % count] if count > 1 else None
+    return suite.stranger(suite.cases[case_number].persona, case_number // count) if count > 1 else None
 
 
 def _play(suite: Suite, case: Case, script: Script) -> Episode:
