@@ -150,6 +150,18 @@ class Ledger:
         """Whether each task is put to several personas, so that a key point's wording varies within a task."""
         return self.manifest.benchmark == "etapp"
 
+    @property
+    def finished(self) -> list[Entry]:
+        """The entries that did not break off. Only these can be scored."""
+        return [entry for entry in self.entries if entry.error is None]
+
+    def is_scored(self, entry: Entry) -> bool:
+        """Whether the checks and every judge gave it scores."""
+        return all(entry.scores(scorer) is not None for scorer in self.scorers)
+
+    def shared_scorers(self, other: "Ledger") -> list[str]:
+        return [scorer for scorer in self.scorers if scorer in other.scorers]
+
     def trial_scores(self, scorer: str, dimension: str) -> dict[str, list[float]]:
         """The scores of each case that has any."""
         if dimension not in self.dimensions:

@@ -8,6 +8,7 @@ from typing import Any
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.eval.evaluate import aevaluate, evaluate
+from etapp_langgraph.eval.ledger import MET, scorer_names
 from etapp_langgraph.eval.runs.run import REPORT, Run
 from etapp_langgraph.eval.tables import counted, printable
 from etapp_langgraph.integrations.marks import describe_mark
@@ -74,7 +75,7 @@ class _Bar:
             marks = tuple(mark for mark in verdict.marks if mark.dimension in self._dimensions)
             verdicts[verdict.case_id, verdict.trial].append(verdict.model_copy(update={"marks": marks}))
         episodes = sorted(run.episodes(), key=lambda episode: (episode.case_id, episode.trial))
-        judges = [CHECKS, *(judge.name for judge in run.manifest.judges)]
+        judges = scorer_names(run.manifest)
         scored = [(episode, verdicts[episode.case_id, episode.trial]) for episode in episodes]
         faults = [_fault(episode, own, judges) for episode, own in scored]
         headlines = self._shortfalls([verdict for _, own in scored for verdict in own], judges)
@@ -94,7 +95,7 @@ class _Bar:
     def _shortfalls(self, verdicts: Sequence[Verdict], judges: Sequence[str]) -> list[str]:
         lines = []
         for judge in judges:
-            met = [mark.mark == 2 for verdict in verdicts if verdict.judge == judge for mark in verdict.marks]
+            met = [mark.mark == MET for verdict in verdicts if verdict.judge == judge for mark in verdict.marks]
             if met and sum(met) / len(met) < self._at_least:
                 lines.append(
                     f"By {judge}, the agent met {sum(met)} of {counted(len(met), 'key point')}, "
@@ -120,7 +121,7 @@ def _account(run: Run, episode: Episode, verdicts: Sequence[Verdict], fault: str
     lines = [fault] if fault else []
     for verdict in sorted(verdicts, key=lambda verdict: verdict.judge):
         by = "" if verdict.judge == CHECKS else f"by {verdict.judge}, "
-        lines += [by + describe_mark(mark) for mark in verdict.marks if mark.mark < 2]
+        lines += [by + describe_mark(mark) for mark in verdict.marks if mark.mark < MET]
     if not lines:
         return ""
     if episode.error is None:

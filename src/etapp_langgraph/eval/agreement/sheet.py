@@ -40,10 +40,10 @@ def write_sheet(ledger: Ledger, path: Path, *, limit: int | None = None, seed: i
     """Write what a judge sees, with empty score columns and nothing from any verdict. Returns the number of rows."""
     if path.exists():
         raise FileError(path, "already exists, and may hold somebody's scores. Choose another name.")
-    playable = [entry for entry in ledger.entries if entry.error is None]
-    if not playable:
+    finished = ledger.finished
+    if not finished:
         raise EtappError(f"{ledger.run.path} has no finished episode to score.")
-    chosen = spread_sample(playable, limit, seed, lambda entry: (entry.case.task_id, entry.case.persona))
+    chosen = spread_sample(finished, limit, seed, lambda entry: (entry.case.task_id, entry.case.persona))
     # Shuffled, so that neither tiredness nor the previous row favours a task.
     chosen.sort(key=lambda entry: hashlib.sha256(f"{seed}:{entry.case.case_id}:{entry.trial}".encode()).digest())
     write_csv(path, list(_row(ledger, chosen[0])), (_row(ledger, entry) for entry in chosen))

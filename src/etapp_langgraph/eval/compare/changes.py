@@ -16,7 +16,7 @@ LISTED_POINTS = 10
 def case_changes(before: Ledger, after: Ledger) -> JsonDict:
     """Every case that moved, furthest first. A change is a share of the scale, averaged over scorers and dimensions."""
     moves = defaultdict(list)
-    for scorer in _shared_scorers(before, after):
+    for scorer in after.shared_scorers(before):
         for dimension in after.dimensions:
             old = before.case_scores(scorer, dimension)
             for case, score in after.case_scores(scorer, dimension).items():
@@ -29,7 +29,7 @@ def case_changes(before: Ledger, after: Ledger) -> JsonDict:
 def point_changes(before: Ledger, after: Ledger) -> JsonDict:
     """The key points that moved most. A change is the net number of cases that came to meet one."""
     moved = []
-    for scorer in _shared_scorers(before, after):
+    for scorer in after.shared_scorers(before):
         old = _shares_met((entry, mark) for entry in before.entries for mark in entry.marks(scorer))
         for point in marked_points(after, scorer):
             new = _shares_met(zip(point.entries, point.marks, strict=True))
@@ -67,10 +67,6 @@ def token_change(before: Ledger, after: Ledger) -> JsonDict | None:
     }
 
 
-def _shared_scorers(before: Ledger, after: Ledger) -> list[str]:
-    return [scorer for scorer in after.scorers if scorer in before.scorers]
-
-
 def _shares_met(marks: Iterable[tuple[Entry, PointMark]]) -> dict[tuple[str, int, str], float]:
     """The text is part of the key, so that an edited suite never pairs two different key points."""
     trials = defaultdict(list)
@@ -81,9 +77,9 @@ def _shares_met(marks: Iterable[tuple[Entry, PointMark]]) -> dict[tuple[str, int
 
 def _case_tokens(ledger: Ledger) -> dict[str, float]:
     trials = defaultdict(list)
-    for entry in ledger.entries:
+    for entry in ledger.finished:
         read, written = entry.spend.input_tokens, entry.spend.output_tokens
-        if entry.error is None and read is not None and written is not None:
+        if read is not None and written is not None:
             trials[entry.case.case_id].append(read + written)
     return {case: fmean(tokens) for case, tokens in trials.items()}
 

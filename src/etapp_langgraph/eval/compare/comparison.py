@@ -14,7 +14,7 @@ from etapp_langgraph.eval.ledger import Ledger
 from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.eval.summary import summarize_ledger
 from etapp_langgraph.eval.summary.differences import add_verdicts, flatten, paired_differences
-from etapp_langgraph.eval.summary.wording import run_title
+from etapp_langgraph.eval.summary.wording import caveats, run_title
 from etapp_langgraph.eval.tables import counted
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION
@@ -93,15 +93,14 @@ def run_labels(paths: Sequence[Path]) -> list[str]:
 def _run_json(label: str, ledger: Ledger) -> JsonDict:
     summary, manifest = summarize_ledger(ledger), ledger.manifest
     described = {"label": label, "title": run_title(manifest), "settings": manifest.settings}
-    notes = [*manifest.notes, *(f"{judge.name}: {judge.note}" for judge in manifest.judges if judge.note)]
-    return described | {"notes": notes} | {name: summary[name] for name in _RUN_FACTS}
+    return described | {"notes": caveats(manifest)} | {name: summary[name] for name in _RUN_FACTS}
 
 
 def _left_out(label: str, ledger: Ledger) -> str | None:
-    playable = [entry for entry in ledger.entries if entry.error is None]
+    finished = ledger.finished
     gaps = {
-        "failed": len(ledger.entries) - len(playable),
-        "unscored": sum(any(entry.scores(scorer) is None for scorer in ledger.scorers) for entry in playable),
+        "failed": len(ledger.entries) - len(finished),
+        "unscored": sum(not ledger.is_scored(entry) for entry in finished),
         "not played": ledger.planned - len(ledger.entries),
     }
     if not any(gaps.values()):

@@ -122,8 +122,8 @@ def _criteria(ledger: Ledger) -> tuple[str, ...]:
 
 
 def _played_by_both(before: Ledger, after: Ledger) -> list[tuple[Entry, Entry]]:
-    old = {(entry.case.case_id, entry.trial): entry for entry in before.entries if entry.error is None}
-    return [(old[key], e) for e in after.entries if e.error is None and (key := (e.case.case_id, e.trial)) in old]
+    old = {(entry.case.case_id, entry.trial): entry for entry in before.finished}
+    return [(old[key], e) for e in after.finished if (key := (e.case.case_id, e.trial)) in old]
 
 
 def _win_rate(ledger: Ledger, rulings: list[JsonDict], criterion: str) -> JsonDict:

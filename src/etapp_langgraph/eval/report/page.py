@@ -42,7 +42,7 @@ def write_report(run: Run) -> Path:
 def _outcomes(entry: Entry, ledger: Ledger) -> list[str]:
     if entry.error is not None:
         return ["failed"]
-    outcomes = ["unscored" if any(entry.scores(scorer) is None for scorer in ledger.scorers) else "scored"]
+    outcomes = ["scored" if ledger.is_scored(entry) else "unscored"]
     if any(mark.mark < MET for scorer in ledger.scorers for mark in entry.marks(scorer)):
         outcomes.append("missed a key point")
     elif outcomes == ["scored"]:

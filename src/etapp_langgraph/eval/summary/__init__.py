@@ -29,15 +29,15 @@ def summarize(run: Run) -> JsonDict:
 
 def summarize_ledger(ledger: Ledger) -> JsonDict:
     manifest, entries = ledger.manifest, ledger.entries
-    playable = [entry for entry in entries if entry.error is None]
+    finished = ledger.finished
     judges = {judge.name: score_block(ledger, judge.name) for judge in manifest.judges}
     unscored = [
         f"{scorer}: {scoring.unscored if (scoring := entry.scorings.get(scorer)) else 'not scored yet'}"
-        for entry in playable
+        for entry in finished
         for scorer in ledger.scorers
         if entry.scores(scorer) is None
     ]
-    scored = sum(all(entry.scores(scorer) is not None for scorer in ledger.scorers) for entry in playable)
+    scored = sum(map(ledger.is_scored, finished))
     return {
         "format_version": FORMAT_VERSION,
         "benchmark": manifest.benchmark,
@@ -49,8 +49,8 @@ def summarize_ledger(ledger: Ledger) -> JsonDict:
         "episodes": len(entries),
         "complete": len(entries) >= ledger.planned,
         "scored": scored,
-        "unscored": len(playable) - scored,
-        "errors": len(entries) - len(playable),
+        "unscored": len(finished) - scored,
+        "errors": len(entries) - len(finished),
         "checks": score_block(ledger, CHECKS),
         "judge": next(iter(judges.values()), None),
         "judges": judges,
@@ -59,7 +59,7 @@ def summarize_ledger(ledger: Ledger) -> JsonDict:
             scorer: [point.as_json() for point in missed_points(ledger, scorer, MOST_MISSED)]
             for scorer in ledger.scorers
         },
-        "failures": _tally(kind for entry in playable for kind in entry.failures),
+        "failures": _tally(kind for entry in finished for kind in entry.failures),
         "stop_reasons": _tally(entry.stop_reason for entry in entries),
         "error_reasons": _tally((entry.error for entry in entries if entry.error is not None), MOST_REASONS),
         "unscored_reasons": _tally(unscored, MOST_REASONS),

@@ -20,8 +20,7 @@ def paired_differences(before: Ledger, after: Ledger) -> dict[str, dict[str, Jso
     """
     return {
         scorer: {dimension: _difference(before, after, scorer, dimension) for dimension in after.dimensions}
-        for scorer in after.scorers
-        if scorer in before.scorers
+        for scorer in after.shared_scorers(before)
     }
 
 

@@ -16,14 +16,14 @@ def estimate(ledger: Ledger, by_case: dict[str, float], top: float = 1.0) -> Jso
 
 def score_block(ledger: Ledger, scorer: str) -> JsonDict:
     """For each dimension, `n` + `unscored` + `not_applicable` is the number of episodes without an error."""
-    playable = [entry.scores(scorer) for entry in ledger.entries if entry.error is None]
-    scored = [scores for scores in playable if scores is not None]
+    finished = [entry.scores(scorer) for entry in ledger.finished]
+    scored = [scores for scores in finished if scores is not None]
     block = {}
     for position, dimension in enumerate(ledger.dimensions):
         measured = sum(scores[position] is not None for scores in scored)
         block[dimension] = estimate(ledger, ledger.case_scores(scorer, dimension), top_score(scorer)) | {
             "n": measured,
-            "unscored": len(playable) - len(scored),
+            "unscored": len(finished) - len(scored),
             "not_applicable": len(scored) - measured,
         }
     return block
@@ -74,8 +74,8 @@ def retrieval_recall(ledger: Ledger) -> JsonDict | None:
     if ledger.manifest.settings.get("setting") != "retrieval":
         return None
     by_case = defaultdict(list)
-    for entry in ledger.entries:
-        if entry.error is None and entry.case.needed_tools:
+    for entry in ledger.finished:
+        if entry.case.needed_tools:
             by_case[entry.case.case_id].append(entry)
 
     def recall(count: str) -> JsonDict:

@@ -97,8 +97,13 @@ def warnings(summary: JsonDict) -> list[str]:
     return found
 
 
+def caveats(manifest: Manifest) -> list[str]:
+    """What the run and its judges say about their own scores."""
+    return [*manifest.notes, *(f"{judge.name}: {judge.note}" for judge in manifest.judges if judge.note)]
+
+
 def notes(manifest: Manifest, summary: JsonDict) -> list[str]:
-    found = [*manifest.notes, *(f"{judge.name}: {judge.note}" for judge in manifest.judges if judge.note)]
+    found = caveats(manifest)
     found += [f"Adapted for the server: {adaptation}" for adaptation in manifest.adaptations]
     if summary["tasks"] == 1:
         found.append("One task gives no interval.")
