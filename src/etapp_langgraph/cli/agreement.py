@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.cli.display import print_json, print_table, say
 from etapp_langgraph.cli.options import option
 from etapp_langgraph.errors import EtappError
 
@@ -36,8 +36,6 @@ def agreement(
     as_json: Annotated[bool, option("Measure", "Print the figures alone, as JSON.", "--json")] = False,
 ) -> None:
     """Measure how closely a judge agrees with people's scores, or with a second judge."""
-    import json
-
     from etapp_langgraph.eval.agreement.measure import measure_agreement
     from etapp_langgraph.eval.agreement.page import agreement_table, write_agreement_page
     from etapp_langgraph.eval.agreement.sheet import write_sheet
@@ -57,7 +55,7 @@ def agreement(
         return
     found = measure_agreement(ledger, judge=judge, sheets=scores or (), against=against)
     if as_json:
-        typer.echo(json.dumps(found, indent=2))
+        print_json(found)
     else:
         print_table(agreement_table(found))
         for note in found["notes"]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.display import say, warn
 from etapp_langgraph.cli.eval import AgentFlags
 from etapp_langgraph.cli.options import ModelFlags, with_groups
 from etapp_langgraph.cli.running import INTERRUPTED
@@ -111,7 +111,7 @@ def _show_turn(turn: "Turn") -> None:
     else:
         say(f"The agent stopped without an answer ({turn.stop_reason.replace('_', ' ')}).", "yellow")
     for doubt in turn.doubts:
-        say(f"Warning: {doubt}", "yellow")
+        warn(doubt, stderr=False)
 
 
 def _describe(change: "Change") -> str:

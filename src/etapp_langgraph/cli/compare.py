@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.cli.display import print_json, print_table, progress_bar, say, warn
 from etapp_langgraph.cli.options import RequestFlags, option, parse_settings, with_groups
 from etapp_langgraph.cli.running import UNFINISHED
 from etapp_langgraph.errors import EtappError
@@ -34,19 +34,13 @@ def compare(
     ] = None,
 ) -> None:
     """Pair runs case by case, and say whether they differ beyond noise."""
-    import json
-
-    from rich.console import Console
-    from rich.progress import Progress
-
     from etapp_langgraph.eval.compare import api
     from etapp_langgraph.eval.compare.pairwise import PairwiseJudge
 
     model = _judge_model(judge, judge_base_url, parse_settings(judge_option))
     names = [path.resolve().name for path in runs]
     out = out or runs[-1].resolve().parent / f"compare-{'-vs-'.join(names)}"[:120]
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=model is None or not console.is_terminal) as progress:
+    with progress_bar(hidden=model is None) as progress:
         bar = progress.add_task("Judging", total=None)
         pairwise = model and PairwiseJudge(
             model,
@@ -56,9 +50,9 @@ def compare(
         )
         comparison = api.compare(*runs, judge=pairwise, all_pairs=all_pairs, out=out)
     if as_json:
-        typer.echo(json.dumps(comparison, indent=2))
+        print_json(comparison)
         for warning in (warning for pair in comparison["pairs"] for warning in pair["warnings"]):
-            say(f"Warning: {warning}", "yellow", stderr=True)
+            warn(warning)
     else:
         print_comparison(comparison)
     say(f"Side by side: {out / api.PAGE} (also {api.MARKDOWN} and {api.JSON})", "bold", stderr=as_json)
@@ -85,7 +79,7 @@ def print_comparison(comparison: dict[str, Any], *, details: bool = True) -> Non
                 print_table(wording.win_table(pair))
             say()
         for warning in pair["warnings"]:
-            say(f"Warning: {warning}", "yellow")
+            warn(warning, stderr=False)
         say(pair["conclusion"], "bold")
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rich.progress import Progress, ProgressColumn
     from rich.text import Text
 
     from etapp_langgraph.eval.gates import GateResult
@@ -22,6 +24,23 @@ def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
 
     console = Console(stderr=stderr)
     console.print(_plain(text, console.encoding), style=style, soft_wrap=True)
+
+
+def warn(message: str, *, stderr: bool = True) -> None:
+    say(f"Warning: {message}", "yellow", stderr=stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2), flush=True)
+
+
+def progress_bar(*columns: str | ProgressColumn, hidden: bool = False, **settings: Any) -> Progress:
+    """A bar on stderr that leaves nothing behind. In a log or a pipe it is disabled."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    return Progress(*columns, console=console, transient=True, disable=hidden or not console.is_terminal, **settings)
 
 
 def print_table(table: Table) -> None:

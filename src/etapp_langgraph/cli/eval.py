@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.display import say, warn
 from etapp_langgraph.cli.options import (
     SPLIT_NAMES,
     BudgetFlags,
@@ -153,7 +153,7 @@ def evaluate(
     with workers.cluster(options.concurrency, model, judge) as cluster:
         benchmark = recipe.build()
         for leak in benchmark.leaks:
-            say(f"Warning: {leak}", "yellow", stderr=True)
+            warn(leak)
         code = carry_out(recipe.plan(benchmark), options, outcome, cluster, dry_run=run.dry_run)
     if benchmark.player.name == "baseline":
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from etapp_langgraph.cli.display import print_gates, print_summary, say
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, say, warn
 from etapp_langgraph.cli.options import OutcomeFlags, with_groups
 from etapp_langgraph.cli.running import GATE_FAILED
 from etapp_langgraph.errors import EtappError
@@ -26,8 +26,6 @@ def report(
     ] = None,
 ) -> None:
     """Rebuild the summary and report of saved runs, export them, or test them against gates."""
-    import json
-
     from etapp_langgraph.eval import report as reports
     from etapp_langgraph.eval.gates import check_gates
     from etapp_langgraph.eval.runs.run import load_run
@@ -51,7 +49,7 @@ def report(
         print_gates(results)
     if outcome.as_json:
         summaries = [run.summary for run in opened]
-        typer.echo(json.dumps(summaries if len(opened) > 1 else summaries[0], indent=2))
+        print_json(summaries if len(opened) > 1 else summaries[0])
     if csv:
         reports.write_records(csv, opened)
     if points_csv:
@@ -83,7 +81,5 @@ def _extras(run: "Run") -> dict[str, Any]:
         if suite.fingerprint == run.manifest.suite.fingerprint:
             found = breakdowns(suite, run)
             return {"spectrum": found, "tables": tables(found)}
-    say(
-        f"Warning: the suite of {run.path} has moved or changed, so its breakdowns are left out.", "yellow", stderr=True
-    )
+    warn(f"the suite of {run.path} has moved or changed, so its breakdowns are left out.")
     return {}

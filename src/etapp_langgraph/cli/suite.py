@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.cli.display import print_json, print_table, say
+from etapp_langgraph.cli.suite_options import AsJson, SuiteArgument, SuiteOption, named_suite
 from etapp_langgraph.cli.suite_validate import validate
 from etapp_langgraph.errors import EtappError, did_you_mean
 
@@ -19,11 +19,6 @@ if TYPE_CHECKING:
     from etapp_langgraph.suites.suite import Suite
 
 suite = typer.Typer(no_args_is_help=True, help="Start, inspect and prove suites of personas and tasks.")
-
-_WHICH = "'bundled' (the default), a clone of the ETAPP release, or your own suite's file or folder."
-SuiteArgument = Annotated[str | None, typer.Argument(help=_WHICH, metavar="[SUITE]", show_default=False)]
-SuiteOption = Annotated[str | None, typer.Option("--suite", help=_WHICH, metavar="NAME|PATH")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @suite.command("init")
@@ -42,16 +37,13 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to write it.", metav
 def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
     """List a suite's personas and tasks."""
     from etapp_langgraph.eval.tables import Table
-    from etapp_langgraph.suites import load_suite
 
-    if source and named:
-        raise EtappError("Name the suite once: as the argument, or with --suite.")
-    loaded = load_suite(source or named)
+    loaded = named_suite(source, named)
     personas = [_persona_row(persona) for persona in loaded.personas]
     tasks = [_task_row(case.task, case.request) for case in loaded.cases[:: len(personas)]]
     if as_json:
         about = {key: getattr(loaded, key) for key in ("name", "version", "fingerprint", "notes")}
-        print(json.dumps(about | {"cases": len(loaded.cases), "personas": personas, "tasks": tasks}, indent=2))
+        print_json(about | {"cases": len(loaded.cases), "personas": personas, "tasks": tasks})
         return
     say(f"{loaded.name}, version {loaded.version}, fingerprint {loaded.fingerprint}", "bold")
     say(f"Personas: {len(personas)}. Tasks: {len(tasks)}. Cases: {len(loaded.cases)}.")
@@ -77,7 +69,7 @@ def show(
 
     shown = _find(load_suite(source), name, with_history=as_json)
     if as_json:
-        print(json.dumps(shown, indent=2))
+        print_json(shown)
     else:
         say(_as_yaml(shown))
 

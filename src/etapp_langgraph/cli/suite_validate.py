@@ -2,45 +2,32 @@
 
 from __future__ import annotations
 
-import json
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from etapp_langgraph.cli.display import print_table, say
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.cli.display import print_json, print_table, progress_bar, say
+from etapp_langgraph.cli.running import GATE_FAILED
+from etapp_langgraph.cli.suite_options import AsJson, SuiteArgument, SuiteOption, named_suite
 
 if TYPE_CHECKING:
     from etapp_langgraph.eval.proof.report import Validation
 
-_WHICH = "'bundled' (the default), a clone of the ETAPP release, or your own suite's file or folder."
 
-
-def validate(
-    source: Annotated[str | None, typer.Argument(help=_WHICH, metavar="[SUITE]", show_default=False)] = None,
-    named: Annotated[str | None, typer.Option("--suite", help=_WHICH, metavar="NAME|PATH")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
+def validate(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
     """Score scripted agents and mutations on every case. Exits with 1 if a bound does not hold."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from etapp_langgraph.eval.proof.validate import validate_suite
-    from etapp_langgraph.suites import load_suite
 
-    if source and named:
-        raise EtappError("Name the suite once: as the argument, or with --suite.")
-    suite = load_suite(source or named)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    suite = named_suite(source, named)
+    with progress_bar() as progress:
         bar = progress.add_task("Validating", total=len(suite.cases))
         found = validate_suite(suite, on_case=lambda: progress.advance(bar))
     if as_json:
-        print(json.dumps({"ok": found.ok, **found.model_dump(mode="json")}, indent=2))
+        print_json({"ok": found.ok, **found.model_dump(mode="json")})
     else:
         _print(found)
     if not found.ok:
-        raise typer.Exit(1)
+        raise typer.Exit(GATE_FAILED)
 
 
 def _print(found: Validation) -> None:
