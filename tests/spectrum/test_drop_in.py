@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_tool_call
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.agents.adapter import AgentAdapter
-from etapp_langgraph.eval.runs.options import RunWarning
+from etapp_langgraph.eval.runs.options import RequestPolicy, RunWarning
 from etapp_langgraph.spectrum.agents.prompts import describe_context
 from etapp_langgraph.spectrum.desk import get_spectrum_tools
 from etapp_langgraph.spectrum.evaluate import evaluate_spectrum
@@ -127,3 +128,23 @@ def test_wrong_wiring_is_reported(kites, make, doubt, tmp_path):
 def test_a_tool_outside_an_episode_says_so():
     with pytest.raises(EtappError, match="outside a ToolSpectrum episode"):
         get_spectrum_tools()[-1].invoke({"reason": "None."})
+
+
+def test_a_content_block_that_openai_lacks_costs_no_episode(tmp_path):
+    agent = RunnableLambda(lambda state: {"messages": [AIMessage([{"type": "image"}]), AIMessage("No.")]})
+    with pytest.warns(RunWarning, match="called no app"):
+        run = evaluate_spectrum(agent, limit=2, out=tmp_path)
+    assert run.summary["scored"] == 2
+    assert [episode.messages[-1]["content"] for episode in run.episodes()] == ["No.", "No."]
+
+
+def test_sync_only_middleware_needs_no_retry(tmp_path):
+    @wrap_tool_call
+    def passing_on(request, handler):
+        return handler(request)
+
+    model = knowing(select_cases(SUITE, "both", 2, 0))
+    agent = create_agent(model, get_spectrum_tools(), middleware=[passing_on])
+    run = evaluate_spectrum(agent, split="both", limit=2, requests=RequestPolicy(retries=0), out=tmp_path)
+    assert run.summary["scored"] == 2
+    assert [len(episode.tool_calls) for episode in run.episodes()] == [1, 1]

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
+from langchain_core.messages import AIMessage, BaseMessage
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.agents.adapter import StartOver
+from etapp_langgraph.eval.agents.answers import saved_messages
 from etapp_langgraph.eval.agents.drive import drive
-from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.eval.agents.watch import Watch, tool_names
 from etapp_langgraph.eval.runs.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.eval.runs.options import require_at_least
 from etapp_langgraph.eval.runs.run import Run
@@ -46,7 +48,7 @@ class _SpectrumWatch(Watch):
 
     def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
         self.text += "".join(message.text for message in messages)
-        self.bound += [str(tool.get("function", tool).get("name")) for tool in tools or () if isinstance(tool, dict)]
+        self.bound += tool_names(tools)
 
     def saw_reply(self, reply: AIMessage) -> None:
         self.unreadable |= bool(reply.invalid_tool_calls)
@@ -116,6 +118,8 @@ class SpectrumBenchmark:
     async def play(self, case_id: str, trial: int) -> Attempt:
         question, desk, watch = self._question(case_id), Desk(self._toolbox), _SpectrumWatch()
         outcome = await drive(lambda: self._player.play(question, desk), watch, self.timeout)
+        if isinstance(outcome.cause, StartOver):
+            return await self.play(case_id, trial)
         play: Play = outcome.result or Play()
         calls = tuple(desk.calls)
         unreadable = play.unreadable or watch.unreadable
@@ -125,7 +129,7 @@ class SpectrumBenchmark:
             persona=question.split,
             memory=describe_context(question.given["profile"], question.given["environment"]),
             offered_tools=tuple(play.shown),
-            messages=tuple(convert_to_openai_messages(play.messages or watch.conversation)),
+            messages=tuple(saved_messages(play.messages or watch.conversation)),
             tool_calls=calls,
             format_errors=int(unreadable),
             answer=play.answer,

@@ -1,12 +1,20 @@
-"""Which part of what somebody else's graph returns is its answer."""
+"""Reading what a graph returns: its messages, and which part is its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, ChatMessage, ToolMessage, convert_to_messages
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    ChatMessage,
+    ToolMessage,
+    convert_to_messages,
+    convert_to_openai_messages,
+)
 from pydantic_core import to_json
 
 from etapp_langgraph.graphs.protocols import answer_in
+from etapp_langgraph.schema.base import JsonDict
 
 
 def field_of(state: Any, name: str) -> Any:
@@ -18,6 +26,14 @@ def messages_in(state: Any) -> list[BaseMessage]:
         return convert_to_messages(state if isinstance(state, list) else field_of(state, "messages") or [])
     except (TypeError, ValueError, NotImplementedError):
         return []
+
+
+def saved_messages(messages: Sequence[BaseMessage]) -> list[JsonDict]:
+    try:
+        return list(convert_to_openai_messages(messages))
+    except (ValueError, KeyError, TypeError):
+        # Content blocks that OpenAI's format has no place for must not cost the episode.
+        return [{"role": message.type, "content": message.text} for message in messages]
 
 
 def find_answer(graph: object, state: Any) -> str:

@@ -8,9 +8,10 @@ from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.eval.agents.adapter import adapt, agent_name, is_factory
+from etapp_langgraph.eval.agents.drive import DROP_IN_TIMEOUT
 from etapp_langgraph.eval.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.eval.agents.importing import import_agent
-from etapp_langgraph.eval.agents.players import DROP_IN_TIMEOUT, DropInPlayer, GraphPlayer, Player, ScriptPlayer
+from etapp_langgraph.eval.agents.players import DropInPlayer, GraphPlayer, Player, ScriptPlayer
 from etapp_langgraph.eval.proof.scripts import SCRIPTED_AGENTS
 from etapp_langgraph.eval.runs.options import require_at_least
 from etapp_langgraph.graphs import METHODS, Limits, build_baseline, build_graph, graph_info

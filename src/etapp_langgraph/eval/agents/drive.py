@@ -15,6 +15,8 @@ from etapp_langgraph.models import classify, describe_error
 from etapp_langgraph.models.traffic import current_traffic
 from etapp_langgraph.schema.episode import StopReason
 
+DROP_IN_TIMEOUT = 300.0
+"""Seconds for an episode of somebody else's agent, unless they say otherwise."""
 _TICKS = 20
 
 

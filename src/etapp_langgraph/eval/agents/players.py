@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, convert_to_openai_messages
+from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
 from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, Graph, Reply, converse, is_factory
+from etapp_langgraph.eval.agents.answers import saved_messages
 from etapp_langgraph.eval.agents.drive import Outcome, drive
 from etapp_langgraph.eval.agents.watch import Watch
 from etapp_langgraph.eval.agents.wiring import SceneWatch
@@ -25,7 +26,6 @@ from etapp_langgraph.tools import ToolRetriever
 from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
 from etapp_langgraph.tools.scene import Scene
 
-DROP_IN_TIMEOUT = 300.0
 # Middleware adds graph steps to each model turn; this many still ends a loop that calls no model.
 _STEPS_A_TURN = 25
 
@@ -100,14 +100,14 @@ class GraphPlayer(Player):
         outcome = await drive(lambda: self.graph.ainvoke(request, config), watch, self.timeout)
         if outcome.stop_reason:
             return Conduct(
-                outcome.stop_reason, messages=_as_json(watch.conversation), usage=watch.usage, outcome=outcome
+                outcome.stop_reason, messages=saved_messages(watch.conversation), usage=watch.usage, outcome=outcome
             )
         state = outcome.result
         system = [SystemMessage(state["system_prompt"])] if state["system_prompt"] else []
         return Conduct(
             state["stop_reason"] or "interrupted",
             state["answer"],
-            _as_json([*system, *state["messages"]]),
+            saved_messages([*system, *state["messages"]]),
             state["plan"],
             state["format_errors"],
             watch.usage,
@@ -146,7 +146,7 @@ class DropInPlayer(Player):
         return Conduct(
             stop_reason,
             reply.answer,
-            _as_json(messages),
+            saved_messages(messages),
             format_errors=watch.format_errors,
             usage=usage,
             outcome=outcome,
@@ -174,11 +174,3 @@ def _ending(reply: Reply, scene: Scene) -> StopReason:
     if scene.sandbox.over_limit:
         return "call_limit"
     return "answered" if reply.answer else "no_answer"
-
-
-def _as_json(messages: Sequence[BaseMessage]) -> list[JsonDict]:
-    try:
-        return list(convert_to_openai_messages(messages))
-    except (ValueError, KeyError, TypeError):
-        # Content blocks that OpenAI's format has no place for must not cost the episode.
-        return [{"role": message.type, "content": message.text} for message in messages]

@@ -37,6 +37,15 @@ def usage_of(reply: AIMessage) -> Usage:
     )
 
 
+def tool_names(tools: list[Any] | None) -> list[str]:
+    """The names of the tools bound to a request, in any provider's format. A provider's own tool may have none."""
+    names = (
+        tool.get("function", tool).get("name") if isinstance(tool, dict) else getattr(tool, "name", None)
+        for tool in tools or ()
+    )
+    return [name for name in names if name and isinstance(name, str)]
+
+
 class Watch(BaseCallbackHandler):
     """Meters one episode. A subclass can inspect requests and replies, and stop the agent."""
 

@@ -5,7 +5,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from etapp_langgraph.errors import did_you_mean
-from etapp_langgraph.eval.agents.watch import Watch
+from etapp_langgraph.eval.agents.watch import Watch, tool_names
 from etapp_langgraph.schema.base import DOC_TOOL
 from etapp_langgraph.schema.episode import StopReason
 from etapp_langgraph.tools.scene import Scene
@@ -62,7 +62,7 @@ class SceneWatch(Watch):
     def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
         self._memory_seen = self._memory_seen or any(self._probe in message.text for message in messages)
         self._lost_config = self._lost_config or _tell_of_lost_config(messages)
-        self._bound = {name for tool in tools or () if (name := _tool_name(tool))}
+        self._bound = set(tool_names(tools))
         self._all_bound |= self._bound
 
     def saw_reply(self, reply: AIMessage) -> None:
@@ -124,10 +124,3 @@ class SceneWatch(Watch):
 
 def _tell_of_lost_config(messages: list[BaseMessage]) -> bool:
     return any(OUTSIDE_AN_EPISODE in message.text for message in messages)
-
-
-def _tool_name(tool: Any) -> str | None:
-    if not isinstance(tool, dict):
-        return getattr(tool, "name", None)
-    name = tool.get("function", tool).get("name")
-    return name if isinstance(name, str) else None

@@ -12,6 +12,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.eval.agents.adapter import AgentAdapter, AgentInput, agent_name, converse, is_factory
+from etapp_langgraph.eval.agents.drive import DROP_IN_TIMEOUT
 from etapp_langgraph.eval.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.eval.runs.benchmark import Forecast
 from etapp_langgraph.eval.runs.manifest import AGENT_SOURCE
@@ -29,7 +30,6 @@ from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.tools.embeddings import load_embeddings
 
 Toolboxes = Mapping[Split, Toolbox]
-OWN_AGENT_TIMEOUT = 300.0
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class ModelPlayer(_GraphPlayer):
 class OwnPlayer(Player):
     """Somebody's own graph or factory."""
 
-    timeout = OWN_AGENT_TIMEOUT
+    timeout = DROP_IN_TIMEOUT
 
     def __init__(self, adapter: AgentAdapter, toolboxes: Toolboxes, name: str | None, source: str | None) -> None:
         self._adapter, self._toolboxes = adapter, toolboxes
