@@ -313,6 +313,7 @@ def test_a_run_is_not_resumed_with_another_prompt_model_or_toolset(tmp_path):
         ("react", {}, "needs a model"),
         ("baseline", {"model": ScriptedModel(["x"])}, "would ignore it"),
         (build_graph("fc", ScriptedModel(["x"])), {"setting": "all"}, "built with setting='given'"),
+        (build_graph("fc", ScriptedModel(["x"])), {"embeddings": "owner/other"}, "built with other embeddings"),
         ("missing.py:graph", {}, "missing.py: no such file"),
         ("idle", {"limit": 0}, "limit must be"),
         ("idle", {"tasks": []}, "No case matches"),

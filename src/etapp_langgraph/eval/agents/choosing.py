@@ -19,6 +19,7 @@ from etapp_langgraph.graphs.info import GraphInfo
 from etapp_langgraph.graphs.limits import check_limits
 from etapp_langgraph.schema.base import PreferenceMode, Setting
 from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools.embeddings import load_embeddings
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
 from etapp_langgraph.tools.scene import check_options
 
@@ -100,6 +101,8 @@ def _graph_player(graph: Any, info: GraphInfo, choice: AgentChoice, source: str 
                 f"This graph was built with {option}={getattr(info, option)!r}, and cannot run with "
                 f"{getattr(choice, option)!r}. Give that to build_graph instead."
             )
+    if choice.embeddings and load_embeddings(choice.embeddings) != load_embeddings(info.retriever.embeddings):
+        raise EtappError("This graph was built with other embeddings. Give these to build_graph instead.")
     return GraphPlayer(
         name=info.method,
         graph=graph,
