@@ -17,7 +17,7 @@ from etapp_langgraph.models import failures
 from etapp_langgraph.models.adaptation import describe_adaptation, refused_parameter
 from etapp_langgraph.models.cache import as_read_by_model
 from etapp_langgraph.models.channel import Protocol, Request, Target
-from etapp_langgraph.models.foreign import WATCHER
+from etapp_langgraph.models.foreign import FOREIGN_CALLS
 from etapp_langgraph.models.identity import keys_of, label
 from etapp_langgraph.models.readiness import fatal_message, unreachable_message
 from etapp_langgraph.models.replies import with_exact_calls
@@ -83,11 +83,11 @@ class _Call:
 
     async def reply(self) -> AIMessage:
         # The hooks for users' own models would pace and cache this request a second time.
-        token = WATCHER.set(None)
+        token = FOREIGN_CALLS.set(None)
         try:
             return await self._cached() if self._scope.cache else await self._retried()
         finally:
-            WATCHER.reset(token)
+            FOREIGN_CALLS.reset(token)
 
     async def _cached(self) -> AIMessage:
         cache, request = self._scope.cache, self._request

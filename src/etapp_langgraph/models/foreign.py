@@ -25,19 +25,19 @@ from etapp_langgraph.models.throttle import Throttle
 def _sync_or_async(steps: Callable[..., Coroutine[Any, Any, None]]) -> Any:
     """A callback that is awaited inside an event loop and blocks outside one. LangChain looks it up per event."""
 
-    def choose(watcher: "Watcher") -> Callable[..., Any]:
+    def choose(calls: "ForeignCalls") -> Callable[..., Any]:
         async def awaited(*args: Any, **kwargs: Any) -> None:
-            await steps(watcher, asyncio.sleep, *args, **kwargs)
+            await steps(calls, asyncio.sleep, *args, **kwargs)
 
         def blocking(*args: Any, **kwargs: Any) -> None:
-            run_blocking(steps(watcher, blocking_sleep, *args, **kwargs))
+            run_blocking(steps(calls, blocking_sleep, *args, **kwargs))
 
         return awaited if in_event_loop() else blocking
 
     return property(choose)
 
 
-class Watcher(BaseCallbackHandler):
+class ForeignCalls(BaseCallbackHandler):
     """Holds each model call in a scope until the throttle and the rate limit let it go."""
 
     run_inline = True
@@ -100,10 +100,10 @@ class Watcher(BaseCallbackHandler):
         self._throttle.leave(run_id, **outcome)
 
 
-WATCHER: ContextVar[Watcher | None] = ContextVar("etapp_traffic_watcher", default=None)
+FOREIGN_CALLS: ContextVar[ForeignCalls | None] = ContextVar("etapp_foreign_calls", default=None)
 _CALLED_MODEL: ContextVar[object] = ContextVar("etapp_called_model", default=None)
 _INSTALLING = threading.Lock()
-register_configure_hook(WATCHER, inheritable=False)
+register_configure_hook(FOREIGN_CALLS, inheritable=False)
 
 
 class _ScopedCache(BaseCache):
@@ -114,25 +114,25 @@ class _ScopedCache(BaseCache):
         self.scopes = 0
 
     def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
-        if watcher := _caching_watcher():
-            return run_blocking(self._find(watcher, prompt, llm_string, blocking_sleep))
+        if calls := _caching_calls():
+            return run_blocking(self._find(calls, prompt, llm_string, blocking_sleep))
         return self.replaced.lookup(prompt, llm_string) if self.replaced else None
 
     async def alookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
-        if watcher := _caching_watcher():
-            return await self._find(watcher, prompt, llm_string, asyncio.sleep)
+        if calls := _caching_calls():
+            return await self._find(calls, prompt, llm_string, asyncio.sleep)
         return await self.replaced.alookup(prompt, llm_string) if self.replaced else None
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
-        if (watcher := _caching_watcher()) and watcher.scope.cache:
-            if keys := watcher.missed.get(_request(prompt, llm_string)):
+        if (calls := _caching_calls()) and calls.scope.cache:
+            if keys := calls.missed.get(_request(prompt, llm_string)):
                 replies = [item.message for item in return_val if isinstance(item, ChatGeneration)]
-                watcher.scope.cache.put(keys.pop(0), replies)
+                calls.scope.cache.put(keys.pop(0), replies)
         elif self.replaced:
             self.replaced.update(prompt, llm_string, return_val)
 
     async def aupdate(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
-        if _caching_watcher():
+        if _caching_calls():
             self.update(prompt, llm_string, return_val)
         elif self.replaced:
             await self.replaced.aupdate(prompt, llm_string, return_val)
@@ -142,20 +142,20 @@ class _ScopedCache(BaseCache):
             self.replaced.clear(**kwargs)
 
     @staticmethod
-    async def _find(watcher: Watcher, prompt: str, llm_string: str, sleep: Sleep) -> list[Generation] | None:
+    async def _find(calls: ForeignCalls, prompt: str, llm_string: str, sleep: Sleep) -> list[Generation] | None:
         request = _request(prompt, llm_string)
-        key = watcher.scope.cache_key(request)
-        if watcher.scope.cache and (entry := watcher.scope.cache.get(key)):
+        key = calls.scope.cache_key(request)
+        if calls.scope.cache and (entry := calls.scope.cache.get(key)):
             return [ChatGeneration(message=reply) for reply in entry.replies]
         # The oldest key is filled first, so a reply that took several tries is saved as the first try's.
-        watcher.missed.setdefault(request, []).append(key)
-        await watcher.pace(sleep)
+        calls.missed.setdefault(request, []).append(key)
+        await calls.pace(sleep)
         return None
 
 
-def _caching_watcher() -> Watcher | None:
-    watcher = WATCHER.get()
-    return watcher if watcher and watcher.scope.cache else None
+def _caching_calls() -> ForeignCalls | None:
+    calls = FOREIGN_CALLS.get()
+    return calls if calls and calls.scope.cache else None
 
 
 def _request(prompt: str, llm_string: str) -> str:
@@ -184,12 +184,12 @@ def _cache_installed() -> Iterator[None]:
 
 
 @contextmanager
-def watching(scope: Scope, throttle: Throttle) -> Iterator[None]:
-    watcher = Watcher(scope, throttle)
-    token = WATCHER.set(watcher)
+def covering_foreign_calls(scope: Scope, throttle: Throttle) -> Iterator[None]:
+    calls = ForeignCalls(scope, throttle)
+    token = FOREIGN_CALLS.set(calls)
     try:
         with _cache_installed() if scope.cache else nullcontext():
             yield
     finally:
-        watcher.close()
-        WATCHER.reset(token)
+        calls.close()
+        FOREIGN_CALLS.reset(token)

@@ -15,7 +15,7 @@ from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models.cache import ReplyCache
 from etapp_langgraph.models.channel import Channel
 from etapp_langgraph.models.failures import LONGEST_WAIT, retry_after
-from etapp_langgraph.models.foreign import watching
+from etapp_langgraph.models.foreign import covering_foreign_calls
 from etapp_langgraph.models.scope import Scope
 from etapp_langgraph.models.throttle import Pacer, Throttle
 
@@ -69,7 +69,7 @@ class Traffic:
         scope = Scope(case_id, trial, self._pacer, self._cache)
         token = _ACTIVE.set((self, scope))
         try:
-            with watching(scope, self._foreign_throttle):
+            with covering_foreign_calls(scope, self._foreign_throttle):
                 yield scope
         finally:
             _ACTIVE.reset(token)
