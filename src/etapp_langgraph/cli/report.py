@@ -72,14 +72,12 @@ def _extras(run: "Run") -> dict[str, Any]:
         return run.summary
     if run.manifest.benchmark == "etapp":
         return {}
-    from etapp_langgraph.spectrum.breakdowns import breakdowns
+    from etapp_langgraph.spectrum.breakdowns import summary_extras
     from etapp_langgraph.spectrum.suites import load_spectrum_suite
-    from etapp_langgraph.spectrum.tables import tables
 
     with suppress(EtappError):
         suite = load_spectrum_suite(run.manifest.suite.source)
         if suite.fingerprint == run.manifest.suite.fingerprint:
-            found = breakdowns(suite, run)
-            return {"spectrum": found, "tables": tables(found)}
+            return summary_extras(suite, run)
     warn(f"the suite of {run.path} has moved or changed, so its breakdowns are left out.")
     return {}

@@ -21,12 +21,11 @@ from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
 from etapp_langgraph.spectrum.agents.players import OwnPlayer, Play, Player, Question
 from etapp_langgraph.spectrum.agents.prompts import describe_context
 from etapp_langgraph.spectrum.agents.state import SpectrumInput
-from etapp_langgraph.spectrum.breakdowns import breakdowns
+from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
 from etapp_langgraph.spectrum.desk import Desk
 from etapp_langgraph.spectrum.scoring import LEVELS, REFUSAL_RECALL
 from etapp_langgraph.spectrum.suites import require_one_of, select_cases
-from etapp_langgraph.spectrum.tables import tables
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
 
@@ -112,8 +111,7 @@ class SpectrumBenchmark:
         return self._player.forecast(self._question(case_id))
 
     def summary_extras(self, run: Run) -> JsonDict:
-        spectrum = breakdowns(self._suite, run)
-        return {"spectrum": spectrum, "tables": tables(spectrum)}
+        return summary_extras(self._suite, run)
 
     async def play(self, case_id: str, trial: int) -> Attempt:
         question, desk, watch = self._question(case_id), Desk(self._toolbox), _SpectrumWatch()

@@ -11,6 +11,7 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.verdict import CHECKS
 from etapp_langgraph.spectrum.data import SIDES, SPLITS, SpectrumCase, SpectrumSuite
 from etapp_langgraph.spectrum.scoring import LEVELS, f1
+from etapp_langgraph.spectrum.tables import tables
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Scored:
     scores: dict[str, float | None]
     details: JsonDict
     failures: tuple[str, ...]
+
+
+def summary_extras(suite: SpectrumSuite, run: Run) -> JsonDict:
+    found = breakdowns(suite, run)
+    return {"spectrum": found, "tables": tables(found)}
 
 
 def breakdowns(suite: SpectrumSuite, run: Run) -> JsonDict:
