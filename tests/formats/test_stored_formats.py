@@ -46,7 +46,7 @@ def test_a_stored_run_opens_whole_and_gives_its_scores_again(sample, tmp_path):
     assert holds(run.summary, {key: stored[key] for key in ("episodes", "errors", "checks", "judge")})
     assert (run.path / "report.html").exists()
     assert len(records(run)) == stored["episodes"]
-    assert compare([sample, run.path])
+    assert compare(sample, run.path)
 
 
 def test_a_stored_run_can_be_judged_without_its_suite(tmp_path):
