@@ -1,12 +1,11 @@
 """etapp calibrate"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from etapp_langgraph.cli.display import print_table, say
+from etapp_langgraph.cli.display import print_json, print_table, say
 from etapp_langgraph.cli.options import BudgetFlags, JudgeFlags, RequestFlags, RunFlags, option, with_groups
 from etapp_langgraph.cli.running import UNFINISHED, print_estimate, showing_progress
 
@@ -53,7 +52,7 @@ def calibrate(
         run = run_sync(run_calibration(benchmark, watched))
     found = run.summary[CALIBRATION]
     if as_json:
-        print(json.dumps(found, indent=2))
+        print_json(found)
     else:
         _print_calibration(run)
     if any(judge["scored"] < found["transcripts"] for judge in found["judges"].values()):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.display import progress_bar, say
 from etapp_langgraph.cli.options import option
 from etapp_langgraph.cli.running import INTERRUPTED
 
@@ -67,19 +67,9 @@ def finetune(
 def _showing_steps(out: Path) -> Iterator[Callable[[int, int, float], None]]:
     """A bar on a terminal, and a line for each step in a log."""
     from rich import progress
-    from rich.console import Console
 
-    console = Console(stderr=True)
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "{task.description}")
-    bar = progress.Progress(
-        *columns,
-        progress.TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        refresh_per_second=2,
-        speed_estimate_period=600,
-    )
+    bar = progress_bar(*columns, progress.TimeRemainingColumn(), refresh_per_second=2, speed_estimate_period=600)
     task = bar.add_task("starting", total=None)
 
     def show(step: int, steps: int, loss: float) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from etapp_langgraph.cli.eval import Embeddings
 from etapp_langgraph.cli.options import (
     BudgetFlags,
     ModelFlags,
@@ -38,9 +39,7 @@ class SpectrumAgentFlags:
     reasoning: Annotated[bool, option("Agent", "Ask the model to reason before it answers.", "--reasoning")] = False
     few_shot: Annotated[bool, option("Agent", "Show the model three worked examples.", "--few-shot")] = False
     top_k: Annotated[int, option("Agent", "The APIs that retrieval finds.", min=1, metavar="K")] = 3
-    embeddings: Annotated[
-        str | None, option("Agent", "The retriever's sentence-transformers model.", metavar="HUB_ID_OR_DIR")
-    ] = None
+    embeddings: Embeddings = None
 
 
 @dataclass(frozen=True)
