@@ -125,7 +125,7 @@ class Watch(BaseCallbackHandler):
         """A request replaces the failed ones that it repeats or continues."""
         messages = self._in_flight.pop(run_id, None)
         if messages is not None and (fault or self._failed):
-            asked = [(message.type, message.text) for message in messages]
+            asked = [(message.type, str(message.text)) for message in messages]
             with self._lock:
                 others = [(earlier, error) for earlier, error in self._failed if asked[: len(earlier)] != earlier]
                 self._failed = [*others, (asked, fault)] if fault else others
