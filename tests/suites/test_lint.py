@@ -42,6 +42,22 @@ PLAYED = "{called: play_music}"
             (*CHECK, "changed", "where", "volume_level"),
             "compares numbers and times",
         ),
+        *(
+            (
+                "{}",
+                f"{{{kind}: {{{target}, where: {{volume_level: {wanted}}}}}}}",
+                (*CHECK, kind, "where", "volume_level"),
+                "never equals",
+            )
+            for kind, target in (("called", "tools: play_music"), ("changed", "table: playback"))
+            for wanted in ("15 to 25", "15-25%", "[low, 20]", "{not: loud}", "$preferences.music")
+        ),
+        (
+            "{}",
+            "{called: {tools: play_music, where: {volume_level: {between: [60, 5]}}}}",
+            (*CHECK, "called", "where", "volume_level"),
+            "runs backwards",
+        ),
         ("values: {x: $profile.height}", "{said: $x}", ("values", "x"), "no 'height'"),
         ("setup: [{add: alarms, row: {alarm_tim: $now}}]", PLAYED, ("setup",), "Did you mean 'alarm_time'"),
         ("setup: [{add: alarm, row: {alarm_time: $now}}]", PLAYED, ("setup", 0), "Did you mean 'alarms'"),

@@ -12,9 +12,16 @@ from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
-from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list
+from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list, as_number, to_words
 from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES, CHANGED_FIELDS, CHOICES, HISTORY_TABLES, WRITERS
+from etapp_langgraph.suites.values.tables import (
+    CATALOGUE_TABLES,
+    CHANGED_FIELDS,
+    CHOICES,
+    HISTORY_TABLES,
+    NUMBER_FIELDS,
+    WRITERS,
+)
 
 
 class Problem(NamedTuple):
@@ -40,7 +47,7 @@ def task_problems(
         if is_new and (hint := did_you_mean(step.table, [*HISTORY_TABLES, "weather"])):
             problems.append(Problem(("setup", position), f"There is no table {step.table!r}.{hint}"))
     for persona in personas:
-        unresolved = list(_unresolved(Scope(task, persona, catalogues)))
+        unresolved = list(_unresolved(Scope(task, persona, catalogues), apis))
         if unresolved:
             return problems + [Problem(path, f"For {persona.name}, {message}") for path, message in unresolved]
     return problems
@@ -147,9 +154,9 @@ def _field_problems(path: KeyPath, where: Collection[str], fields: Collection[st
             yield from _unknown((*path, "where", field), name, fields, what)
 
 
-def _unresolved(scope: Scope) -> Iterator[Problem]:
+def _unresolved(scope: Scope, apis: Mapping[str, Api]) -> Iterator[Problem]:
     seen: list[str] = []
-    for path, attempt in _attempts(scope):
+    for path, attempt in _attempts(scope, apis):
         try:
             attempt()
         except Unresolved as error:
@@ -159,7 +166,7 @@ def _unresolved(scope: Scope) -> Iterator[Problem]:
                 yield Problem(path, str(error))
 
 
-def _attempts(scope: Scope) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
+def _attempts(scope: Scope, apis: Mapping[str, Api]) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
     """Everything that an episode of this case could resolve, each piece with its place."""
     task = scope.task
     for name in task.values:
@@ -171,28 +178,51 @@ def _attempts(scope: Scope) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
     for position, point in enumerate(task.key_points):
         yield ("key_points", position, "text"), partial(scope.text, point.text)
         if point.check:
-            yield from _check_attempts(scope, point.check, ("key_points", position, "check"))
+            yield from _check_attempts(scope, apis, point.check, ("key_points", position, "check"))
     if task.solution:
         yield ("solution",), partial(scope.solution, task.solution)
 
 
-def _check_attempts(scope: Scope, check: Check, path: KeyPath) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
+def _check_attempts(
+    scope: Scope, apis: Mapping[str, Api], check: Check, path: KeyPath
+) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
     if check.then and check.else_:
         yield (*path, "if"), partial(scope.holds, check.if_)
         try:
             key, branch = ("then", check.then) if scope.holds(check.if_) else ("else", check.else_)
         except Unresolved:
             return
-        yield from _check_attempts(scope, branch, (*path, key))
+        yield from _check_attempts(scope, apis, branch, (*path, key))
         return
-    wheres = [(keys, called.where) for keys, called in _calls_in(check)]
-    for keys, where in [(("changed",), check.changed.where)] if check.changed else wheres:
-        for field, matcher in where.items():
-            yield (*path, *keys, "where", field), partial(scope.matcher, matcher)
+    for keys, called in _calls_in(check):
+        schemas = [apis[tool].parameters.get("properties", {}) for tool in called.tools if tool in apis]
+        for field, matcher in called.where.items():
+            types = [schema[field].get("type") for schema in schemas if field in schema]
+            numeric = bool(types) and all(kind in ("integer", "number") for kind in types)
+            yield (*path, *keys, "where", field), partial(_matchable, scope, field, matcher, numeric=numeric)
+    if changed := check.changed:
+        for field, matcher in changed.where.items():
+            numeric = changed.table in CHANGED_FIELDS and field in NUMBER_FIELDS
+            yield (*path, "changed", "where", field), partial(_matchable, scope, field, matcher, numeric=numeric)
     if check.said is not None:
         yield (*path, "said"), partial(_sayable, scope, check.said, forbidden="not" in path)
     for keys, inner in check.parts():
-        yield from _check_attempts(scope, inner, (*path, *keys))
+        yield from _check_attempts(scope, apis, inner, (*path, *keys))
+
+
+def _matchable(scope: Scope, field: str, written: Any, *, numeric: bool) -> None:
+    matcher = scope.matcher(written)
+    while numeric and matcher:
+        low, high = (as_number(matcher.get("between", {}).get(end)) for end in ("min", "max"))
+        if low is not None and high is not None and low > high:
+            raise Unresolved(f"the range from {low:g} to {high:g} runs backwards.")
+        for wanted in (*as_list(matcher.get("equals")), *matcher.get("one_of", ())):
+            if wanted is not None and as_number(wanted) is None:
+                raise Unresolved(
+                    f"{field} is a number, so it never equals {to_words(wanted)!r}. Write a range with no unit, "
+                    "as 15-25 in a preference or {between: [15, 25]} in a check."
+                )
+        matcher = matcher.get("not", {})
 
 
 def _sayable(scope: Scope, written: Any, *, forbidden: bool) -> None:

@@ -49,6 +49,11 @@ CHANGED_FIELDS: Mapping[str, tuple[str, ...]] = {
     "playback": tuple(devices.Playback.model_fields),
     "home": tuple({field: None for device in devices.DEVICES for field in type(device).model_fields}),
 }
+# Those of CHANGED_FIELDS, and of the fields derived from them, that hold a number.
+NUMBER_FIELDS = (
+    *("volume_level", "water_level", "temperature", "humidity", "brightness"),
+    *("price", "quantity", "total", "minutes", "reminder_minutes"),
+)
 CHOICES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "home": {"device": tuple(DEVICE_TOOLS), "location": get_args(devices.Room), "color": get_args(devices.LightColor)}
 }
