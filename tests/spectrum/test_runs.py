@@ -240,3 +240,11 @@ def test_a_real_local_model_goes_through_the_hierarchical_graph(tmp_path):
     run = evaluate_spectrum("hierarchical", model=model, split="profile", limit=1, out=tmp_path)
     (episode,) = run.episodes()
     assert (episode.usage.requests, [call.ok for call in episode.tool_calls]) == (2, [True])
+
+
+@pytest.mark.parametrize(("agent", "rate"), [("decline", 0), ("gold", 1)])
+def test_pass_k_is_on_real_calls(tmp_path, agent, rate):
+    summary = evaluate_spectrum(agent, split="both", limit=24, trials=2, out=tmp_path).summary
+    forbidden = summary["checks"]["refusal_recall"]["cases"]
+    assert forbidden > 0
+    assert [(found["mean"], found["cases"]) for found in summary["pass_k"].values()] == [(rate, 24 - forbidden)] * 2

@@ -6,6 +6,8 @@ from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION, Usage
 
 CHECKS = "checks"
+REFUSAL_RECALL = "refusal_recall"
+"""The one dimension of a request that ought to be declined."""
 
 
 class Mark(Data):

@@ -18,13 +18,14 @@ from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, StopReason
 from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
+from etapp_langgraph.schema.verdict import REFUSAL_RECALL
 from etapp_langgraph.spectrum.agents.players import OwnPlayer, Play, Player, Question
 from etapp_langgraph.spectrum.agents.prompts import describe_context
 from etapp_langgraph.spectrum.agents.state import SpectrumInput
 from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
 from etapp_langgraph.spectrum.desk import Desk
-from etapp_langgraph.spectrum.scoring import LEVELS, REFUSAL_RECALL
+from etapp_langgraph.spectrum.scoring import LEVELS
 from etapp_langgraph.spectrum.suites import require_one_of, select_cases
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer

@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, ToolCall
+from etapp_langgraph.schema.verdict import REFUSAL_RECALL
 from etapp_langgraph.spectrum.data import AppApi, Call, Parameter, Source, SpectrumCase, Toolset
 from etapp_langgraph.spectrum.matching import fold_name, is_blank, meaning, same_value
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 
 LEVELS = ("app", "api", "rp", "op")
-REFUSAL_RECALL = "refusal_recall"
 
 Outcome = Literal["called", "declined", "unreadable reply", "no call", "several calls"]
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo
-from etapp_langgraph.schema.verdict import CHECKS, Mark, Verdict
+from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL, Mark, Verdict
 from etapp_langgraph.spectrum.data import Call, SpectrumCase, SpectrumSuite
 from etapp_langgraph.spectrum.scoring import (
-    REFUSAL_RECALL,
     Answer,
     Comparison,
     case_scores,

@@ -6,6 +6,7 @@ from etapp_langgraph import evaluate
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.compare import compare, runs_table
 from etapp_langgraph.schema.episode import Usage
+from tests.support.models import ScriptedModel
 from tests.support.runs import ERROR, UNSCORED, make_run, noisy
 
 
@@ -126,3 +127,36 @@ def test_runs_of_one_benchmark_may_lack_a_dimension(tmp_path):
         table = runs_table(compare(*order, out=tmp_path / "out"))
         assert table.columns[-1] == "Refusal recall"
         assert {row[0]: row[-1][:4] for row in table.rows} == {"some": "–", "more": "1.00"}
+
+
+@pytest.mark.parametrize(("second", "verdict", "sign"), [(0.75, "better", 1), (0.25, "worse", -1)])
+def test_the_same_change_on_every_task_is_beyond_noise(tmp_path, second, verdict, sign):
+    difference = only_pair(tmp_path, 0.5, second, tasks=10)["differences"]["checks"]["procedure"]
+    assert difference["verdict"] == verdict
+    unseen = 1 - 0.05 ** (1 / 10)
+    assert difference["ci"] == pytest.approx(sorted([sign * (0.25 - unseen * 0.5), sign * (0.25 + unseen * 0.75)]))
+
+
+def test_a_dimension_with_too_few_tasks_is_not_passed_off_as_no_difference(tmp_path):
+    pair = only_pair(
+        tmp_path,
+        lambda task, *_: (0.5, 0.5, 0.0 if task < 3 else None),
+        lambda task, *_: (0.5, 0.5, 1.0 if task < 3 else None),
+    )
+    assert pair["conclusion"].endswith("Too few tasks to tell on Proactivity.")
+
+
+def test_the_conclusion_names_a_win_rate_that_is_beyond_noise(tmp_path):
+    def prefers_the_new(messages):
+        text = messages[1].text
+        pick = "A" if text.index("New answer") < text.index("Old answer") else "B"
+        return json.dumps(dict.fromkeys(("procedure", "personalization", "proactivity", "overall"), pick))
+
+    runs = [make_run(tmp_path / name, personas=1, episode={"answer": f"{name} answer"}) for name in ("Old", "New")]
+    (pair,) = compare(*runs, judge=ScriptedModel(prefers_the_new))["pairs"]
+    assert pair["conclusion"].endswith("the same on 10 paired cases. By win rate, New is better overall.")
+
+
+def test_a_list_of_runs_is_refused_with_the_right_call(tmp_path):
+    with pytest.raises(EtappError, match=r"compare\(\*runs\)"):
+        compare([tmp_path, tmp_path])

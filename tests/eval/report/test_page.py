@@ -5,7 +5,7 @@ import re
 import tracemalloc
 
 from etapp_langgraph.eval.report import write_report
-from etapp_langgraph.eval.summary import write_summary
+from etapp_langgraph.eval.summary import lift, write_summary
 from tests.support.runs import ERROR, UNPLAYED, make_run, noisy
 
 
@@ -67,3 +67,24 @@ def test_memory_does_not_grow_with_transcripts(tmp_path):
 
     held_if_not_streamed = 640 * 2 * 20_000
     assert peak(tmp_path / "long", 20_000) - peak(tmp_path / "short", 1) < held_if_not_streamed / 4
+
+
+def test_a_run_that_measured_nothing_is_not_called_flawless(tmp_path):
+    unmeasured = write_report(make_run(tmp_path / "text-only", (None, None, None))).read_text()
+    flawless = write_report(make_run(tmp_path / "flawless", 1.0)).read_text()
+    assert "No key point was missed" in flawless and "No key point was missed" not in unmeasured
+    filters = [
+        gzip.decompress(base64.b64decode(re.search(r'id="index">([^<]*)', p)[1])) for p in (flawless, unmeasured)
+    ]
+    assert [b"missed nothing" in found for found in filters] == [True, False]
+    assert "Nothing was measured" in unmeasured and "Nothing was measured" not in flawless
+
+
+def test_the_first_screen_shows_what_a_lifts_control_run_cost(tmp_path):
+    def paid(name, tokens):
+        usage = {"requests": 1, "input_tokens": tokens, "output_tokens": 0}
+        return make_run(tmp_path / name, episode={"usage": usage}, prices={"agent": {"input": 1, "output": 1}})
+
+    run = paid("run", 100_000)
+    write_summary(run, {"lift": lift(run, paid("control", 150_000))})
+    assert re.findall(r"ost</dt><dd>([^<]*)", write_report(run).read_text()) == ["2.00", "3.00"]

@@ -165,3 +165,9 @@ def test_lift_is_paired_and_says_what_it_left_out(tmp_path):
 def test_a_score_off_the_scale_is_refused(tmp_path):
     with pytest.raises(FileError, match=r"verdicts\.jsonl, line 1: the score 3\.0 is not between 0 and 1"):
         make_run(tmp_path, 3.0)
+
+
+def test_pass_k_counts_a_missed_check_in_a_dimension_with_no_score(tmp_path):
+    missed = {"key_point": 2, "dimension": "proactivity", "text": "Adds nothing", "mark": 0, "reason": "It did."}
+    run = make_run(tmp_path, (1.0, 1.0, None), trials=2, verdict={"marks": [missed]})
+    assert run.summary["pass_k"]["1"]["mean"] == 0

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
 
+from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.compare.comparison import Comparison
 from etapp_langgraph.eval.compare.page import write_comparison_page
 from etapp_langgraph.eval.compare.pairwise import PairwiseJudge
@@ -39,6 +40,8 @@ async def acompare(
     Raises:
         EtappError: A folder holds no run, or the runs belong to different benchmarks.
     """
+    if any(isinstance(run, list | tuple) for run in runs):
+        raise EtappError("Give the runs one by one, as in compare(*runs), not in a list.")
     comparison = Comparison([load_run(run) for run in runs], all_pairs=all_pairs)
     if judge is not None:
         pairwise = judge if isinstance(judge, PairwiseJudge) else PairwiseJudge(load_model(judge))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from etapp_langgraph.eval.ledger import MET, Entry, Ledger, PointMark, top_score
-from etapp_langgraph.eval.stats.intervals import interval
+from etapp_langgraph.eval.stats.intervals import difference_interval
 from etapp_langgraph.eval.summary.differences import TIE
 from etapp_langgraph.eval.summary.points import marked_points
 from etapp_langgraph.schema.base import JsonDict
@@ -60,7 +60,7 @@ def token_change(before: Ledger, after: Ledger) -> JsonDict | None:
     clusters = after.by_task(changes)
     return {
         "mean": clusters.mean,
-        "ci": interval(clusters, -max(old.values()), max(new.values())),
+        "ci": difference_interval(clusters, -max(old.values()), max(new.values())),
         "before": fmean(old[case] for case in changes),
         "after": fmean(new[case] for case in changes),
         "cases": len(changes),

@@ -67,7 +67,7 @@ class Comparison:
             "before": pair.before,
             "after": pair.after,
             "beyond_noise": any(difference["beyond_noise"] for difference in flatten(pair.differences)),
-            "conclusion": conclusion(pair.before, pair.after, pair.differences),
+            "conclusion": conclusion(pair.before, pair.after, pair.differences, pair.win_rates),
             "warnings": warnings,
             "differences": pair.differences,
             "tokens": changes.token_change(before, after),

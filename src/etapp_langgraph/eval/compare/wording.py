@@ -8,6 +8,7 @@ from etapp_langgraph.eval.summary.wording import (
     VERDICT_NOTE,
     by_scorer,
     cost_text,
+    pass_k_note,
     score_text,
     scorer_label,
     tokens_text,
@@ -18,7 +19,16 @@ from etapp_langgraph.schema.base import JsonDict
 SHOWN_CHANGES = 3
 
 
-def conclusion(before: str, after: str, differences: dict[str, dict[str, JsonDict]]) -> str:
+def conclusion(
+    before: str, after: str, differences: dict[str, dict[str, JsonDict]], win_rates: JsonDict | None = None
+) -> str:
+    said = _scores_conclusion(before, after, differences)
+    if win_rates and (overall := win_rates["criteria"]["overall"])["beyond_noise"]:
+        said += f" By win rate, {after} is {overall['verdict']} overall."
+    return said
+
+
+def _scores_conclusion(before: str, after: str, differences: dict[str, dict[str, JsonDict]]) -> str:
     def named(verdict: str) -> list[str]:
         return [
             dimension_label(dimension) + (f" ({scorer})" if len(differences) > 1 else "")
@@ -37,7 +47,8 @@ def conclusion(before: str, after: str, differences: dict[str, dict[str, JsonDic
         cases = counted(max(difference["cases"] for difference in paired), "paired case")
         return f"No difference: {after} and {before} score the same on {cases}."
     if named(NOISE):
-        return f"No difference beyond noise between {after} and {before}."
+        untold = f" Too few tasks to tell on {_listed(names)}." if (names := named(TOO_FEW)) else ""
+        return f"No difference beyond noise between {after} and {before}.{untold}"
     tasks = counted(max(difference["tasks"] for difference in paired), "task")
     return f"Cannot tell {after} from {before}: {TOO_FEW} ({tasks}) to separate a difference from noise."
 
@@ -71,7 +82,7 @@ def further_tables(comparison: JsonDict) -> Iterator[Table]:
     if counts := sorted({int(k) for run in runs for k in run["pass_k"] or ()}):
         rates = [[(run["pass_k"] or {}).get(str(k), {"mean": None}) for k in counts] for run in runs]
         rows = [[run["label"], *map(with_interval, rate)] for run, rate in zip(runs, rates, strict=True)]
-        note = "The chance that k trials of a case all pass every check."
+        note = pass_k_note([dimension for run in runs for dimension in run["checks"]])
         yield Table("Reliability over trials", ["Run", *(f"pass^{k}" for k in counts)], rows, note)
 
 

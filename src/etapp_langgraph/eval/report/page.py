@@ -43,9 +43,10 @@ def _outcomes(entry: Entry, ledger: Ledger) -> list[str]:
     if entry.error is not None:
         return ["failed"]
     outcomes = ["scored" if ledger.is_scored(entry) else "unscored"]
-    if any(mark.mark < MET for scorer in ledger.scorers for mark in entry.marks(scorer)):
+    marks = [mark.mark for scorer in ledger.scorers for mark in entry.marks(scorer)]
+    if any(mark < MET for mark in marks):
         outcomes.append("missed a key point")
-    elif outcomes == ["scored"]:
+    elif marks and outcomes == ["scored"]:
         outcomes.append("missed nothing")
     return outcomes
 

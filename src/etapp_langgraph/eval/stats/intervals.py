@@ -43,6 +43,10 @@ class Clusters:
     def mean(self) -> float | None:
         return math.fsum(self.sums) / self.count if len(self) else None
 
+    @property
+    def all_alike(self) -> bool:
+        return bool(len(self) and np.ptp(self.sums / self.sizes) < 1e-9)
+
 
 def interval(clusters: Clusters, lowest: float, highest: float) -> list[float] | None:
     """The 95% interval of the mean of values between `lowest` and `highest`; None below two clusters.
@@ -53,7 +57,7 @@ def interval(clusters: Clusters, lowest: float, highest: float) -> list[float] |
     mean, count = clusters.mean, len(clusters)
     if mean is None or count < 2:
         return None
-    if np.ptp(clusters.sums / clusters.sizes) < 1e-9:
+    if clusters.all_alike:
         # No spread is not certainty: a share of tasks this large could differ and still go unseen.
         unseen = 1 - ALPHA ** (1 / count)
         low, high = mean - unseen * (mean - lowest), mean + unseen * (highest - mean)
@@ -62,6 +66,18 @@ def interval(clusters: Clusters, lowest: float, highest: float) -> list[float] |
         reach = t_critical(count - 1) * jackknife_error(clusters)
         low, high = min(low, mean - reach), max(high, mean + reach)
     return [float(max(lowest, low)), float(min(highest, high))]
+
+
+def difference_interval(differences: Clusters, lowest: float, highest: float) -> list[float] | None:
+    """As `interval`, for paired differences.
+
+    Where every task moved by the same amount, unseen ones may move as far the other way, as in the permutation test.
+    Allowing them the whole scale would call a gain on every task noise, and a less even one real.
+    """
+    mean = differences.mean
+    if mean is not None and abs(mean) > 1e-9 and differences.all_alike:
+        lowest, highest = (max(lowest, -mean), highest) if mean > 0 else (lowest, min(highest, -mean))
+    return interval(differences, lowest, highest)
 
 
 def jackknife_error(clusters: Clusters) -> float:

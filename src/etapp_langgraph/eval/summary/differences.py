@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from etapp_langgraph.eval.ledger import Ledger, top_score
 from etapp_langgraph.eval.runs.run import Run
-from etapp_langgraph.eval.stats.intervals import ALPHA, interval
+from etapp_langgraph.eval.stats.intervals import ALPHA, difference_interval
 from etapp_langgraph.eval.stats.significance import holm, sign_flip_p, smallest_p
 from etapp_langgraph.eval.summary.usage import usage_block
 from etapp_langgraph.schema.base import JsonDict
@@ -65,7 +65,7 @@ def _difference(before: Ledger, after: Ledger, scorer: str, dimension: str) -> J
     clusters, top = after.by_task(changes), top_score(scorer)
     return {
         "mean": clusters.mean,
-        "ci": interval(clusters, -top, top),
+        "ci": difference_interval(clusters, -top, top),
         "before": after.by_task({case: old[case] for case in changes}).mean,
         "after": after.by_task({case: new[case] for case in changes}).mean,
         "cases": len(changes),

@@ -1,12 +1,12 @@
 """A summary in words and tables, for the terminal, Markdown and the report alike."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from etapp_langgraph.eval.ledger import top_score
 from etapp_langgraph.eval.tables import Table, cell, counted, dimension_label, with_interval
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import Manifest
-from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL
 from etapp_langgraph.suites.splits import GROUPING, SPLITS
 
 INTERVAL_NOTE = "In brackets: 95% intervals, clustered by task."
@@ -32,6 +32,10 @@ def scorer_label(scorer: str) -> str:
 def by_scorer(block: JsonDict) -> dict[str, JsonDict]:
     """The checks and then each judge, from a summary or its lift."""
     return {CHECKS: block["checks"], **block["judges"]}
+
+
+def has_score(summary: JsonDict) -> bool:
+    return any(score["mean"] is not None for block in by_scorer(summary).values() for score in block.values())
 
 
 def score_text(score: JsonDict) -> str:
@@ -92,6 +96,8 @@ def warnings(summary: JsonDict) -> list[str]:
         found.append("The run is incomplete. The same command with the same --out resumes it.")
     if summary["errors"] or summary["unscored"]:
         found.append("Failed and unscored episodes are left out of the means.")
+    if summary["scored"] and not has_score(summary):
+        found.append("Nothing was measured: no key point has a check. `etapp judge RUN --judge SPEC` marks them.")
     found += [f"{count:,} failed: {reason}" for reason, count in summary["error_reasons"].items()]
     found += [f"{count:,} unscored by {reason}" for reason, count in summary["unscored_reasons"].items()]
     return found
@@ -129,12 +135,17 @@ def further_tables(summary: JsonDict) -> Iterator[Table]:
             "Reliability over trials",
             ["k", "pass^k", "Cases"],
             [[k, with_interval(value), cell(value["cases"])] for k, value in summary["pass_k"].items()],
-            "The chance that k trials of a case all pass every check, over the cases with every trial scored.",
+            pass_k_note(summary["checks"]),
         )
     if recall := summary["retrieval"]:
         rows = [("Returned by a search", recall["found"]), ("Unlocked by the agent", recall["unlocked"])]
         yield Table("Retrieval recall", ["Needed tools", "Share"], [[name, with_interval(r)] for name, r in rows])
     yield from map(Table.from_json, summary.get("tables", ()))
+
+
+def pass_k_note(dimensions: Collection[str]) -> str:
+    cases = "real calls" if REFUSAL_RECALL in dimensions else "cases"
+    return f"The chance that k trials of a case all pass every check, over the {cases} with every trial scored."
 
 
 def miss_count(point: JsonDict) -> str:
