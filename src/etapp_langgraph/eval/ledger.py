@@ -117,6 +117,14 @@ class Entry:
     def marks(self, scorer: str) -> tuple[PointMark, ...]:
         return self.scorings[scorer].marks if self.scores(scorer) is not None else ()
 
+    def unscored(self, scorers: Iterable[str]) -> list[str]:
+        """Why each of `scorers` that has no score for a finished episode has none."""
+        return [
+            f"{scorer}: {scoring.unscored if (scoring := self.scorings.get(scorer)) else 'not scored yet'}"
+            for scorer in scorers
+            if self.error is None and self.scores(scorer) is None
+        ]
+
     @property
     def failures(self) -> list[str]:
         return sorted({kind for scoring in self.scorings.values() for kind in scoring.failures})

@@ -138,3 +138,15 @@ def test_checks_are_put_on_the_judges_scale(tmp_path):
 def test_one_judge_alone_is_told_what_to_do(ledger):
     with pytest.raises(EtappError, match="--sheet FILE"):
         measure_agreement(ledger)
+
+
+def test_columns_that_may_hold_scores_are_never_dropped_in_silence(tmp_path, ledger):
+    sheets = typed(tmp_path, "case_id,procedure,Procedure (Bob),Proactivity rating\ntask-1/user-0,1,5,4\n")
+    (note,) = measure_agreement(ledger, sheets=sheets)["notes"]
+    assert note.startswith("Columns not read: Procedure (Bob), Proactivity rating.")
+    assert measure_agreement(ledger, sheets=[filled_sheet(ledger, tmp_path / "sheet.csv", judged)])["notes"] == []
+
+
+def test_nobody_is_asked_to_score_a_run_that_no_judge_can(tmp_path):
+    with pytest.raises(EtappError, match="spectrum run"):
+        write_sheet(Ledger(make_run(tmp_path, benchmark="spectrum")), tmp_path / "sheet.csv")

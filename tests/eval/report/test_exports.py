@@ -80,3 +80,15 @@ def test_text_renders_as_itself_in_a_markdown_table(text):
     children = [token for token in tokens if token.type == "inline"][1].children
     assert {child.type for child in children} <= {"text"}
     assert "".join(child.content for child in children).replace("\u200b", "") == printable(" ".join(text.split()))
+
+
+def test_records_say_whose_scores_the_judge_columns_hold(tmp_path):
+    runs = [make_run(tmp_path / name, tasks=1, personas=1, judges={name: 3}) for name in ("kind", "harsh")]
+    write_records(tmp_path / "all.csv", runs)
+    assert [row["judge"] for row in read_csv(tmp_path / "all.csv")] == ["kind", "harsh"]
+
+
+def test_an_episode_that_no_scorer_reached_is_recorded_as_unscored(tmp_path):
+    run = make_run(tmp_path, tasks=1, personas=1)
+    (tmp_path / "verdicts.jsonl").write_text("")
+    assert [record["unscored"] for record in records(run)] == ["checks: not scored yet"]

@@ -36,6 +36,11 @@ def measure_agreement(
             )
         if ratings.blank_rows:
             notes.append(f"Skipped: {counted(ratings.blank_rows, 'row')} with no score.")
+        if ratings.unread_columns:
+            notes.append(
+                f"Columns not read: {', '.join(ratings.unread_columns)}. Scores go under a dimension's name alone, "
+                "and a further person's in a file or rows of their own."
+            )
     else:
         second = find_scorer(against or _other_judge(ledger, first), ledger.scorers)
         if second == first:

@@ -16,6 +16,7 @@ from etapp_langgraph.eval.runs.sampling import spread_sample
 from etapp_langgraph.eval.tables import write_csv
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.suites.spelling import as_key
 from etapp_langgraph.suites.tabular import Row, Sheet, read_sheet
 
 Key = tuple[str, int, str]
@@ -25,6 +26,7 @@ Key = tuple[str, int, str]
 _CELL_CHARS = 32_000
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "none", "null"}
 _OUT_OF_FIVE = re.compile(r"\s*(?:/|out of)\s*5$", re.IGNORECASE)
+_SHOWN = ("request", "situation", "profile", "preferences", "calls", "answer", "key_points", "comment")
 _ALIASES = {"case": "case_id", "id": "case_id", "annotator": "rater", "reviewer": "rater"}
 
 
@@ -34,10 +36,14 @@ class Ratings:
     """The mean, where several people scored an episode."""
     raters: int
     blank_rows: int
+    unread_columns: tuple[str, ...]
+    """Headings that somebody added, and that may hold scores."""
 
 
 def write_sheet(ledger: Ledger, path: Path, *, limit: int | None = None, seed: int = 0) -> int:
     """Write what a judge sees, with empty score columns and nothing from any verdict. Returns the number of rows."""
+    if ledger.manifest.benchmark != "etapp":
+        raise EtappError(f"{ledger.run.path} is a {ledger.manifest.benchmark} run, which no judge scores from 0 to 5.")
     if path.exists():
         raise FileError(path, "already exists, and may hold somebody's scores. Choose another name.")
     finished = ledger.finished
@@ -54,6 +60,7 @@ def read_ratings(ledger: Ledger, paths: Sequence[Path]) -> Ratings:
     """Each file is one person's, unless it has a `rater` column."""
     entries = {(entry.case.case_id.casefold(), entry.trial): entry for entry in ledger.entries}
     given: dict[Key, dict[tuple[Path, str], tuple[float, int]]] = defaultdict(dict)
+    unread: dict[str, None] = {}
     blank_rows = 0
     for path in paths:
         sheet, filled = _open(path, ledger), 0
@@ -71,8 +78,10 @@ def read_ratings(ledger: Ledger, paths: Sequence[Path]) -> Ratings:
         if not filled:
             raise FileError(path, f"no score is filled in. Give 0 to 5 under {', '.join(ledger.dimensions)}.")
         blank_rows += len(sheet.rows) - filled
+        unread |= {heading: None for heading in sheet.ignored if as_key(heading) not in _SHOWN}
     means = {key: fmean(score for score, _ in by_rater.values()) for key, by_rater in given.items()}
-    return Ratings(means, len({rater for by_rater in given.values() for rater in by_rater}), blank_rows)
+    raters = {rater for by_rater in given.values() for rater in by_rater}
+    return Ratings(means, len(raters), blank_rows, tuple(unread))
 
 
 def _row(ledger: Ledger, entry: Entry) -> JsonDict:

@@ -23,7 +23,8 @@ def records(run: str | Path | Run, *, per: Per = "episode") -> list[JsonDict]:
     Args:
         run: A run or its folder.
         per: "episode" gives a record for each episode, with scores under keys such as `checks_procedure` and
-            `judge_procedure`. "key_point" gives one for each mark, with its reason and evidence.
+            `judge_procedure`, and that judge's name under `judge`. "key_point" gives one for each mark, with its
+            reason and evidence.
 
     Returns:
         Records in the order of the run's cases. A missing score or an unknown token count is None.
@@ -75,14 +76,15 @@ def _records(run: Run, per: Per) -> Iterator[JsonDict]:
             record |= {
                 f"{prefix}_{dimension}": score for dimension, score in zip(ledger.dimensions, scores, strict=True)
             }
-        unscored = [f"{name}: {s.unscored}" for name, s in entry.scorings.items() if s.scores is None]
+        if ledger.manifest.judges:
+            record["judge"] = ledger.manifest.judges[0].name
         yield (
             record
             | {grouping.replace(" ", "_"): ", ".join(dict(case.groups).get(grouping, ())) for grouping in groupings}
             | {
                 "stop_reason": entry.stop_reason,
                 "error": entry.error,
-                "unscored": "; ".join(sorted(unscored)) or None,
+                "unscored": "; ".join(entry.unscored(ledger.scorers)) or None,
                 "failures": ", ".join(entry.failures),
                 "tool_calls": entry.tool_calls,
                 "input_tokens": entry.spend.input_tokens,

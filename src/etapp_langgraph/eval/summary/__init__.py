@@ -31,12 +31,7 @@ def summarize_ledger(ledger: Ledger) -> JsonDict:
     manifest, entries = ledger.manifest, ledger.entries
     finished = ledger.finished
     judges = {judge.name: score_block(ledger, judge.name) for judge in manifest.judges}
-    unscored = [
-        f"{scorer}: {scoring.unscored if (scoring := entry.scorings.get(scorer)) else 'not scored yet'}"
-        for entry in finished
-        for scorer in ledger.scorers
-        if entry.scores(scorer) is None
-    ]
+    unscored = [reason for entry in finished for reason in entry.unscored(ledger.scorers)]
     scored = sum(map(ledger.is_scored, finished))
     return {
         "format_version": FORMAT_VERSION,
