@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from etapp_langgraph.cli.main import app
+from etapp_langgraph.errors import EtappError
 from tests.support.runs import ERROR, make_run, noisy
 from tests.support.server import ScriptedServer
 
@@ -73,3 +74,21 @@ def test_a_terminal_without_unicode_still_gets_the_scores(tmp_path):
     make_run(tmp_path, notes=["Zoë"])
     shown = CliRunner(charset="ascii").invoke(app, ["report", str(tmp_path)], catch_exceptions=False).stdout
     assert "Checks (0-1)" in shown and "Zo?" in shown
+
+
+@pytest.mark.parametrize(
+    ("gate", "message"),
+    [
+        (["--fail-under", "other.procedure=3"], "no judge 'other'"),
+        (["--max-drop", "0.1"], "needs --baseline"),
+        (["--baseline", "unjudged"], "The judges differ"),
+        (["--baseline", "run"], "this run itself"),
+    ],
+)
+def test_a_gate_that_cannot_work_is_refused_before_the_judge_is_paid(tmp_path, monkeypatch, gate, message):
+    monkeypatch.chdir(tmp_path)
+    for name in ("run", "unjudged"):
+        make_run(tmp_path / name, tasks=1)
+    with ScriptedServer(lambda request: "{}") as server, pytest.raises(EtappError, match=message):
+        etapp("judge", "run", "--judge", "openai:paid", "--judge-base-url", server.url, *gate)
+    assert not server.requests

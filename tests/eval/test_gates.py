@@ -108,3 +108,10 @@ def test_regression_refuses_runs_that_are_not_comparable(tmp_path, saved, messag
 def test_a_run_is_not_its_own_baseline(tmp_path):
     with pytest.raises(EtappError, match="this run itself"):
         check_gates(make_run(tmp_path), baseline=tmp_path)
+
+
+@pytest.mark.parametrize(("tasks", "warned"), [(6, True), (40, False)])
+def test_a_regression_gate_says_when_it_has_too_few_cases_to_rely_on(tmp_path, tasks, warned):
+    old = make_run(tmp_path / "old", lambda task, *_: float(task > 0), tasks=tasks, personas=1)
+    new = make_run(tmp_path / "new", lambda task, *_: float(task == 0), tasks=tasks, personas=1)
+    assert {"set --max-drop" in result.message for result in check_gates(new, baseline=old)} == {warned}

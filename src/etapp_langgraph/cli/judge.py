@@ -14,7 +14,7 @@ from etapp_langgraph.cli.options import (
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import conclude, showing_progress
+from etapp_langgraph.cli.running import conclude, require_usable_gates, showing_progress
 
 
 @with_groups
@@ -28,14 +28,15 @@ def judge(
     suite: Annotated[str | None, option("Judge", "For checks: where the suite is now.", metavar="PATH")] = None,
 ) -> None:
     """Score a saved run again, with further judges or by its checks."""
-    from etapp_langgraph.eval.gates import parse_gates
     from etapp_langgraph.eval.judge.specs import resolve_judges
     from etapp_langgraph.eval.rejudge import score_again
     from etapp_langgraph.eval.runs.loop import run_sync
+    from etapp_langgraph.eval.runs.manifest import with_judges
     from etapp_langgraph.eval.runs.run import load_run
 
     saved, scorers = load_run(run), resolve_judges(judges.load())
-    parse_gates(outcome.fail_under or (), dimensions=saved.manifest.dimensions)
+    manifest = with_judges(run, saved.manifest, [scorer.info for scorer in scorers], replace=again)
+    require_usable_gates(manifest, list(saved.cases), run, outcome)
     with showing_progress(RunFlags(out=run).options(requests, budget)) as options:
         judged = run_sync(score_again(saved, scorers, options, again=again, suite=suite))
     raise typer.Exit(conclude(judged, outcome))

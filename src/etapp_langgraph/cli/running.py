@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.eval.runs.spending import Spending
     from etapp_langgraph.eval.runs.worker import Hire
     from etapp_langgraph.schema.base import JsonDict
+    from etapp_langgraph.schema.run import Manifest
 
 GATE_FAILED, BAD_INPUT, UNFINISHED, INTERRUPTED = 1, 2, 3, 130
 
@@ -71,15 +72,20 @@ def carry_out(
 
 
 def check_gates_early(benchmark: "Benchmark", options: "RunOptions", outcome: OutcomeFlags) -> None:
-    """A gate that cannot be read must not come to light after the run has been paid for."""
-    from etapp_langgraph.eval.gates import check_max_drop, parse_gates, require_comparable
     from etapp_langgraph.eval.runs.manifest import new_manifest
 
-    manifest = new_manifest(benchmark, options)
+    case_ids = [card.case_id for card in benchmark.cards]
+    require_usable_gates(new_manifest(benchmark, options), case_ids, options.out, outcome)
+
+
+def require_usable_gates(manifest: "Manifest", case_ids: list[str], out: Path | None, outcome: OutcomeFlags) -> None:
+    """A gate that cannot be read must not come to light after the run has been paid for."""
+    from etapp_langgraph.eval.gates import check_max_drop, parse_gates, require_comparable
+
     parse_gates(outcome.fail_under or (), dimensions=manifest.dimensions, judges=[j.name for j in manifest.judges])
     check_max_drop(outcome.max_drop, outcome.baseline)
     if outcome.baseline is not None:
-        require_comparable(outcome.baseline, manifest, [card.case_id for card in benchmark.cards])
+        require_comparable(outcome.baseline, manifest, case_ids, out)
 
 
 @contextlib.contextmanager

@@ -16,6 +16,7 @@ from etapp_langgraph.schema.run import Manifest
 from etapp_langgraph.schema.verdict import CHECKS
 
 _ROUNDING = 1e-9
+_FEW_CASES = 40
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,13 @@ def parse_gates(
     return tuple(_parse(text, dimensions, judges) for text in fail_under)
 
 
-def require_comparable(baseline: str | Path | Run, manifest: Manifest, case_ids: Collection[str]) -> Ledger:
+def require_comparable(
+    baseline: str | Path | Run, manifest: Manifest, case_ids: Collection[str], folder: Path | None
+) -> Ledger:
     """Open a regression gate's baseline, or refuse it. This needs no episode, so it can come before a run."""
     saved = Ledger(load_run(baseline))
+    if folder is not None and folder.exists() and saved.run.path.samefile(folder):
+        raise EtappError(f"The baseline {saved.run.path} is this run itself, so the gate could never fail.")
     if saved.manifest.benchmark != manifest.benchmark:
         problems = [f"The benchmarks differ: {saved.manifest.benchmark} against {manifest.benchmark}."]
     else:
@@ -79,9 +84,7 @@ def check_gates(
     ledger = Ledger(run)
     results = [_threshold(ledger, gate) for gate in gates]
     if baseline is not None:
-        saved = require_comparable(baseline, run.manifest, ledger.cases)
-        if saved.run.path.samefile(run.path):
-            raise EtappError(f"The baseline {saved.run.path} is this run itself, so the gate could never fail.")
+        saved = require_comparable(baseline, run.manifest, ledger.cases, run.path)
         measured = [(s, d) for s in saved.scorers for d in saved.dimensions if _can_measure(saved, ledger, s, d)]
         results += [_regression(saved, ledger, scorer, dimension, max_drop) for scorer, dimension in measured]
         if not measured:
@@ -137,6 +140,8 @@ def _regression(saved: Ledger, ledger: Ledger, scorer: str, dimension: str, max_
     reason = "noise explains" if max_drop is None else "--max-drop allows"
     message = f"{fmean(changes):+.3f} against the baseline; {reason} a drop of {allowed:.3f}"
     message += _gaps(new_gaps, 0) + _gaps(old_gaps, top, " of the baseline")
+    if max_drop is None and allowed and len(changes) < _FEW_CASES:
+        message += f". On only {len(changes)} cases, noise can hide a large drop: set --max-drop"
     return GateResult(name, fmean(changes) >= -allowed - _ROUNDING, message)
 
 
