@@ -35,7 +35,14 @@ def test_json_calls(text):
     assert JSON.read(AIMessage(text)).calls == READ
 
 
-@pytest.mark.parametrize("text", ['{"decline": "Under age."}', '{"Decline": true, "app": null, "api": ""}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"decline": "Under age."}',
+        '{"Decline": true, "app": null, "api": ""}',
+        '{"app": "None", "api": "N/A", "params": {}, "decline": "Under age."}',
+    ],
+)
 def test_json_refusals(text):
     assert [call["name"] for call in JSON.read(AIMessage(text)).calls] == ["decline"]
 
@@ -48,7 +55,9 @@ def test_json_refusals(text):
         "{}",
         "I must decline.",
         '{"app": null, "api": null}',
+        '{"app": "none", "api": "none"}',
         '{"decline": false}',
+        '{"decline": "Not applicable"}',
         '{"decline": "Under a',
         '{"app": "Dashcaster"}',
         '{"app": "Dashcaster", "api": "get_briefing", "params": [3]}',

@@ -15,7 +15,7 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.spectrum.agents import prompts
 from etapp_langgraph.spectrum.data import Call
-from etapp_langgraph.spectrum.matching import fold_name, is_blank
+from etapp_langgraph.spectrum.matching import fold_name
 from etapp_langgraph.spectrum.toolbox import (
     DECLINE,
     DECLINE_SCHEMA,
@@ -26,7 +26,8 @@ from etapp_langgraph.spectrum.toolbox import (
 
 CHOOSE_DOMAIN = "choose_domain"
 _PARAMETER_KEYS = ("params", "parameters", "arguments", "args")
-_NOT_DECLINING = ("", "false", "no", "none", "null", "na", "0")
+_PLACEHOLDERS = ("", "false", "no", "none", "null", "na", "notapplicable", "0")
+"""What models write in the fields of the answer that they did not choose."""
 
 
 @dataclass(frozen=True)
@@ -144,9 +145,9 @@ class Json(ReplyProtocol):
         if isinstance(inner := fields.get("toolcall"), dict):
             fields = _lowered(inner)
         app, api, reason, calls = fields.get("app"), fields.get("api"), fields.get(DECLINE), []
-        if isinstance(reason, str | bool) and fold_name(str(reason)) not in _NOT_DECLINING:
+        if isinstance(reason, str | bool) and fold_name(str(reason)) not in _PLACEHOLDERS:
             calls.append({"name": DECLINE, "args": {"reason": reason}})
-        if not (is_blank(app) and is_blank(api)):
+        if any(fold_name(str(name)) not in _PLACEHOLDERS for name in (app, api)):
             if not (isinstance(app, str) and isinstance(api, str)):
                 raise Unreadable('"app" and "api" must both be names')
             args = as_arguments(next((fields[key] for key in _PARAMETER_KEYS if key in fields), None))
