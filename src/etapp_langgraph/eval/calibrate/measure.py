@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from etapp_langgraph.eval.calibrate.specimens import REPEAT, Specimen
 from etapp_langgraph.eval.calibrate.tricks import TRICKS
-from etapp_langgraph.eval.stats.intervals import Clusters, interval
+from etapp_langgraph.eval.stats.intervals import Clusters, difference_interval, interval
 from etapp_langgraph.eval.stats.significance import sign_flip_p
 from etapp_langgraph.eval.summary.differences import BETTER, TIE, WORSE, add_verdicts
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
@@ -131,7 +131,7 @@ def _change(pairs: Sequence[_Pair]) -> JsonDict:
     clusters = Clusters.of(changes)
     return {
         "mean": clusters.mean,
-        "ci": interval(clusters, -_TOP_SCORE, _TOP_SCORE),
+        "ci": difference_interval(clusters, -_TOP_SCORE, _TOP_SCORE),
         "cases": len(whole),
         "tasks": len(clusters),
         "left_out": len(pairs) - len(whole),
