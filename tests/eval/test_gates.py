@@ -115,3 +115,4 @@ def test_a_regression_gate_says_when_it_has_too_few_cases_to_rely_on(tmp_path, t
     old = make_run(tmp_path / "old", lambda task, *_: float(task > 0), tasks=tasks, personas=1)
     new = make_run(tmp_path / "new", lambda task, *_: float(task == 0), tasks=tasks, personas=1)
     assert {"set --max-drop" in result.message for result in check_gates(new, baseline=old)} == {warned}
+    assert not any(result.passed for result in check_gates(new, baseline=old))

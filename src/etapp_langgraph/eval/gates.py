@@ -17,6 +17,8 @@ from etapp_langgraph.schema.verdict import CHECKS
 
 _ROUNDING = 1e-9
 _FEW_CASES = 40
+# On few cases noise could explain almost any fall, and a gate must not pass for lack of evidence.
+_MOST_DROP_ON_FEW_CASES = 0.25
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ def _regression(saved: Ledger, ledger: Ledger, scorer: str, dimension: str, max_
         return GateResult(name, False, "no score to hold against the baseline")
     allowed = noise_allowance(changes) if max_drop is None else max_drop * top
     reason = "noise explains" if max_drop is None else "--max-drop allows"
+    if max_drop is None and len(changes) < _FEW_CASES and allowed > _MOST_DROP_ON_FEW_CASES * top:
+        allowed, reason = _MOST_DROP_ON_FEW_CASES * top, "the gate allows at most"
     message = f"{fmean(changes):+.3f} against the baseline; {reason} a drop of {allowed:.3f}"
     message += _gaps(new_gaps, 0) + _gaps(old_gaps, top, " of the baseline")
     if max_drop is None and allowed and len(changes) < _FEW_CASES:

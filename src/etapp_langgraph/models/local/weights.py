@@ -1,5 +1,6 @@
 """Loads Hugging Face models and tokenizers, with one clear line when that fails."""
 
+from logging import LogRecord
 from typing import Any
 
 import torch
@@ -15,6 +16,7 @@ def fetch(kind: Any, name: str, **options: Any) -> Any:
     """`kind.from_pretrained(name)`, from disk if it is there, so that a machine with no network does not wait."""
     bars = hub_logging.is_progress_bar_enabled()
     hub_logging.disable_progress_bar()
+    hub_logging.get_logger("transformers.modeling_utils").addFilter(_worth_showing)
     try:
         return kind.from_pretrained(name, local_files_only=True, trust_remote_code=False, **options)
     except Exception:  # Whatever was wrong with the copy on disk, the second try reports it.
@@ -52,6 +54,11 @@ def pick_dtype(device: Any, wanted: str = "auto") -> Any:
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
     native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
     return torch.bfloat16 if native else torch.float32
+
+
+def _worth_showing(record: LogRecord) -> bool:
+    # Flan-T5's config asks to tie weights that its checkpoint keeps apart. They are rightly left apart.
+    return "we will NOT tie them" not in record.getMessage()
 
 
 def load_tokenizer(source: Source) -> Any:
