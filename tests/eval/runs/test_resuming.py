@@ -194,3 +194,9 @@ def test_a_sample_is_even_and_grows_by_adding(limit, seed):
     assert max(tasks.values()) == -(-limit // 12)
     assert max(personas.values()) <= -(-limit // 8) + 1
     assert set(sample) <= set(spread_sample(grid, limit + 1, seed, lambda item: item))
+
+
+@pytest.mark.parametrize("name", ["trials", "concurrency", "limit"])
+def test_a_count_must_be_whole(tmp_path, name):
+    with pytest.raises(EtappError, match=f"{name} must be a whole number of at least 1, not 1.5"):
+        evaluate("idle", out=tmp_path, **{name: 1.5})

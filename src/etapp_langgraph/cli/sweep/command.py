@@ -35,7 +35,7 @@ def sweep(
     workers: WorkerFlags,
     outcome: OutcomeFlags,
     file: Annotated[
-        Path | None, typer.Argument(help="YAML whose keys are these options. A flag overrides it.", metavar="[FILE]")
+        Path | None, typer.Argument(help="YAML whose keys are these options. A flag overrides it.", metavar="FILE")
     ] = None,
 ) -> None:
     """Run every combination of models, agents, settings and preferences, and compare them in one table.

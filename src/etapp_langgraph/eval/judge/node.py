@@ -13,7 +13,7 @@ from etapp_langgraph.eval.agents.watch import usage_of
 from etapp_langgraph.eval.judge.prompt import PROMPT_VERSION, judge_messages, reply_schema
 from etapp_langgraph.eval.judge.reply import InvalidVerdict, read_grades
 from etapp_langgraph.eval.judge.state import KeyPoints, card_points, read_state
-from etapp_langgraph.eval.runs.options import require_at_least
+from etapp_langgraph.eval.runs.options import require_count
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,
@@ -61,7 +61,7 @@ class KeyPointJudge(Runnable[Any, JsonDict]):
         attempts: int = 3,
         name: str | None = None,
     ) -> None:
-        require_at_least("attempts", attempts, 1)
+        require_count("attempts", attempts, 1)
         card_points(key_points or ())
         if name in ("checks", "judge"):
             raise EtappError(f"The name {name!r} is taken by a column of the summary. Choose another for the judge.")

@@ -20,6 +20,11 @@ def require_at_least(name: str, value: float | None, least: float) -> None:
         raise EtappError(f"{name} must be a number of at least {least:g}, not {value!r}.")
 
 
+def require_count(name: str, value: int | None, least: int) -> None:
+    if value is not None and (not isinstance(value, int) or value < least):
+        raise EtappError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class RequestPolicy:
     """How model requests are sent.
@@ -37,7 +42,7 @@ class RequestPolicy:
     cache: bool | str | Path = False
 
     def __post_init__(self) -> None:
-        require_at_least("retries", self.retries, 0)
+        require_count("retries", self.retries, 0)
         require_at_least("The request timeout", self.timeout, 0.01)
         require_at_least("Requests per minute", self.per_minute, 0.01)
 
@@ -104,5 +109,5 @@ class RunOptions:
     on_resume: Callable[[Path, int], None] = _warn_of_resuming
 
     def __post_init__(self) -> None:
-        require_at_least("trials", self.trials, 1)
-        require_at_least("concurrency", self.concurrency, 1)
+        require_count("trials", self.trials, 1)
+        require_count("concurrency", self.concurrency, 1)

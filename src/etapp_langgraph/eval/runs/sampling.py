@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from etapp_langgraph.eval.runs.options import require_at_least
+from etapp_langgraph.eval.runs.options import require_count
 
 Item = TypeVar("Item")
 
@@ -17,7 +17,7 @@ def spread_sample(
 
     A smaller limit picks a subset of what a larger one does.
     """
-    require_at_least("limit", limit, 1)
+    require_count("limit", limit, 1)
     if limit is None or limit >= len(items):
         return list(items)
 
@@ -42,7 +42,7 @@ def spread_sample(
 
 def even_shares(limit: int | None, sizes: Sequence[int]) -> list[int]:
     """How many to take from each of several groups, as equally as their sizes allow."""
-    require_at_least("limit", limit, 1)
+    require_count("limit", limit, 1)
     dealt = Counter(
         [group for turn in range(max(sizes, default=0)) for group, n in enumerate(sizes) if turn < n][:limit]
     )

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 
-from etapp_langgraph.eval.runs.options import require_at_least
+from etapp_langgraph.eval.runs.options import require_count
 from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.models import aask, ask
 from etapp_langgraph.models.local.chat import LocalChatModel
@@ -36,7 +36,7 @@ class GraphOptions:
 
     def __post_init__(self) -> None:
         require_one_of("The protocol", self.protocol, tuple(PROTOCOLS))
-        require_at_least("top_k", self.top_k, 1)
+        require_count("top_k", self.top_k, 1)
 
 
 class Chooser:
