@@ -1,6 +1,6 @@
 """A scripted OpenAI-compatible server on 127.0.0.1, in a process of its own. Its replies are no model's.
 
-The model "agent" makes four calls, to the tools on offer in turn, then answers. The model "judge" gives full marks.
+The model "agent" calls the tools on offer in turn, and then answers. The model "judge" gives full marks.
 """
 
 import asyncio
@@ -15,24 +15,33 @@ from typing import Any
 
 Json = dict[str, Any]
 
-TOOL_CALLS = 4
-REQUESTS_AN_EPISODE = TOOL_CALLS + 2
+
+@dataclass(frozen=True)
+class Script:
+    arguments: dict[str, dict[str, Json]]
+    """Those of each tool, by the name of the persona."""
+    tool_calls: int = 4
+    latency: float = 0.0
+
+    @property
+    def requests_an_episode(self) -> int:
+        return self.tool_calls + 2
 
 
 @dataclass(frozen=True)
 class Server:
     url: str
+    script: Script
     requests: Any
     """A shared counter of chat requests."""
 
 
 @contextlib.contextmanager
-def serving(arguments: dict[str, dict[str, Json]], latency: float = 0.0) -> Iterator[Server]:
-    """`arguments` are those of each tool, by the name of the persona."""
+def serving(script: Script) -> Iterator[Server]:
     context = multiprocessing.get_context("spawn")
     with socket.create_server(("127.0.0.1", 0), backlog=512) as listener:
-        server = Server(f"http://127.0.0.1:{listener.getsockname()[1]}/v1", context.RawValue("q", 0))
-        process = context.Process(target=_serve, args=(listener, server, arguments, latency), daemon=True)
+        server = Server(f"http://127.0.0.1:{listener.getsockname()[1]}/v1", script, context.RawValue("q", 0))
+        process = context.Process(target=_serve, args=(listener, server), daemon=True)
         process.start()
         try:
             yield server
@@ -41,7 +50,7 @@ def serving(arguments: dict[str, dict[str, Json]], latency: float = 0.0) -> Iter
             process.join()
 
 
-def _serve(listener: socket.socket, server: Server, arguments: dict[str, dict[str, Json]], latency: float) -> None:
+def _serve(listener: socket.socket, server: Server) -> None:
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError), contextlib.closing(writer):
             while True:
@@ -49,8 +58,8 @@ def _serve(listener: socket.socket, server: Server, arguments: dict[str, dict[st
                 reply: Json = {"object": "list", "data": []}
                 if length and (request := await reader.readexactly(int(length[1]))):
                     server.requests.value += 1
-                    reply = _completion(json.loads(request), len(request), arguments)
-                    await asyncio.sleep(latency)
+                    reply = _completion(json.loads(request), len(request), server.script)
+                    await asyncio.sleep(server.script.latency)
                 body = json.dumps(reply).encode()
                 writer.write(
                     b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%b"
@@ -64,8 +73,8 @@ def _serve(listener: socket.socket, server: Server, arguments: dict[str, dict[st
     asyncio.run(listen())
 
 
-def _completion(request: Json, size: int, arguments: dict[str, dict[str, Json]]) -> Json:
-    message = _verdict(request) if request["model"] == "judge" else _turn(request, arguments)
+def _completion(request: Json, size: int, script: Script) -> Json:
+    message = _verdict(request) if request["model"] == "judge" else _turn(request, script)
     finish = "tool_calls" if "tool_calls" in message else "stop"
     return {
         "id": "chatcmpl-1",
@@ -77,10 +86,10 @@ def _completion(request: Json, size: int, arguments: dict[str, dict[str, Json]])
     }
 
 
-def _turn(request: Json, arguments: dict[str, dict[str, Json]]) -> Json:
-    messages, tools = request["messages"], request["tools"]
+def _turn(request: Json, script: Script) -> Json:
+    messages, tools, arguments = request["messages"], request["tools"], script.arguments
     made = sum(message["role"] == "tool" for message in messages)
-    if made == TOOL_CALLS:
+    if made == script.tool_calls:
         return {"content": "That is done, in line with your preferences. " * 8}
     prompt = messages[0]["content"]
     persona = min((name for name in arguments if name in prompt), key=prompt.index)

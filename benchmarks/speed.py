@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from langchain_core.messages import convert_to_openai_messages
-from loopback import REQUESTS_AN_EPISODE, Json, Server, serving
+from loopback import Json, Script, Server, serving
 from sandbox import arguments
 
 import etapp_langgraph
@@ -55,7 +55,7 @@ def contend(name: str, server: Server, episodes: int, *, python: str = sys.execu
             sys.exit(f"{name} failed:\n{done.stdout}{done.stderr}")
         result: Json = json.loads(figures.read_bytes())
     requests = server.requests.value - before
-    if (result["scored"], requests) != (episodes, (episodes + WARM_UP) * REQUESTS_AN_EPISODE):
+    if (result["scored"], requests) != (episodes, (episodes + WARM_UP) * server.script.requests_an_episode):
         sys.exit(f"{name} scored {result['scored']} of {episodes} episodes, in {requests} requests:\n{done.stdout}")
     return result
 
@@ -88,7 +88,7 @@ def cpu(options: argparse.Namespace) -> None:
     if options.inspect:
         pythons["inspect"] = str(Path(options.inspect).absolute())
     times: dict[str, list[float]] = {name: [] for name in pythons}
-    with serving(tool_arguments()) as server:
+    with serving(Script(tool_arguments())) as server:
         cases = record(server, options.episodes)
         for _ in range(options.rounds):
             for name, python in pythons.items():
@@ -106,15 +106,16 @@ def cpu(options: argparse.Namespace) -> None:
 
 def latency(options: argparse.Namespace) -> None:
     """Wall time at 500 ms a reply, 32 episodes at a time"""
-    ideal = WAVES * REQUESTS_AN_EPISODE * LATENCY
-    with serving(tool_arguments(), LATENCY) as server:
+    script = Script(tool_arguments(), latency=LATENCY)
+    ideal = WAVES * script.requests_an_episode * LATENCY
+    with serving(script) as server:
         wall = contend("etapp", server, WAVES * CONCURRENCY)["wall"]
     verdict(f"{wall:.1f} s, {wall / ideal - 1:.1%} over the ideal {ideal:g} s", "10%", wall <= ideal * 1.1)
 
 
 def growth(options: argparse.Namespace) -> None:
     """Ten times the episodes"""
-    with serving(tool_arguments()) as server:
+    with serving(Script(tool_arguments(), options.growth_calls)) as server:
         few, many = (contend("etapp", server, options.base * factor) for factor in (1, 10))
     for run in (few, many):
         print(
@@ -166,6 +167,7 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=100, help="in each round of the cpu row, up to 800")
     parser.add_argument("--rounds", type=int, default=3, help="of the cpu row")
     parser.add_argument("--base", type=int, default=800, help="episodes in the smaller run of the growth row")
+    parser.add_argument("--growth-calls", type=int, default=1, help="tool calls an episode in the growth row")
     options = parser.parse_args()
     if unknown := set(options.rows) - ROWS.keys():
         parser.error(f"no row is named {unknown.pop()}")

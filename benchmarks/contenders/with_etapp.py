@@ -1,6 +1,6 @@
 """The whole pipeline: FC graph, sandbox, checks, judge, run folder, summary and report."""
 
-from pathlib import Path
+import tempfile
 
 from stopwatch import measure, read_order
 
@@ -22,7 +22,7 @@ def main() -> None:
             limit=count // trials,
             trials=trials,
             concurrency=order["concurrency"],
-            out=Path(f"run-{count}"),
+            out=tempfile.mkdtemp(dir="."),
         )
         return int(finished.summary["scored"])
 
