@@ -41,7 +41,7 @@ async def ajudge_run(
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on the whole run's tokens or money.
     """
-    options = RunOptions(concurrency=concurrency, requests=requests or RequestPolicy(), budget=budget or Budget())
+    options = RunOptions.of(concurrency=concurrency, requests=requests, budget=budget)
     return await score_again(load_run(run), resolve_judges(judge), options, again=again, suite=suite)
 
 

@@ -71,13 +71,8 @@ async def aevaluate_spectrum(
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished episodes are kept.
     """
-    options = RunOptions(
-        out=None if out is None else Path(out),
-        trials=trials,
-        same_agent=same_agent,
-        concurrency=concurrency,
-        requests=requests or RequestPolicy(),
-        budget=budget or Budget(),
+    options = RunOptions.of(
+        out=out, trials=trials, same_agent=same_agent, concurrency=concurrency, requests=requests, budget=budget
     )
     loaded = load_spectrum_suite(suite)
     graph = GraphOptions(protocol=protocol, reasoning=reasoning, few_shot=few_shot, top_k=top_k, embeddings=embeddings)

@@ -44,12 +44,7 @@ async def acalibrate(
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished verdicts are kept.
     """
-    options = RunOptions(
-        out=None if out is None else Path(out),
-        concurrency=concurrency,
-        requests=requests or RequestPolicy(),
-        budget=budget or Budget(),
-    )
+    options = RunOptions.of(out=out, concurrency=concurrency, requests=requests, budget=budget)
     benchmark = CalibrationBenchmark(as_suite(suite), resolve_judges(judge), half, limit, seed)
     return await run_calibration(benchmark, options)
 

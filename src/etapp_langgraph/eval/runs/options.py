@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.schema.run import Price
@@ -111,3 +112,11 @@ class RunOptions:
     def __post_init__(self) -> None:
         require_count("trials", self.trials, 1)
         require_count("concurrency", self.concurrency, 1)
+
+    @classmethod
+    def of(
+        cls, *, requests: RequestPolicy | None, budget: Budget | None, out: str | Path | None = None, **others: Any
+    ) -> Self:
+        """From a public function's arguments, where None stands for the default."""
+        folder = None if out is None else Path(out)
+        return cls(out=folder, requests=requests or RequestPolicy(), budget=budget or Budget(), **others)
