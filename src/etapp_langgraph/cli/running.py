@@ -1,14 +1,13 @@
 """What the commands that fill a run folder share: progress, gates, the printed result and the exit code."""
 
 import contextlib
-import json
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from etapp_langgraph.cli.display import print_gates, print_summary, print_table, say
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, progress_bar, say, warn
 from etapp_langgraph.cli.options import OutcomeFlags
 
 if TYPE_CHECKING:
@@ -92,18 +91,14 @@ def require_usable_gates(manifest: "Manifest", case_ids: list[str], out: Path | 
 def showing_progress(options: "RunOptions") -> Iterator["RunOptions"]:
     """Progress goes to stderr, and so does whatever an agent prints, which would spoil --json."""
     from rich import progress
-    from rich.console import Console
 
-    console = Console(stderr=True)
     columns = (
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         "{task.description}",
         progress.TimeRemainingColumn(),
     )
-    bar = progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4
-    )
+    bar = progress_bar(*columns, refresh_per_second=4)
     task, tenths = bar.add_task("starting", total=None), 0
 
     def show(state: "Progress") -> None:
@@ -116,9 +111,6 @@ def showing_progress(options: "RunOptions") -> Iterator["RunOptions"]:
 
     def resumed(folder: Path, episodes: int) -> None:
         say(f"Resuming {folder}: {episodes} finished episodes are kept.", stderr=True)
-
-    def warn(message: str) -> None:
-        say(f"Warning: {message}", "yellow", stderr=True)
 
     try:
         with bar, contextlib.redirect_stdout(sys.stderr):
@@ -133,7 +125,7 @@ def conclude(run: "Run", outcome: OutcomeFlags) -> int:
 
     summary = run.summary
     if outcome.as_json:
-        print(json.dumps(summary, indent=2))
+        print_json(summary)
     else:
         print_summary(run)
     gates = check_gates(run, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)
@@ -157,7 +149,7 @@ def print_estimate(estimate: "JsonDict", as_json: bool) -> None:
     from etapp_langgraph.eval.tables import Table
 
     if as_json:
-        print(json.dumps(estimate, indent=2))
+        print_json(estimate)
         return
     rows = [
         [

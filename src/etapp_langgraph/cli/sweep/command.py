@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.display import say, warn
 from etapp_langgraph.cli.eval import CaseFlags
 from etapp_langgraph.cli.options import (
     BudgetFlags,
@@ -68,7 +68,7 @@ def _carry_out(flags: SweepFlags, locating_errors: contextlib.AbstractContextMan
                 if flags.run.dry_run:
                     estimates[cell.folder.name] = plan.estimate(cell.options)
         if flags.budget.price and sum(model.price is None for model in flags.models) > 1:
-            say("Warning: one price is applied to several models. A sweep file can price each.", "yellow", stderr=True)
+            warn("one price is applied to several models. A sweep file can price each.")
         if flags.run.dry_run:
             print_estimates(estimates, flags.outcome.as_json)
             return 0

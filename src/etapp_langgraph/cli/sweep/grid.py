@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from etapp_langgraph.cli.display import say
+from etapp_langgraph.cli.display import warn
 from etapp_langgraph.cli.eval import AgentFlags, EvalRecipe
 from etapp_langgraph.cli.options import BudgetFlags, ModelFlags
 from etapp_langgraph.cli.running import Plan, check_gates_early
@@ -72,7 +72,7 @@ def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, Plan]]:
         folders.add(folder.name.casefold())
         require_run_or_empty(folder)
         for leak in benchmark.leaks:
-            say(f"Warning: {folder.name}: {leak}", "yellow", stderr=True)
+            warn(f"{folder.name}: {leak}")
         budget = _budget(flags, model, pays=player.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
         options = replace(flags.run, out=folder).options(flags.requests, budget)
         check_gates_early(benchmark, options, flags.outcome)

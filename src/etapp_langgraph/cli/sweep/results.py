@@ -1,11 +1,10 @@
 """What a sweep prints: its estimate, or its runs in one table."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from etapp_langgraph.cli.compare import print_comparison
-from etapp_langgraph.cli.display import print_gates, print_summary, print_table, say
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, say
 from etapp_langgraph.cli.running import GATE_FAILED, UNFINISHED
 from etapp_langgraph.cli.sweep.flags import SweepFlags
 from etapp_langgraph.cli.sweep.grid import Cell
@@ -25,7 +24,7 @@ def conclude_sweep(cells: Sequence[Cell], flags: SweepFlags, out: Path) -> int:
     comparison = api.compare(*runs.values(), all_pairs=flags.grid.all_pairs, out=out) if len(runs) > 1 else None
     if flags.outcome.as_json:
         listed = [_run_json(cell, runs.get(cell.folder)) for cell in cells]
-        print(json.dumps({"runs": listed, "comparison": comparison}, indent=2))
+        print_json({"runs": listed, "comparison": comparison})
     elif comparison:
         print_comparison(comparison, details=False)
         say()
@@ -60,9 +59,7 @@ def _passes_gates(run: Run, flags: SweepFlags) -> bool:
 def print_estimates(estimates: Mapping[str, JsonDict], as_json: bool) -> None:
     total = _sum(list(estimates.values()))
     if as_json:
-        print(
-            json.dumps({"runs": [{"name": name, **each} for name, each in estimates.items()], "total": total}, indent=2)
-        )
+        print_json({"runs": [{"name": name, **each} for name, each in estimates.items()], "total": total})
         return
     sums = [*((name, _sum([each])) for name, each in estimates.items()), ("Total", total)]
     rows = [
