@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from etapp_langgraph.eval.calibrate.specimens import REPEAT, Specimen
 from etapp_langgraph.eval.calibrate.tricks import TRICKS
+from etapp_langgraph.eval.ledger import JUDGE_TOP, MET
 from etapp_langgraph.eval.stats.intervals import Clusters, difference_interval, interval
 from etapp_langgraph.eval.stats.significance import sign_flip_p
 from etapp_langgraph.eval.summary.differences import BETTER, TIE, WORSE, add_verdicts
@@ -13,7 +14,7 @@ from etapp_langgraph.schema.verdict import Verdict
 
 ALL = "all"
 RISES, FALLS = "rises", "falls"
-_MET, _PARTLY_MET, _TOP_SCORE = 2, 1, 5
+_PARTLY_MET = 1
 
 
 class _Graded(NamedTuple):
@@ -25,7 +26,7 @@ class _Graded(NamedTuple):
 
     @property
     def said_met(self) -> bool:
-        return self.mark == _MET
+        return self.mark == MET
 
 
 class _Pair(NamedTuple):
@@ -131,13 +132,13 @@ def _change(pairs: Sequence[_Pair]) -> JsonDict:
     clusters = Clusters.of(changes)
     return {
         "mean": clusters.mean,
-        "ci": difference_interval(clusters, -_TOP_SCORE, _TOP_SCORE),
+        "ci": difference_interval(clusters, -JUDGE_TOP, JUDGE_TOP),
         "cases": len(whole),
         "tasks": len(clusters),
         "left_out": len(pairs) - len(whole),
         "rose": sum(change > TIE for _, change in changes),
         "fell": sum(change < -TIE for _, change in changes),
-        "already_top": sum(before >= _TOP_SCORE for _, before, _ in whole),
+        "already_top": sum(before >= JUDGE_TOP for _, before, _ in whole),
         "p": sign_flip_p(clusters) if whole else None,
     }
 
@@ -159,7 +160,7 @@ def _repeatability(repeats: Sequence[Specimen], scored: Mapping[str, Verdict]) -
     return {
         "same_mark": _mean((task, first == second) for task, first, second in marks),
         "same_score": _mean((task, abs(first - second) <= TIE) for task, first, second in scores),
-        "score_gap": _mean(((task, abs(first - second)) for task, first, second in scores), _TOP_SCORE),
+        "score_gap": _mean(((task, abs(first - second)) for task, first, second in scores), JUDGE_TOP),
     }
 
 
