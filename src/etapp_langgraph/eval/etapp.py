@@ -17,9 +17,9 @@ from etapp_langgraph.eval.agents.adapter import StartOver
 from etapp_langgraph.eval.agents.players import Player
 from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.checks import check_episode
+from etapp_langgraph.eval.leaks import leak_warnings
 from etapp_langgraph.eval.runs.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.eval.runs.run import Run
-from etapp_langgraph.eval.splits import leak_warnings
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona

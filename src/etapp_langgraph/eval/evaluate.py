@@ -19,14 +19,10 @@ from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.eval.runs.runner import run_benchmark
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.schema.base import PreferenceMode, Setting
-from etapp_langgraph.suites import load_suite
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
 Lift = Literal["other", "none"]
-
-
-def as_suite(suite: Suite | str | Path | None) -> Suite:
-    return suite if isinstance(suite, Suite) else load_suite(suite)
 
 
 def lift_control(benchmark: EtappBenchmark, lift: Lift | None) -> EtappBenchmark | None:

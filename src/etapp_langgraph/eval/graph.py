@@ -17,7 +17,6 @@ from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
 from etapp_langgraph.eval.cases import case_cards
 from etapp_langgraph.eval.etapp import ChecksScorer, EtappBenchmark
-from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.eval.runs.benchmark import Scorer
 from etapp_langgraph.eval.runs.loop import run_sync
@@ -30,6 +29,7 @@ from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import Verdict
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
 

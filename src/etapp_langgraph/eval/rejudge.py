@@ -5,7 +5,6 @@ from pathlib import Path
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.etapp import ChecksScorer
-from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.eval.runs.benchmark import Scorer
 from etapp_langgraph.eval.runs.loop import blocking
@@ -17,6 +16,7 @@ from etapp_langgraph.eval.runs.spending import Spending
 from etapp_langgraph.eval.runs.store import RunStore
 from etapp_langgraph.eval.runs.worker import Worker
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
 

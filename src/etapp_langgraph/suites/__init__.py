@@ -51,3 +51,9 @@ def _refuse_tools(tools: Sequence[Api], suite: str) -> None:
             f"No task of {suite} uses extra tools. Give tools= with a suite of your own; "
             "`etapp suite init DIR` writes one, and it can reuse the bundled personas and tasks."
         )
+
+
+def as_suite(suite: Suite | str | Path | None) -> Suite:
+    from etapp_langgraph.suites.suite import Suite
+
+    return suite if isinstance(suite, Suite) else load_suite(suite)

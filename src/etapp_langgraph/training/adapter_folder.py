@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from etapp_langgraph.errors import EtappError, FileError
+from etapp_langgraph.eval.leaks import CHECKPOINT_PREFIX, TRAINING_RECORD, TrainingRecord, read_training_record
 from etapp_langgraph.eval.runs.jsonl import replace_file
-from etapp_langgraph.eval.splits import CHECKPOINT_PREFIX, TRAINING_RECORD, TrainingRecord, read_training_record
 
 _LOCK = ".lock"
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from langchain_core.embeddings import Embeddings
 
 from etapp_langgraph.errors import EtappError, FileError
-from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.eval.ledger import top_score
 from etapp_langgraph.eval.rejudge import same_suite
 from etapp_langgraph.eval.runs.jsonl import replace_file
@@ -17,6 +16,7 @@ from etapp_langgraph.eval.tables import writing_to
 from etapp_langgraph.schema.base import Data, JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.splits import TRAIN, assign_splits, split_names
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.training import sources

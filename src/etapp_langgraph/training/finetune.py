@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from etapp_langgraph.errors import EtappError, FileError, MissingExtraError
-from etapp_langgraph.eval.splits import TrainingRecord
+from etapp_langgraph.eval.leaks import TrainingRecord
 from etapp_langgraph.eval.tables import counted
 from etapp_langgraph.models.local.chat import DEFAULT_MODEL
 from etapp_langgraph.models.local.source import Source, find_source

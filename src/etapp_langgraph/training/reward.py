@@ -9,9 +9,9 @@ from pydantic import ValidationError
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
 

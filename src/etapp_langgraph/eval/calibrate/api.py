@@ -5,7 +5,6 @@ from typing import Literal
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.calibrate.benchmark import CALIBRATION, CalibrationBenchmark
-from etapp_langgraph.eval.evaluate import as_suite
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.eval.runs.loop import blocking
 from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
@@ -13,6 +12,7 @@ from etapp_langgraph.eval.runs.run import MANIFEST, Run, load_run
 from etapp_langgraph.eval.runs.runner import run_benchmark
 from etapp_langgraph.eval.runs.store import RunStore
 from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
 

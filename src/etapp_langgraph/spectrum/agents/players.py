@@ -27,7 +27,7 @@ from etapp_langgraph.spectrum.agents.state import SpectrumGraph, SpectrumInput
 from etapp_langgraph.spectrum.data import Call, Split
 from etapp_langgraph.spectrum.desk import Desk, make_tools
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
-from etapp_langgraph.tools.embeddings import load_embeddings
+from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
 
 Toolboxes = Mapping[Split, Toolbox]
 
@@ -130,9 +130,8 @@ class ModelPlayer(_GraphPlayer):
         self.settings = {"agent": strategy, "model": model_identity(model)}
         self.settings |= {name: getattr(options, name) for name in ("protocol", "reasoning", "few_shot")}
         if strategy == "retrieval":
-            embeddings = load_embeddings(options.embeddings)
-            name = getattr(embeddings, "model", None) or getattr(embeddings, "model_name", type(embeddings).__name__)
-            self.settings |= {"top_k": options.top_k, "embeddings": str(name)}
+            embeddings = embeddings_identity(load_embeddings(options.embeddings))
+            self.settings |= {"top_k": options.top_k, "embeddings": embeddings}
 
     async def prepare(self) -> None:
         for chooser in self._choosers.values():
