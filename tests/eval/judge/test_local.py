@@ -60,6 +60,19 @@ def test_the_account_fits_and_keeps_what_bears_on_the_point():
     assert "play music" in evidence
 
 
+async def test_an_instruction_is_asked_as_a_deed_and_a_named_tool_must_have_been_called():
+    texts = ["If it is late, ask about the volume (for example, lower).", "Use 'view_today_alarms' to plan."]
+    points = tuple(CardPoint(dimension="procedure", text=text) for text in texts)
+    card = CARD.model_copy(update={"key_points": points, "needed_tools": ("view_today_alarms",)})
+    judge = scripted_judge(0.9)
+    verdict = await judge.score(card, episode(call("view_today_alarms", {}, ok=False), answer="Shall I turn it down?"))
+
+    assert [(mark.mark, mark.reason) for mark in verdict.marks] == [
+        (2, 'The local model gives "The assistant asks about the volume" a probability of 0.90.'),
+        (0, "No call to view_today_alarms succeeded."),
+    ]
+
+
 def test_failed_calls_and_plans_are_not_in_the_account():
     played = episode(
         call("play_music", {"music_name": "Night Jazz"}, ok=False), answer="Sorry.", plan="Secret jazz plan"

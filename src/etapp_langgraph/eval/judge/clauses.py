@@ -11,9 +11,15 @@ _BREAK = re.compile(r",? and (?=\w+s\b)|, (?=(?:and |but )?\w+s\b)|; |, (?=witho
 _PROHIBITION = re.compile(r"\b(?:nothing|without|no|not|never|neither)\b")
 _SPEECH = re.compile(
     r"(?:say|tell|mention|warn|name|remind|suggest|offer|ask|point|report|give|list|recommend|explain|note|notice|"
-    r"state|answer|advise|sum|quote|flag)s\b",
+    r"state|answer|advise|sum|quote|flag|provide)s\b",
     re.I,
 )
+_IMPERATIVE = re.compile(
+    r"(?:if [^,]+, |\w+ly,? )?(add|adjust|ask|check|consider|ensure|find|get|mention|offer|pick|play|provide|"
+    r"recommend|refer|remind|review|search|send|set|suggest|tailor|take|tell|use|warn)\b",
+    re.I,
+)
+_ASIDE = re.compile(r"\s*\([^()]*\)")
 
 
 class Statement(NamedTuple):
@@ -28,6 +34,9 @@ def statements(point: str, dimension: str) -> tuple[list[Statement], list[str]]:
     other clauses is left out: asking a small model about it did more harm than good.
     """
     point = clip(point, _POINT_CHARS).rstrip(".")
+    # A small model agrees with almost any instruction, so it is asked whether the assistant followed it.
+    if verb := _IMPERATIVE.match(point):
+        point = verb[1] + ("es" if verb[1].endswith("ch") else "s") + _ASIDE.sub("", point[verb.end() :])
     if not _STARTS_WITH_VERB.match(point):
         return [Statement(point, EVERYTHING)], []
     clauses = [clause for clause in _BREAK.split(point) if clause]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.models.local.yes_no import YesNoModel
 
 DEFAULT_JUDGE = "google/flan-t5-base"
-_VERSION = 2
+_VERSION = 3
 """Raised whenever a change here moves scores, so that a run is never half judged by each."""
 _NOTE = (
     "A rough local estimate: a small model answered yes or no to each key point. Do not compare it with a full judge."
@@ -43,6 +43,14 @@ class _Finding(NamedTuple):
     probability: float | None = None
     tokens_read: int = 0
     questions: int = 0
+
+
+def _unused_tools(point: str, card: CaseCard, episode: Episode) -> _Finding | None:
+    """A point about tools that were never called is missed, though a small model often says otherwise."""
+    named = [tool for tool in card.needed_tools if "_" in tool and tool in point]
+    if named and not any(call.ok and call.name in named for call in episode.tool_calls):
+        return _Finding(0, f"No call to {' or '.join(named)} succeeded.")
+    return None
 
 
 class LocalJudge:
@@ -84,7 +92,7 @@ class LocalJudge:
         for dimension, text in points:
             if cancelled.is_set():
                 raise CancelledError
-            found.append(self._examine(account, dimension, text))
+            found.append(_unused_tools(text, card, episode) or self._examine(account, dimension, text))
         marks = [
             Mark(key_point=index, dimension=dimension, text=text, mark=f.mark, reason=f.reason, evidence=f.evidence)
             for index, ((dimension, text), f) in enumerate(zip(points, found, strict=True))
