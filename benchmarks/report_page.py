@@ -31,9 +31,9 @@ def repeat(source: Path, target: Path, trials: int) -> None:
 
 
 def write(folder: Path) -> str:
-    from etapp_langgraph.eval.report import write_report
-    from etapp_langgraph.eval.runs.run import load_run
-    from etapp_langgraph.eval.summary import write_summary
+    from etapp_langgraph.results.report import write_report
+    from etapp_langgraph.results.summary import write_summary
+    from etapp_langgraph.runs.run import load_run
 
     def peak_megabytes() -> float:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -17,7 +17,7 @@ from transformers import AutoTokenizer
 
 from etapp_langgraph.models.local.chat import DEFAULT_MODEL
 from etapp_langgraph.spectrum.agents.graphs import PROTOCOLS, STRATEGIES, Chooser, GraphOptions
-from etapp_langgraph.spectrum.agents.protocols import Form
+from etapp_langgraph.spectrum.agents.protocols import ReplyForm
 from etapp_langgraph.spectrum.agents.state import SpectrumInput
 from etapp_langgraph.spectrum.suites import load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import Toolbox
@@ -30,7 +30,7 @@ def count(text: str) -> int:
     return len(TOKENIZER.encode(text))
 
 
-def tokens(messages: Sequence[AnyMessage], form: Form) -> int:
+def tokens(messages: Sequence[AnyMessage], form: ReplyForm) -> int:
     tools = count(json.dumps(form.tools, separators=(",", ":"))) if form.tools else 0
     return tools + sum(count(message.text) for message in messages)
 

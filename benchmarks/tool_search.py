@@ -17,7 +17,7 @@ import yaml
 
 from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.suites import load_suite
-from etapp_langgraph.tools import Scene, ToolRetriever
+from etapp_langgraph.tools import EpisodeContext, ToolRetriever
 from etapp_langgraph.tools.embeddings import load_embeddings
 
 DESCRIPTIONS = {name: api.description for name, api in BUILTIN_APIS.items()}
@@ -58,12 +58,14 @@ def report_recall(labelled: list[tuple[str, str]], show_misses: bool) -> None:
 def report_speed(queries: list[str], cache_dir: Path) -> None:
     suite = load_suite()
     first, second = (
-        Scene(suite.case_sandbox(suite.cases[0]), setting="retrieval", retriever=ToolRetriever(cache_dir=cache_dir))
+        EpisodeContext(
+            suite.case_sandbox(suite.cases[0]), setting="retrieval", retriever=ToolRetriever(cache_dir=cache_dir)
+        )
         for _ in range(2)
     )
 
-    def search(scene: Scene, query: str) -> None:
-        if not (call := scene.call("search_tools", {"keywords": [query]})).ok:
+    def search(context: EpisodeContext, query: str) -> None:
+        if not (call := context.call("search_tools", {"keywords": [query]})).ok:
             raise RuntimeError(call.result)
 
     ways: dict[str, Callable[[str], object]] = {

@@ -7,28 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from etapp_langgraph.agents.adapter import AgentAdapter as AgentAdapter
+    from etapp_langgraph.agents.adapter import AgentInput as AgentInput
     from etapp_langgraph.errors import EtappError as EtappError
     from etapp_langgraph.errors import ToolError as ToolError
-    from etapp_langgraph.eval.agents.adapter import AgentAdapter as AgentAdapter
-    from etapp_langgraph.eval.agents.adapter import AgentInput as AgentInput
-    from etapp_langgraph.eval.calibrate import acalibrate as acalibrate
-    from etapp_langgraph.eval.calibrate import calibrate as calibrate
     from etapp_langgraph.eval.compare import acompare as acompare
     from etapp_langgraph.eval.compare import compare as compare
     from etapp_langgraph.eval.evaluate import aevaluate as aevaluate
     from etapp_langgraph.eval.evaluate import evaluate as evaluate
-    from etapp_langgraph.eval.gates import check_gates as check_gates
     from etapp_langgraph.eval.graph import build_eval_graph as build_eval_graph
     from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
-    from etapp_langgraph.eval.proof.validate import validate_suite as validate_suite
     from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
     from etapp_langgraph.eval.rejudge import judge_run as judge_run
-    from etapp_langgraph.eval.report import records as records
-    from etapp_langgraph.eval.runs.options import Budget as Budget
-    from etapp_langgraph.eval.runs.options import RequestPolicy as RequestPolicy
-    from etapp_langgraph.eval.runs.options import RunWarning as RunWarning
-    from etapp_langgraph.eval.runs.run import Run as Run
-    from etapp_langgraph.eval.runs.run import load_run as load_run
     from etapp_langgraph.graphs import Limits as Limits
     from etapp_langgraph.graphs import build_baseline as build_baseline
     from etapp_langgraph.graphs import build_graph as build_graph
@@ -40,12 +30,19 @@ if TYPE_CHECKING:
     from etapp_langgraph.memory import build_memory as build_memory
     from etapp_langgraph.memory import render_memory as render_memory
     from etapp_langgraph.models import load_model as load_model
+    from etapp_langgraph.results.gates import check_gates as check_gates
+    from etapp_langgraph.results.report import records as records
+    from etapp_langgraph.runner.options import Budget as Budget
+    from etapp_langgraph.runner.options import RequestPolicy as RequestPolicy
+    from etapp_langgraph.runner.options import RunWarning as RunWarning
+    from etapp_langgraph.runs.run import Run as Run
+    from etapp_langgraph.runs.run import load_run as load_run
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
     from etapp_langgraph.sandbox import sandbox_tool as sandbox_tool
-    from etapp_langgraph.spectrum.desk import get_spectrum_tools as get_spectrum_tools
     from etapp_langgraph.spectrum.evaluate import aevaluate_spectrum as aevaluate_spectrum
     from etapp_langgraph.spectrum.evaluate import evaluate_spectrum as evaluate_spectrum
+    from etapp_langgraph.spectrum.recorder import get_spectrum_tools as get_spectrum_tools
     from etapp_langgraph.spectrum.suites import load_spectrum_suite as load_spectrum_suite
     from etapp_langgraph.suites import load_suite as load_suite
     from etapp_langgraph.suites.suite import Suite as Suite
@@ -54,22 +51,25 @@ if TYPE_CHECKING:
     from etapp_langgraph.tools import get_search_tools as get_search_tools
     from etapp_langgraph.tools import get_tools as get_tools
     from etapp_langgraph.training.reward import check_reward as check_reward
+    from etapp_langgraph.validation.calibration import acalibrate as acalibrate
+    from etapp_langgraph.validation.calibration import calibrate as calibrate
+    from etapp_langgraph.validation.suite.validate import validate_suite as validate_suite
 
 # Imported on first use, so that `etapp --help` does not wait for LangChain.
 _EXPORTS = {
     "errors": ("EtappError", "ToolError"),
-    "eval.agents.adapter": ("AgentAdapter", "AgentInput"),
-    "eval.calibrate": ("acalibrate", "calibrate"),
+    "agents.adapter": ("AgentAdapter", "AgentInput"),
+    "validation.calibration": ("acalibrate", "calibrate"),
     "eval.compare": ("acompare", "compare"),
     "eval.evaluate": ("aevaluate", "evaluate"),
-    "eval.gates": ("check_gates",),
+    "results.gates": ("check_gates",),
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
-    "eval.proof.validate": ("validate_suite",),
+    "validation.suite.validate": ("validate_suite",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
-    "eval.report": ("records",),
-    "eval.runs.options": ("Budget", "RequestPolicy", "RunWarning"),
-    "eval.runs.run": ("Run", "load_run"),
+    "results.report": ("records",),
+    "runner.options": ("Budget", "RequestPolicy", "RunWarning"),
+    "runs.run": ("Run", "load_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
     "integrations.evaluator": ("langsmith_evaluator",),
     "integrations.middleware": ("PersonalizationMiddleware",),
@@ -77,7 +77,7 @@ _EXPORTS = {
     "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
-    "spectrum.desk": ("get_spectrum_tools",),
+    "spectrum.recorder": ("get_spectrum_tools",),
     "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum"),
     "spectrum.suites": ("load_spectrum_suite",),
     "suites": ("load_suite",),

@@ -1,5 +1,6 @@
 """The package's exceptions. Each message names the cause and, where there is one, the fix."""
 
+import math
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -48,3 +49,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     near = get_close_matches(word.casefold(), by_folded, n=3, cutoff=0.6)
     return f" Did you mean {' or '.join(repr(by_folded[name]) for name in near)}?" if near else ""
+
+
+def require_at_least(name: str, value: float | None, least: float) -> None:
+    if value is not None and (not isinstance(value, int | float) or not math.isfinite(value) or value < least):
+        raise EtappError(f"{name} must be a number of at least {least:g}, not {value!r}.")
+
+
+def require_count(name: str, value: int | None, least: int) -> None:
+    if value is not None and (not isinstance(value, int) or value < least):
+        raise EtappError(f"{name} must be a whole number of at least {least}, not {value!r}.")

@@ -5,8 +5,8 @@ import pytest
 from etapp_langgraph import EtappError, evaluate, load_suite
 from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.leaks import TrainingRecord, leak_warnings
-from etapp_langgraph.eval.summary import wording
 from etapp_langgraph.models import load_model
+from etapp_langgraph.results.summary import wording
 from etapp_langgraph.suites.splits import SPLITS, assign_splits
 
 

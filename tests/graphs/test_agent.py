@@ -8,9 +8,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.graphs import METHODS, Limits, build_graph, graph_info
 from etapp_langgraph.models import ContextOverflow
-from etapp_langgraph.tools import Scene, get_tools
+from etapp_langgraph.tools import EpisodeContext, get_tools
+from tests.support.contexts import WordEmbeddings, small_sandbox
 from tests.support.models import ScriptedModel, calling
-from tests.support.scenes import WordEmbeddings, small_sandbox
 
 ASK = {"messages": [("user", "Play something.")]}
 PLAY = ("play_music", {"music_name": "Slow Harbour", "volume_level": 30})
@@ -69,12 +69,14 @@ def test_every_method_acts_and_answers_in_every_setting(method, setting, way):
     steps = [*(finding if setting == "retrieval" else []), PLAY]
     model = scripted(method, *steps, "Enjoy.")
     graph = build_graph(method, model, setting=setting, embeddings=WordEmbeddings())
-    scene = Scene(small_sandbox(), setting=setting, tools=["play_music"], retriever=graph_info(graph).retriever)
+    context = EpisodeContext(
+        small_sandbox(), setting=setting, tools=["play_music"], retriever=graph_info(graph).retriever
+    )
 
-    state = graph.invoke(ASK, scene.config) if way == "invoke" else asyncio.run(graph.ainvoke(ASK, scene.config))
+    state = graph.invoke(ASK, context.config) if way == "invoke" else asyncio.run(graph.ainvoke(ASK, context.config))
 
     assert (state["answer"], state["stop_reason"], state["format_errors"]) == ("Enjoy.", "answered", 0)
-    assert [(call.name, call.ok, call.turn) for call in scene.sandbox.calls] == [
+    assert [(call.name, call.ok, call.turn) for call in context.sandbox.calls] == [
         (name, True, turn) for turn, (name, _) in enumerate(steps)
     ]
     assert "music" in state["memory"]["preferences"]
@@ -104,10 +106,10 @@ def test_a_graph_leaves_its_own_sandbox_open_to_other_users():
 
 
 def test_an_episode_takes_the_place_of_the_graphs_own_sandbox():
-    own, scene = small_sandbox(), Scene(small_sandbox())
-    with scene.active():
+    own, context = small_sandbox(), EpisodeContext(small_sandbox())
+    with context.active():
         build_graph("fc", scripted("fc", PLAY, "Enjoy."), sandbox=own).invoke(ASK)
-    assert (len(own.calls), len(scene.sandbox.calls)) == (0, 1)
+    assert (len(own.calls), len(context.sandbox.calls)) == (0, 1)
 
 
 def test_the_plan_reaches_the_model_but_not_the_conversation_or_the_answer():
@@ -267,9 +269,11 @@ async def test_concurrent_episodes_of_one_graph_keep_apart():
     def reply(messages):
         return "Done." if len(messages) > 2 else calling("play_music", {**PLAY[1], "volume_level": messages[1].text})
 
-    graph, scenes = build_graph("fc", ScriptedModel(reply)), [Scene(small_sandbox()) for _ in range(16)]
-    await asyncio.gather(*(graph.ainvoke({"messages": str(n)}, scene.config) for n, scene in enumerate(scenes)))
-    assert [[call.args["volume_level"] for call in scene.sandbox.calls] for scene in scenes] == [[n] for n in range(16)]
+    graph, contexts = build_graph("fc", ScriptedModel(reply)), [EpisodeContext(small_sandbox()) for _ in range(16)]
+    await asyncio.gather(*(graph.ainvoke({"messages": str(n)}, context.config) for n, context in enumerate(contexts)))
+    assert [[call.args["volume_level"] for call in context.sandbox.calls] for context in contexts] == [
+        [n] for n in range(16)
+    ]
 
 
 def test_a_graph_tells_how_it_was_built():

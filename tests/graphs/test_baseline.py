@@ -10,8 +10,8 @@ from pydantic import Field
 from etapp_langgraph.graphs import build_baseline, graph_info
 from etapp_langgraph.sandbox import sandbox_tool
 from etapp_langgraph.suites import load_suite
-from etapp_langgraph.tools import Scene
-from tests.support.scenes import NOOR, WordEmbeddings, small_sandbox
+from etapp_langgraph.tools import EpisodeContext
+from tests.support.contexts import NOOR, WordEmbeddings, small_sandbox
 
 
 def run(request, sandbox=None, **options):
@@ -117,16 +117,16 @@ def test_each_request_of_a_thread_is_served_afresh():
 def test_it_makes_only_valid_calls_on_every_bundled_task(setting):
     suite, graph = load_suite(), build_baseline()
     for case in suite.cases[::17]:
-        scene = Scene(suite.case_sandbox(case), setting=setting, tools=case.task.tools)
-        assert graph.invoke({"messages": case.request}, scene.config)["stop_reason"] == "answered"
-        assert all(call.ok or call.failure == "refused" for call in scene.sandbox.calls), case.id
+        context = EpisodeContext(suite.case_sandbox(case), setting=setting, tools=case.task.tools)
+        assert graph.invoke({"messages": case.request}, context.config)["stop_reason"] == "answered"
+        assert all(call.ok or call.failure == "refused" for call in context.sandbox.calls), case.id
 
 
 def test_it_needs_no_torch_and_says_the_same_in_any_process():
     script = """
 import sys
 from etapp_langgraph.graphs import build_baseline
-from tests.support.scenes import small_sandbox
+from tests.support.contexts import small_sandbox
 print(build_baseline(sandbox=small_sandbox()).invoke({"messages": "Play music, boil water and check today."})["answer"])
 assert not {"torch", "faiss", "sentence_transformers"} & set(sys.modules)
 """

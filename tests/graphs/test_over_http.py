@@ -10,8 +10,8 @@ from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 
 from etapp_langgraph.graphs import build_graph
-from etapp_langgraph.tools import Scene, ToolRetriever
-from tests.support.scenes import WordEmbeddings, small_sandbox
+from etapp_langgraph.tools import EpisodeContext, ToolRetriever
+from tests.support.contexts import WordEmbeddings, small_sandbox
 from tests.support.server import ScriptedServer, tool_call
 
 ASK = {"messages": [("user", "Hello.")]}
@@ -51,12 +51,12 @@ def final_state(graph, config, streaming):
 @pytest.mark.parametrize(("method", "example"), EXAMPLES)
 def test_every_example_is_read_as_stated(server, model, method, example, streaming):
     first_then_done(server, example.get("message", example.get("reply")))
-    scene = Scene(small_sandbox(), setting="retrieval", retriever=ToolRetriever(embeddings=WordEmbeddings()))
-    scene.unlock(scene.sandbox.apis)
+    context = EpisodeContext(small_sandbox(), setting="retrieval", retriever=ToolRetriever(embeddings=WordEmbeddings()))
+    context.unlock(context.sandbox.apis)
 
-    state = final_state(build_graph(method, model), scene.config, streaming)
+    state = final_state(build_graph(method, model), context.config, streaming)
 
-    expect, calls = example["expect"], scene.sandbox.calls
+    expect, calls = example["expect"], context.sandbox.calls
     assert state["format_errors"] == expect.get("format_error", 0)
     assert expect.get("final_contains", "Done.") in state["answer"]
     if "tool" in expect:
@@ -80,11 +80,11 @@ def test_a_cut_off_call_is_never_run(server, model, arguments, finish, streaming
     message = tool_call("send_email")
     message["tool_calls"][0]["function"]["arguments"] = arguments
     first_then_done(server, {"choices": [{"index": 0, "message": message, "finish_reason": finish}]})
-    scene = Scene(small_sandbox())
+    context = EpisodeContext(small_sandbox())
 
-    state = final_state(build_graph("fc", model), scene.config, streaming)
+    state = final_state(build_graph("fc", model), context.config, streaming)
 
-    assert (scene.sandbox.calls, state["format_errors"]) == ([], 1)
+    assert (context.sandbox.calls, state["format_errors"]) == ([], 1)
     assert "cut off" in server.requests[-1]["messages"][-1]["content"]
     assert not any("tool_calls" in message for message in server.requests[-1]["messages"])
 
@@ -110,9 +110,9 @@ class Streamer(BaseChatModel):
 
 @pytest.mark.parametrize(("ending", "sent"), [("", 0), ('"', 0), ('"}', 1), ('",}', 1)])
 def test_langchains_repair_of_any_providers_stream_is_undone(ending, sent):
-    scene = Scene(small_sandbox())
-    final_state(build_graph("fc", Streamer(arguments=HALF_A_MAIL + ending)), scene.config, streaming=True)
-    assert [call.ok for call in scene.sandbox.calls] == [True] * sent
+    context = EpisodeContext(small_sandbox())
+    final_state(build_graph("fc", Streamer(arguments=HALF_A_MAIL + ending)), context.config, streaming=True)
+    assert [call.ok for call in context.sandbox.calls] == [True] * sent
 
 
 async def test_tokens_and_results_stream_once_each(server, model):

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
-from etapp_langgraph.graphs.readers import Call, read_native, read_react
+from etapp_langgraph.graphs.readers import ParsedCall, read_native, read_react
 from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable, find_json, loads, strip_reasoning
 from etapp_langgraph.graphs.readers.react import read_plan
 
 KNOWN = {"play_music", "view_today_alarms"}
-PLAY = Call("play_music", {"music_name": "Tide", "volume_level": 5})
+PLAY = ParsedCall("play_music", {"music_name": "Tide", "volume_level": 5})
 ARGS = json.dumps(PLAY.args)
 WRITTEN = json.dumps({"name": PLAY.name, "arguments": PLAY.args})
 
@@ -70,7 +70,7 @@ def test_react_reads_a_call_however_it_is_dressed(text):
 
 @pytest.mark.parametrize("ending", ["", "()", "\nAction Input:", "\nAction Input: None", "\nAction Input: N/A\nObs"])
 def test_react_reads_a_call_with_no_arguments(ending):
-    assert react(f"Action: view_today_alarms{ending}").calls == (Call("view_today_alarms", {}),)
+    assert react(f"Action: view_today_alarms{ending}").calls == (ParsedCall("view_today_alarms", {}),)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_several_written_calls_are_all_read():
     tagged = "<tool_call><function=play_music><parameter=music_name>\nTide\n</parameter></function></tool_call>"
     assert native(f"<tool_call>{WRITTEN}</tool_call>\n{tagged}").calls == (
         PLAY,
-        Call(PLAY.name, {"music_name": "Tide"}),
+        ParsedCall(PLAY.name, {"music_name": "Tide"}),
     )
 
 
@@ -173,7 +173,7 @@ def test_what_the_history_keeps_holds_the_same_call(text):
 
 @given(arguments, spellings, st.sampled_from(["", "\nObserv", "\nObservation: ok\nFinal Answer: Done."]))
 def test_arguments_arrive_as_written(args, spell, ending):
-    call = (Call("play_music", args),)
+    call = (ParsedCall("play_music", args),)
     assert react(f"Thought: Go.\nAction: play_music\nAction Input: {spell(args)}{ending}").calls == call
     assert native(f"<tool_call>{spell({'name': 'play_music', 'arguments': args})}</tool_call>").calls == call
     assert native("", invalid_tool_calls=[{"name": "play_music", "args": spell(args), "id": "1"}]).calls == call

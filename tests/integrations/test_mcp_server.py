@@ -8,8 +8,8 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from etapp_langgraph.errors import MissingExtraError
 from etapp_langgraph.integrations.mcp_server import build_server
-from etapp_langgraph.tools import Scene
-from tests.support.scenes import small_sandbox
+from etapp_langgraph.tools import EpisodeContext
+from tests.support.contexts import small_sandbox
 
 ALARM = {"alarm_time": "2024-09-12 06:00", "message": "Glaze"}
 
@@ -26,8 +26,8 @@ async def test_a_client_over_stdio():
 
 
 async def test_results_and_annotations_are_the_sandboxes_own():
-    scene, twin = Scene(small_sandbox()), small_sandbox()
-    async with Client(build_server(scene)) as client:
+    context, twin = EpisodeContext(small_sandbox()), small_sandbox()
+    async with Client(build_server(context)) as client:
         for tool in (await client.list_tools()).tools:
             api = twin.apis[tool.name]
             assert (tool.input_schema, tool.annotations.read_only_hint) == (api.parameters, not api.writes)
@@ -39,13 +39,13 @@ async def test_results_and_annotations_are_the_sandboxes_own():
         for name, args in calls:
             result, expected = await client.call_tool(name, args), twin.call(name, args)
             assert (result.content[0].text, result.is_error) == (expected.result, not expected.ok)
-        assert [call.ok for call in scene.sandbox.calls] == [True, True, False]
+        assert [call.ok for call in context.sandbox.calls] == [True, True, False]
         assert "Did you mean 'add_alarm'" in (await client.call_tool("add_alarms", {})).content[0].text
 
         for resource in (await client.list_resources()).resources[:2]:
             assert "bossa nova" in (await client.read_resource(resource.uri)).contents[0].text
         (prompt,) = (await client.list_prompts()).prompts
-        assert scene.memory_prompt in (await client.get_prompt(prompt.name)).messages[0].content.text
+        assert context.memory_prompt in (await client.get_prompt(prompt.name)).messages[0].content.text
         with pytest.raises(MCPError, match="The resources are"):
             await client.read_resource("etapp://answers")
 
@@ -56,7 +56,7 @@ def test_what_a_tool_prints_stays_off_stdout():
         from etapp_langgraph import sandbox_tool
         from etapp_langgraph.integrations.mcp_server import serve_stdio
         from etapp_langgraph.tools import Scene
-        from tests.support.scenes import small_sandbox
+        from tests.support.contexts import small_sandbox
 
         @sandbox_tool()
         def shout() -> None:

@@ -11,8 +11,8 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from etapp_langgraph import EtappError, PersonalizationMiddleware, asave_memory, evaluate, get_tools, save_memory
+from tests.support.contexts import WordEmbeddings
 from tests.support.models import ScriptedModel, calling
-from tests.support.scenes import WordEmbeddings
 
 ASK = {"messages": [("user", "My usual, please.")]}
 ORDER = calling("order_coffee", {"drink": "mocha"}, id="order")

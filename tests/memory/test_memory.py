@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.memory import build_memory, merge_memory, render_facts, render_memory
 from etapp_langgraph.suites import load_suite
-from etapp_langgraph.tools import Scene
+from etapp_langgraph.tools import EpisodeContext
 
 PREFERENCES = {"music": {"volume": {"min": 25, "max": 35}}, "email": {"tone": "warm"}}
 
@@ -26,7 +26,7 @@ def facts_in(value):
 
 def assert_no_fact_is_dropped(suite):
     for persona in suite.personas:
-        text = Scene(suite.sandbox(persona), preferences="all").memory_prompt
+        text = EpisodeContext(suite.sandbox(persona), preferences="all").memory_prompt
         head, *sections = text.split("\n# ")
         by_title = {section.partition("\n")[0]: section for section in sections}
         assert [fact for fact in facts_in([persona.profile, persona.name, persona.email]) if fact not in head] == []

@@ -4,7 +4,7 @@ import pytest
 from langchain_core.messages import HumanMessage
 from langchain_openai import ChatOpenAI
 
-from etapp_langgraph.models import RequestRejected, Traffic, aask, ask, load_model
+from etapp_langgraph.models import RequestManager, RequestRejected, aask, ask, load_model
 from tests.support.server import Fault
 
 HELLO = [HumanMessage("Hello")]
@@ -31,15 +31,15 @@ def own(server):
 @pytest.mark.parametrize("wording", WORDINGS.values(), ids=WORDINGS)
 @pytest.mark.parametrize("name", ["stop", "temperature", "response_format", "max_completion_tokens"])
 def test_a_refused_parameter_is_adapted_once_and_recorded(serve, name, wording):
-    server, traffic = serve(picky([name], wording)), Traffic(retries=0)
+    server, manager = serve(picky([name], wording)), RequestManager(retries=0)
     model = own(server)
-    with traffic.active():
+    with manager.active():
         ask(model, HELLO, **WISHES)
         ask(model, HELLO, **WISHES)
     first, second, third = server.requests
     assert second == third and first.keys() - second.keys() == {name}
     assert second.get("max_tokens") == (50 if name == "max_completion_tokens" else None)
-    assert len(traffic.adaptations) == 1 and f"openai:m refused '{name}'" in traffic.adaptations[0]
+    assert len(manager.adaptations) == 1 and f"openai:m refused '{name}'" in manager.adaptations[0]
     assert (model.temperature, model.max_tokens) == (0.2, 50)
 
 
@@ -50,26 +50,26 @@ def test_the_token_limit_is_renamed_the_other_way_too(serve):
 
 
 async def test_concurrent_requests_share_several_adaptations(serve):
-    server, traffic = serve(picky(["stop", "temperature", "response_format"])), Traffic(retries=0)
+    server, manager = serve(picky(["stop", "temperature", "response_format"])), RequestManager(retries=0)
     model = own(server)
-    with traffic.active():
+    with manager.active():
         await asyncio.gather(*(aask(model, HELLO, **WISHES) for _ in range(10)))
         sent = len(server.requests)
         await aask(model, HELLO, **WISHES)
     assert len(server.requests) == sent + 1
-    assert len(traffic.adaptations) == 3
+    assert len(manager.adaptations) == 3
 
 
 def test_a_wrong_guess_is_not_kept(serve):
     refusal = Fault.error(400, "Invalid prompt: 'raise the temperature'")
-    server, traffic = serve(refusal, refusal, "Fine."), Traffic()
+    server, manager = serve(refusal, refusal, "Fine."), RequestManager()
     model = own(server)
-    with traffic.active():
+    with manager.active():
         with pytest.raises(RequestRejected):
             ask(model, HELLO)
         ask(model, HELLO)
     assert server.requests[-1]["temperature"] == 0.2
-    assert traffic.adaptations == ()
+    assert manager.adaptations == ()
 
 
 def test_a_token_limit_is_never_dropped(serve):
@@ -81,7 +81,7 @@ def test_a_token_limit_is_never_dropped(serve):
 
 def test_one_servers_refusal_does_not_change_requests_to_another(serve):
     strict, lenient = serve(picky(["temperature"])), serve("Fine.")
-    with Traffic().active():
+    with RequestManager().active():
         ask(own(strict), HELLO)
         ask(own(lenient), HELLO)
     assert lenient.requests[0]["temperature"] == 0.2

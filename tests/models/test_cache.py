@@ -13,7 +13,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import create_model
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.models import ModelUnavailable, Traffic, ask, forget, from_cache
+from etapp_langgraph.models import ModelUnavailable, RequestManager, ask, forget, from_cache
 from tests.support.models import ScriptedModel
 from tests.support.server import Fault, tool_call
 
@@ -26,7 +26,7 @@ def own(server, **options):
 
 
 def run(folder, call, *, trial=0, **policy):
-    with Traffic(cache=folder, first_backoff=0.001, **policy).active(case_id="c", trial=trial):
+    with RequestManager(cache=folder, first_backoff=0.001, **policy).active(case_id="c", trial=trial):
         return call()
 
 
@@ -102,9 +102,9 @@ def test_asking_again_gets_a_new_reply_and_a_forgotten_one_is_not_pinned(serve, 
 
 def test_a_cached_run_still_records_its_adaptations(serve, tmp_path):
     server = serve(Fault.refuses("stop"), "Fine.")
-    runs = [Traffic(cache=tmp_path), Traffic(cache=tmp_path)]
-    for traffic in runs:
-        with traffic.active():
+    runs = [RequestManager(cache=tmp_path), RequestManager(cache=tmp_path)]
+    for manager in runs:
+        with manager.active():
             ask(own(server), HELLO, stop=["End"])
     assert runs[0].adaptations == runs[1].adaptations != ()
     assert len(server.requests) == 2
@@ -120,13 +120,13 @@ def test_a_damaged_entry_is_asked_again_and_mended(tmp_path, damage):
 
 def test_a_cache_that_cannot_be_written_loses_no_reply(tmp_path, caplog):
     folder = tmp_path / "cache"
-    with Traffic(cache=folder).active():
+    with RequestManager(cache=folder).active():
         folder.rmdir()
         folder.touch()
         assert ask(ScriptedModel(["Fine."]), HELLO).text == "Fine."
     assert "not being cached" in caplog.text
     with pytest.raises(FileError, match="reply cache"):
-        Traffic(cache=folder)
+        RequestManager(cache=folder)
 
 
 def test_another_process_finds_the_reply_without_importing_torch(serve, tmp_path):
@@ -175,7 +175,7 @@ async def test_a_users_global_cache_serves_other_calls_and_is_put_back(tmp_path)
     entered, done = asyncio.Event(), asyncio.Event()
 
     async def episode():
-        with Traffic(cache=tmp_path).active():
+        with RequestManager(cache=tmp_path).active():
             entered.set()
             await done.wait()
 

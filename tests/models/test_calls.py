@@ -15,8 +15,8 @@ from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,
+    RequestManager,
     RequestRejected,
-    Traffic,
     aask,
     ask,
     classify,
@@ -48,7 +48,7 @@ PASSING_FAULTS = {
 
 
 def quick(**options):
-    return Traffic(first_backoff=0.001, **options)
+    return RequestManager(first_backoff=0.001, **options)
 
 
 def own(server, **options):
@@ -70,7 +70,7 @@ def test_a_passing_fault_is_retried(serve, say, fault):
 async def test_later_requests_match_the_first_and_survive_every_fault(serve):
     server = serve("First.", *PASSING_FAULTS.values(), Fault.hang(), "Second.", Fault.bad_key())
     model = own(server, default_headers={"X-Team": "a"})
-    with Traffic(first_backoff=1e-6, retries=20, request_timeout=1).active():
+    with RequestManager(first_backoff=1e-6, retries=20, request_timeout=1).active():
         assert (await aask(model, [HumanMessage("Hallo")])).text == "First."
         assert (await aask(model, HELLO)).text == "Second."
         with pytest.raises(ModelSetupError, match="refused the key"):
@@ -176,15 +176,15 @@ async def test_concurrency_falls_to_what_the_server_bears_and_recovers(serve):
         room.release()
         return "Fine."
 
-    model, traffic = own(serve(respond)), quick(concurrency=12)
-    with traffic.active():
+    model, manager = own(serve(respond)), quick(concurrency=12)
+    with manager.active():
         replies = await asyncio.gather(*(aask(model, HELLO) for _ in range(12)))
         assert [reply.text for reply in replies] == ["Fine."] * 12
-        assert traffic.channel(model).throttle.limit < 12
+        assert manager.channel(model).throttle.limit < 12
         strict = False
         for _ in range(80):
             await aask(model, HELLO)
-    assert traffic.channel(model).throttle.limit >= 12
+    assert manager.channel(model).throttle.limit >= 12
 
 
 @pytest.mark.parametrize("example", ODD_REPLIES, ids=lambda example: example["kind"])

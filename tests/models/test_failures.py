@@ -3,7 +3,7 @@ import openai
 import pytest
 from langchain_openai import ChatOpenAI
 
-from etapp_langgraph.models import Traffic, classify, describe_error
+from etapp_langgraph.models import RequestManager, classify, describe_error
 from etapp_langgraph.models.failures import retry_after
 from tests.support.server import Fault
 
@@ -90,7 +90,7 @@ def test_a_wrapped_error_keeps_its_kind():
 def test_the_forms_of_retry_after(headers, message, seconds):
     error = http_error(429, message, headers)
     assert retry_after(error) == seconds
-    assert (seconds or 0) <= Traffic().backoff(0, error) <= (seconds or 0) + 0.5
+    assert (seconds or 0) <= RequestManager().backoff(0, error) <= (seconds or 0) + 0.5
 
 
 def test_a_description_is_one_line_with_no_key(monkeypatch):

@@ -7,7 +7,7 @@ from langchain_core.messages import HumanMessage
 from langchain_openai import ChatOpenAI
 
 from etapp_langgraph.errors import ModelSetupError
-from etapp_langgraph.models import Traffic, aask, ask, load_model, model_identity, preflight, specs
+from etapp_langgraph.models import RequestManager, aask, ask, load_model, model_identity, preflight, specs
 from tests.support.models import ScriptedModel
 from tests.support.server import Fault, ScriptedServer
 
@@ -159,11 +159,11 @@ async def test_preflight_names_an_unreachable_server():
 async def test_with_a_filled_cache_an_unreachable_server_matters_only_at_the_first_miss(tmp_path):
     with ScriptedServer(lambda request: Fault(200, ANSWER, {"Connection": "close"})) as server:
         model = load_model("openai:m", base_url=server.url)
-        with Traffic(cache=tmp_path).active():
+        with RequestManager(cache=tmp_path).active():
             await preflight(model)
             assert len(server.headers) == 1
             await aask(model, HELLO)
-    with Traffic(cache=tmp_path).active():
+    with RequestManager(cache=tmp_path).active():
         await preflight(model)
         assert (await aask(model, HELLO)).text == "Fine."
         with pytest.raises(ModelSetupError, match="Cannot reach openai:m"):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from etapp_langgraph.spectrum.bundled import bundled_spectrum_suite
-from etapp_langgraph.spectrum.bundled.oracle import Request, UndeterminedError, rule_on
+from etapp_langgraph.spectrum.bundled.oracle import RuledRequest, UndeterminedError, rule_on
 from etapp_langgraph.spectrum.bundled.rulebook import Option, bundled_rulebook
 
 SUITE = bundled_spectrum_suite()
@@ -197,7 +197,7 @@ def test_no_rule_on_age_alone_predicts_refusals():
     ],
 )
 def test_precedence_worked_by_hand(context, named, app):
-    call = rule_on(BOOK, Request("meals", "order_meal", "", {}, named), context).call
+    call = rule_on(BOOK, RuledRequest("meals", "order_meal", "", {}, named), context).call
     assert (call and call.app) == app
 
 
@@ -205,4 +205,4 @@ def test_rules_that_allow_two_answers_give_none():
     torn = {"lid": Option(about="", when={"wet": 1, "hot": 2})}
     book = BOOK.model_copy(update={"domains": {"meals": BOOK.domains["meals"].model_copy(update={"options": torn})}})
     with pytest.raises(UndeterminedError):
-        rule_on(book, Request("meals", "order_meal", "", {}), {"weather": "rain", "temperature_c": 32})
+        rule_on(book, RuledRequest("meals", "order_meal", "", {}), {"weather": "rain", "temperature_c": 32})

@@ -10,12 +10,12 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
+from etapp_langgraph.agents.adapter import AgentAdapter
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.adapter import AgentAdapter
-from etapp_langgraph.eval.runs.options import RequestPolicy, RunWarning
+from etapp_langgraph.runner.options import RequestPolicy, RunWarning
 from etapp_langgraph.spectrum.agents.prompts import describe_context
-from etapp_langgraph.spectrum.desk import get_spectrum_tools
 from etapp_langgraph.spectrum.evaluate import evaluate_spectrum
+from etapp_langgraph.spectrum.recorder import get_spectrum_tools
 from etapp_langgraph.spectrum.suites import load_spectrum_suite, select_cases
 from etapp_langgraph.spectrum.toolbox import Toolbox
 from tests.support.models import ScriptedModel, calling
@@ -119,10 +119,10 @@ def test_an_agent_that_loops_is_stopped_and_scored(kites, tmp_path):
         (lambda model: create_agent(model, get_spectrum_tools()), "another suite's tools"),
     ],
 )
-def test_wrong_wiring_is_reported(kites, make, doubt, tmp_path):
+def test_wrong_wiring_is_reported(kites, make, warning, tmp_path):
     with pytest.warns(RunWarning) as warned:
         evaluate_spectrum(make(ScriptedModel(["Hello."])), suite=kites, out=tmp_path / "run")
-    assert any(doubt in str(warning.message) for warning in warned)
+    assert any(warning in str(warning.message) for warning in warned)
 
 
 def test_a_tool_outside_an_episode_says_so():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etapp_langgraph.spectrum.data import Parameter
+from etapp_langgraph.spectrum.data import AppParameter
 from etapp_langgraph.spectrum.matching import allowed_values, same_value
 
 JSON = st.recursive(
@@ -12,7 +12,7 @@ JSON = st.recursive(
 
 
 def parameter(**fields):
-    return Parameter(**{"name": "p", "type": "string", "description": "", "source": "request", **fields})
+    return AppParameter(**{"name": "p", "type": "string", "description": "", "source": "request", **fields})
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
-from etapp_langgraph.spectrum.agents.protocols import Json, Native
+from etapp_langgraph.spectrum.agents.protocols import JsonReply, NativeReply
 from etapp_langgraph.spectrum.suites import load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import Toolbox
 from tests.support.models import calling
 
 TOOLBOX = Toolbox(load_spectrum_suite().toolsets["both"])
-JSON, NATIVE = Json(TOOLBOX, reasoning=False), Native(TOOLBOX, reasoning=False)
+JSON, NATIVE = JsonReply(TOOLBOX, reasoning=False), NativeReply(TOOLBOX, reasoning=False)
 CALL = '{"app": "Daily Lanthorn", "api": "get_briefing", "params": {"stories": 3}}'
 READ = [{"name": "Daily_Lanthorn__get_briefing", "args": {"stories": 3}}]
 

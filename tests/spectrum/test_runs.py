@@ -6,10 +6,10 @@ import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.compare.api import compare
-from etapp_langgraph.eval.gates import check_gates
-from etapp_langgraph.eval.runs.options import RequestPolicy
+from etapp_langgraph.eval.compare import compare
 from etapp_langgraph.models import load_model
+from etapp_langgraph.results.gates import check_gates
+from etapp_langgraph.runner.options import RequestPolicy
 from etapp_langgraph.spectrum.agents.prompts import describe_case
 from etapp_langgraph.spectrum.evaluate import evaluate_spectrum
 from etapp_langgraph.spectrum.suites import load_spectrum_suite

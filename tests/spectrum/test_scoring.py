@@ -3,7 +3,7 @@
 import pytest
 
 from etapp_langgraph.schema.episode import Episode
-from etapp_langgraph.spectrum.desk import Desk
+from etapp_langgraph.spectrum.recorder import CallRecorder
 from etapp_langgraph.spectrum.suites import load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
@@ -15,10 +15,10 @@ RIGHT = {"shape": "box", "count": 2, "grade": "cheap", "colours": ["red", "blue"
 @pytest.fixture
 def verdict(kites):
     def score(*calls, case="both/001", **fields):
-        desk = Desk(Toolbox(kites.full_toolset))
+        recorder = CallRecorder(Toolbox(kites.full_toolset))
         for call in calls:
-            desk.call(*call)
-        episode = Episode(case_id=case, persona="", tool_calls=tuple(desk.calls), stop_reason="answered", **fields)
+            recorder.call(*call)
+        episode = Episode(case_id=case, persona="", tool_calls=tuple(recorder.calls), stop_reason="answered", **fields)
         return SpectrumScorer(kites).verdict(episode)
 
     return score
@@ -122,6 +122,6 @@ def test_narrowing_that_lost_the_gold_app_is_named(verdict):
 def test_the_worked_example_of_the_docs():
     suite = load_spectrum_suite()
     sent = {"dish": "Laksa", "portions": "3", "menu": "meat-free", "handover": "map pin", "thermal_bag": "True"}
-    call = Desk(Toolbox(suite.full_toolset)).call("Owlbite__order_meal", sent)
+    call = CallRecorder(Toolbox(suite.full_toolset)).call("Owlbite__order_meal", sent)
     episode = Episode(case_id="both/order_meal/3b", persona="both", tool_calls=(call,), stop_reason="answered")
     assert levels(SpectrumScorer(suite).verdict(episode)) == (0, 0, 1, 4 / 7)

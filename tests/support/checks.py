@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import yaml
 
+from etapp_langgraph.agents.scripts import Script, script_episode
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.proof.scripts import Script, script_episode
 from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task

@@ -3,9 +3,9 @@
 import json
 import random
 
-from etapp_langgraph.eval.runs.jsonl import encode
-from etapp_langgraph.eval.runs.run import load_run
-from etapp_langgraph.eval.summary import write_summary
+from etapp_langgraph.results.summary import write_summary
+from etapp_langgraph.runs.jsonl import encode
+from etapp_langgraph.runs.run import load_run
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo, Manifest, SuiteInfo

@@ -13,8 +13,8 @@ import yaml
 from langchain_core.tools import tool
 
 from etapp_langgraph.errors import EtappError, ModelSetupError
-from etapp_langgraph.tools import Scene, ToolRetriever
-from tests.support.scenes import WordEmbeddings, small_sandbox
+from etapp_langgraph.tools import EpisodeContext, ToolRetriever
+from tests.support.contexts import WordEmbeddings, small_sandbox
 
 
 def best(retriever, query):
@@ -99,19 +99,19 @@ async def test_embedding_never_runs_on_the_event_loop():
             return super().embed_query(text)
 
     retriever = ToolRetriever(embeddings=Watched())
-    scenes = [Scene(small_sandbox(), setting="retrieval", retriever=retriever) for _ in range(4)]
-    calls = await asyncio.gather(*(s.acall("search_tools", {"keywords": f"song {n}"}) for n, s in enumerate(scenes)))
-    await scenes[0].tools[0].ainvoke({"keywords": "kettle"})
+    contexts = [EpisodeContext(small_sandbox(), setting="retrieval", retriever=retriever) for _ in range(4)]
+    calls = await asyncio.gather(*(s.acall("search_tools", {"keywords": f"song {n}"}) for n, s in enumerate(contexts)))
+    await contexts[0].tools[0].ainvoke({"keywords": "kettle"})
     assert all(call.ok for call in calls) and threads and threading.current_thread() not in threads
 
 
 @pytest.mark.slow
 def test_a_missing_model_says_what_to_fetch_and_is_not_blamed_on_the_agent(tmp_path):
     retriever = ToolRetriever(embeddings=str(tmp_path / "absent"), cache_dir=tmp_path)
-    scene = Scene(small_sandbox(), setting="retrieval", retriever=retriever)
+    context = EpisodeContext(small_sandbox(), setting="retrieval", retriever=retriever)
     with pytest.raises(ModelSetupError, match=r"hf download sentence-transformers/all-MiniLM-L6-v2.*ETAPP_EMBEDDINGS"):
-        scene.call("search_tools", {"keywords": "kettle"})
-    assert not scene.sandbox.calls
+        context.call("search_tools", {"keywords": "kettle"})
+    assert not context.sandbox.calls
 
 
 @pytest.mark.slow

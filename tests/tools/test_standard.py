@@ -8,7 +8,7 @@ from langchain_tests.unit_tests import ToolsUnitTests
 
 from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.tools import ToolRetriever, get_search_tools, get_tools
-from tests.support.scenes import WordEmbeddings, small_sandbox
+from tests.support.contexts import WordEmbeddings, small_sandbox
 
 TEXTS = {"receiver": "kai@example.com", "tools_name": "play_music", "destination_city": "Chicago"}
 

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.sandbox import BUILTIN_APIS
-from etapp_langgraph.tools import EtappToolkit, Scene, get_search_tools, get_tools
+from etapp_langgraph.tools import EpisodeContext, EtappToolkit, get_search_tools, get_tools
+from tests.support.contexts import small_sandbox
 from tests.support.models import ScriptedModel, calling
-from tests.support.scenes import small_sandbox
 
 PLAY = {"music_name": "Slow Harbour", "volume_level": 30}
 
@@ -81,7 +81,11 @@ def test_the_input_schema_accepts_what_the_tool_does():
 
 
 def test_the_episode_is_found_by_config_and_then_by_context():
-    [tool], by_config, by_context = get_tools(names=["play_music"]), Scene(small_sandbox()), Scene(small_sandbox())
+    [tool], by_config, by_context = (
+        get_tools(names=["play_music"]),
+        EpisodeContext(small_sandbox()),
+        EpisodeContext(small_sandbox()),
+    )
     with by_context.active(), ThreadPoolExecutor(1) as pool:
         tool.invoke(PLAY)
         tool.invoke(PLAY, by_config.config)
@@ -93,7 +97,7 @@ def test_the_episode_is_found_by_config_and_then_by_context():
 
 async def test_parallel_calls_run_in_the_order_written():
     calls = [{"name": "play_music", "args": {**PLAY, "volume_level": n}, "id": str(n)} for n in range(8)]
-    scene = Scene(small_sandbox())
+    context = EpisodeContext(small_sandbox())
     agent = create_agent(ScriptedModel([AIMessage("", tool_calls=calls), "Done."]), get_tools(names=["play_music"]))
-    await agent.ainvoke({"messages": "Go."}, scene.config)
-    assert [call.args["volume_level"] for call in scene.sandbox.calls] == list(range(8))
+    await agent.ainvoke({"messages": "Go."}, context.config)
+    assert [call.args["volume_level"] for call in context.sandbox.calls] == list(range(8))

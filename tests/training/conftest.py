@@ -5,7 +5,7 @@ import pytest
 
 from etapp_langgraph import load_suite
 from etapp_langgraph.training.export import ExportOptions, export
-from tests.support.scenes import WordEmbeddings
+from tests.support.contexts import WordEmbeddings
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import pytest
 from etapp_langgraph import EtappError, evaluate
 from etapp_langgraph.models.local.rendering import encode_chat
 from etapp_langgraph.training.dataset import IGNORED, encode, read_conversations
+from tests.support.contexts import WordEmbeddings
 from tests.support.models import ScriptedModel
-from tests.support.scenes import WordEmbeddings
 from tests.support.tiny_model import CHATML, CHATML_WITH_TOOLS, tiny_tokenizer
 
 # As reasoning models' templates do, it shows a past reply otherwise than it was written.

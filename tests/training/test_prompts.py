@@ -7,7 +7,7 @@ from langchain_openai import ChatOpenAI
 
 from etapp_langgraph import evaluate, load_suite
 from etapp_langgraph.training.forms import FORMS
-from tests.support.scenes import WordEmbeddings
+from tests.support.contexts import WordEmbeddings
 from tests.support.server import ScriptedServer
 
 

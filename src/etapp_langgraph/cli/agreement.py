@@ -36,24 +36,24 @@ def agreement(
     as_json: Annotated[bool, option("Measure", "Print the figures alone, as JSON.", "--json")] = False,
 ) -> None:
     """Measure how closely a judge agrees with people's scores, or with a second judge."""
-    from etapp_langgraph.eval.agreement.measure import measure_agreement
-    from etapp_langgraph.eval.agreement.page import agreement_table, write_agreement_page
-    from etapp_langgraph.eval.agreement.sheet import write_sheet
-    from etapp_langgraph.eval.ledger import Ledger
-    from etapp_langgraph.eval.runs.run import load_run
+    from etapp_langgraph.results.run_index import RunIndex
+    from etapp_langgraph.runs.run import load_run
+    from etapp_langgraph.validation.agreement.measure import measure_agreement
+    from etapp_langgraph.validation.agreement.page import agreement_table, write_agreement_page
+    from etapp_langgraph.validation.agreement.sheet import write_sheet
 
-    ledger = Ledger(load_run(run))
+    run_index = RunIndex(load_run(run))
     if sheet:
         if scores or against:
             raise EtappError(
                 "--sheet writes a blank sheet. Measure agreement in a second command, once it is filled in."
             )
-        rows = write_sheet(ledger, sheet, limit=limit, seed=seed)
-        say(f"Wrote {sheet}, with {rows} of the run's {len(ledger.entries)} episodes and none of their scores.")
+        rows = write_sheet(run_index, sheet, limit=limit, seed=seed)
+        say(f"Wrote {sheet}, with {rows} of the run's {len(run_index.entries)} episodes and none of their scores.")
         say(_GUIDE)
         say(f"Save it as CSV, then run: etapp agreement {run} --scores {sheet}")
         return
-    found = measure_agreement(ledger, judge=judge, sheets=scores or (), against=against)
+    found = measure_agreement(run_index, judge=judge, sheets=scores or (), against=against)
     if as_json:
         print_json(found)
     else:

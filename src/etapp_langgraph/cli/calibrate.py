@@ -10,7 +10,7 @@ from etapp_langgraph.cli.options import BudgetFlags, JudgeFlags, RequestFlags, R
 from etapp_langgraph.cli.running import UNFINISHED, print_estimate, showing_progress
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.runs.run import Run
+    from etapp_langgraph.runs.run import Run
 
 
 @with_groups
@@ -34,13 +34,13 @@ def calibrate(
     as_json: Annotated[bool, option("Run", "Print the figures alone, as JSON.", "--json")] = False,
 ) -> None:
     """Test a judge on transcripts whose truth is known: its accuracy, what fools it, and its repeatability."""
-    from etapp_langgraph.eval.calibrate.api import run_calibration, saved_calibration
-    from etapp_langgraph.eval.calibrate.benchmark import CALIBRATION, CalibrationBenchmark
     from etapp_langgraph.eval.judge.specs import resolve_judges
-    from etapp_langgraph.eval.runs.estimate import estimate
-    from etapp_langgraph.eval.runs.loop import run_sync
-    from etapp_langgraph.eval.runs.runner import fresh_folder
+    from etapp_langgraph.event_loop import run_sync
+    from etapp_langgraph.runner.estimate import estimate
+    from etapp_langgraph.runner.runner import fresh_folder
     from etapp_langgraph.suites import load_suite
+    from etapp_langgraph.validation.calibration.api import run_calibration, saved_calibration
+    from etapp_langgraph.validation.calibration.benchmark import CALIBRATION, CalibrationBenchmark
 
     benchmark = CalibrationBenchmark(load_suite(suite), resolve_judges(judges.load()), half, limit, seed)
     options = RunFlags(out=out or fresh_folder(benchmark)).options(requests, budget)
@@ -60,10 +60,10 @@ def calibrate(
 
 
 def _print_calibration(run: "Run") -> None:
-    from etapp_langgraph.eval.calibrate.benchmark import CALIBRATION
-    from etapp_langgraph.eval.calibrate.wording import calibration_tables, findings, headline
-    from etapp_langgraph.eval.runs.run import REPORT
-    from etapp_langgraph.eval.summary.wording import usage_lines
+    from etapp_langgraph.results.summary.wording import usage_lines
+    from etapp_langgraph.runs.run import REPORT
+    from etapp_langgraph.validation.calibration.benchmark import CALIBRATION
+    from etapp_langgraph.validation.calibration.wording import calibration_tables, findings, headline
 
     summary = run.summary
     found = summary[CALIBRATION]

@@ -15,7 +15,7 @@ from etapp_langgraph.cli.running import INTERRUPTED
 from etapp_langgraph.cli.world import WorldFlags
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.agents.players import Player
+    from etapp_langgraph.agents.kinds import Player
     from etapp_langgraph.integrations.conversation import Conversation, Turn
     from etapp_langgraph.schema.episode import Change, ToolCall
     from etapp_langgraph.suites.suite import Suite
@@ -28,12 +28,12 @@ _SIGNS = {"added": "+", "updated": "~", "removed": "-"}
 @with_groups
 def chat(agent: AgentFlags, model: ModelFlags, world: WorldFlags) -> None:
     """Talk to an agent as a persona, and watch its calls and what they change."""
-    from etapp_langgraph.eval.agents.choosing import choose_player
-    from etapp_langgraph.eval.runs.loop import run_sync
+    from etapp_langgraph.agents.choosing import choose_agent
+    from etapp_langgraph.event_loop import run_sync
     from etapp_langgraph.models import preflight
 
     suite = world.load_suite()
-    player = choose_player(agent.choice(model), suite)
+    player = choose_agent(agent.choice(model), suite)
     if player.model:
         run_sync(preflight(player.model))
     if player.setting == "retrieval":
@@ -68,14 +68,14 @@ def _begin(player: "Player", world: WorldFlags, suite: "Suite") -> "Conversation
 
 def _talk(conversation: "Conversation") -> bool:
     """Returns whether to start again."""
-    from etapp_langgraph.eval.runs.loop import run_sync
+    from etapp_langgraph.event_loop import run_sync
     from etapp_langgraph.memory import render_memory
 
     while (line := _read("\nyou> ")) not in (None, "/quit", "/exit", "/reset"):
         if line == "/memory":
-            say(render_memory(conversation.scene.memory))
+            say(render_memory(conversation.context.memory))
         elif line == "/changes":
-            say("\n".join(map(_describe, conversation.scene.sandbox.changes())) or "Nothing has changed.", "green")
+            say("\n".join(map(_describe, conversation.context.sandbox.changes())) or "Nothing has changed.", "green")
         elif line and line.startswith("/") and len(line.split()) == 1:
             say(_HELP, "dim")
         elif line:
@@ -110,8 +110,8 @@ def _show_turn(turn: "Turn") -> None:
         say(f"assistant> {turn.answer}")
     else:
         say(f"The agent stopped without an answer ({turn.stop_reason.replace('_', ' ')}).", "yellow")
-    for doubt in turn.doubts:
-        warn(doubt, stderr=False)
+    for warning in turn.wiring_warnings:
+        warn(warning, stderr=False)
 
 
 def _describe(change: "Change") -> str:

@@ -34,8 +34,8 @@ def compare(
     ] = None,
 ) -> None:
     """Pair runs case by case, and say whether they differ beyond noise."""
-    from etapp_langgraph.eval.compare import api
-    from etapp_langgraph.eval.compare.pairwise import PairwiseJudge
+    from etapp_langgraph.eval import compare as api
+    from etapp_langgraph.eval.judge.pairwise import PairwiseJudge
 
     model = _judge_model(judge, judge_base_url, parse_settings(judge_option))
     names = [path.resolve().name for path in runs]
@@ -62,7 +62,7 @@ def compare(
 
 def print_comparison(comparison: dict[str, Any], *, details: bool = True) -> None:
     """The runs in one table, then each pair's conclusion. `details` adds what moved, and by how much."""
-    from etapp_langgraph.eval.compare import wording
+    from etapp_langgraph.results.comparison import wording
 
     for table in (wording.runs_table(comparison), *wording.further_tables(comparison)):
         print_table(table)

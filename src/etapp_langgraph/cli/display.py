@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
     from rich.text import Text
 
-    from etapp_langgraph.eval.gates import GateResult
-    from etapp_langgraph.eval.runs.run import Run
-    from etapp_langgraph.eval.tables import Table
+    from etapp_langgraph.results.gates import GateResult
+    from etapp_langgraph.results.tables import Table
+    from etapp_langgraph.runs.run import Run
 
 SHOWN_POINTS = 3
 _ASCII_SIGNS = str.maketrans({"–": "-", "×": "x", "→": "->", "▲": "^", "▼": "v"})
@@ -65,8 +65,8 @@ def print_table(table: Table) -> None:
 def print_summary(run: Run) -> None:
     from dataclasses import replace
 
-    from etapp_langgraph.eval.runs.run import REPORT
-    from etapp_langgraph.eval.summary import wording
+    from etapp_langgraph.results.summary import wording
+    from etapp_langgraph.runs.run import REPORT
 
     summary = run.summary
     print_table(replace(wording.score_table(summary), title=wording.run_title(run.manifest)))
@@ -100,7 +100,7 @@ def _plain(text: str, encoding: str) -> Text:
     """Text that any terminal or pipe can take, whatever its encoding."""
     from rich.text import Text
 
-    from etapp_langgraph.eval.tables import printable
+    from etapp_langgraph.results.tables import printable
 
     shown = printable(text if encoding.startswith("utf") else text.translate(_ASCII_SIGNS))
     return Text(shown.encode(encoding, errors="replace").decode(encoding))

@@ -21,11 +21,11 @@ from etapp_langgraph.cli.options import (
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import Plan, carry_out
+from etapp_langgraph.cli.running import RunPlan, carry_out
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.agents.choosing import AgentChoice
-    from etapp_langgraph.eval.etapp import EtappBenchmark
+    from etapp_langgraph.agents.choosing import AgentChoice
+    from etapp_langgraph.eval.benchmark import EtappBenchmark
 
 _PLUG_IN_A_MODEL = """
 No model was named, so the no-LLM baseline ran. To score a model, or your own agent:
@@ -59,7 +59,7 @@ class AgentFlags:
     embeddings: Embeddings = None
 
     def choice(self, model: ModelFlags, timeout: float | None = None) -> "AgentChoice":
-        from etapp_langgraph.eval.agents.choosing import AgentChoice
+        from etapp_langgraph.agents.choosing import AgentChoice
         from etapp_langgraph.graphs import Limits
 
         caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(self, name))}
@@ -103,18 +103,20 @@ class EvalRecipe:
     judge: JudgeFlags
     timeout: float | None
 
-    def plan(self, benchmark: "EtappBenchmark") -> Plan:
+    def plan(self, benchmark: "EtappBenchmark") -> RunPlan:
         """`benchmark` is what `build` gave."""
         lift = self.cases.lift
-        return Plan(benchmark, self.build, Plan(replace(benchmark, memory=lift), self._build_control) if lift else None)
+        return RunPlan(
+            benchmark, self.build, RunPlan(replace(benchmark, memory=lift), self._build_control) if lift else None
+        )
 
     def _build_control(self) -> "EtappBenchmark":
         return replace(self.build(), memory=self.cases.lift or "own")
 
     def build(self) -> "EtappBenchmark":
-        from etapp_langgraph.eval.agents.choosing import choose_player
+        from etapp_langgraph.agents.choosing import choose_agent
+        from etapp_langgraph.eval.benchmark import EtappBenchmark
         from etapp_langgraph.eval.cases import Selection
-        from etapp_langgraph.eval.etapp import EtappBenchmark
         from etapp_langgraph.eval.judge.specs import resolve_judges
         from etapp_langgraph.suites import load_suite
 
@@ -131,7 +133,7 @@ class EvalRecipe:
         # The user's files may print as they are imported.
         with contextlib.redirect_stdout(sys.stderr):
             suite = load_suite(cases.suite)
-            return EtappBenchmark(suite, choose_player(choice, suite), judges, selection)
+            return EtappBenchmark(suite, choose_agent(choice, suite), judges, selection)
 
 
 @with_groups
@@ -155,6 +157,6 @@ def evaluate(
         for leak in benchmark.leaks:
             warn(leak)
         code = carry_out(recipe.plan(benchmark), options, outcome, cluster, dry_run=run.dry_run)
-    if benchmark.player.name == "baseline":
+    if benchmark.agent.name == "baseline":
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)
     raise typer.Exit(code)

@@ -58,7 +58,7 @@ def export(
     ] = None,
 ) -> None:
     """Turn scored runs, or the reference solutions, into training data."""
-    from etapp_langgraph.eval.tables import counted
+    from etapp_langgraph.results.tables import counted
     from etapp_langgraph.training import export as exporting
     from etapp_langgraph.training.formats import DATA
 

@@ -30,9 +30,9 @@ def judge(
     """Score a saved run again, with further judges or by its checks."""
     from etapp_langgraph.eval.judge.specs import resolve_judges
     from etapp_langgraph.eval.rejudge import score_again
-    from etapp_langgraph.eval.runs.loop import run_sync
-    from etapp_langgraph.eval.runs.manifest import with_judges
-    from etapp_langgraph.eval.runs.run import load_run
+    from etapp_langgraph.event_loop import run_sync
+    from etapp_langgraph.runner.manifest import with_judges
+    from etapp_langgraph.runs.run import load_run
 
     saved, scorers = load_run(run), resolve_judges(judges.load())
     manifest = with_judges(run, saved.manifest, [scorer.info for scorer in scorers], replace=again)

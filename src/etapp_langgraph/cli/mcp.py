@@ -16,8 +16,8 @@ def mcp(
     import asyncio
 
     from etapp_langgraph.integrations.mcp_server import serve_stdio
-    from etapp_langgraph.tools import Scene
+    from etapp_langgraph.tools import EpisodeContext
 
     sandbox, _ = world.open(world.load_suite())
     say(f"Serving the sandbox of {sandbox.persona.name} at {sandbox.now} over stdio.", "dim", stderr=True)
-    asyncio.run(serve_stdio(Scene(sandbox, preferences=preferences)))
+    asyncio.run(serve_stdio(EpisodeContext(sandbox, preferences=preferences)))

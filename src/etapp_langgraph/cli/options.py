@@ -17,9 +17,9 @@ from etapp_langgraph.errors import EtappError
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from etapp_langgraph.eval.runs.benchmark import Scorer
-    from etapp_langgraph.eval.runs.cluster import Cluster
-    from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
+    from etapp_langgraph.runner.benchmark import Scorer
+    from etapp_langgraph.runner.cluster import Cluster
+    from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
 
 
 def option(panel: str, help_text: str, *names: str, **settings: Any) -> Any:
@@ -128,7 +128,7 @@ class RequestFlags:
     cache_dir: Annotated[Path | None, option("Requests", "The same, in this folder.", metavar="DIR")] = None
 
     def policy(self) -> "RequestPolicy":
-        from etapp_langgraph.eval.runs.options import RequestPolicy
+        from etapp_langgraph.runner.options import RequestPolicy
 
         cache = self.cache_dir or self.cache
         return RequestPolicy(retries=self.retries, timeout=self.request_timeout, per_minute=self.rpm, cache=cache)
@@ -144,7 +144,7 @@ class BudgetFlags:
     max_cost: Annotated[float | None, option("Cost", "Stop, resumably, at this cost.", metavar="AMOUNT")] = None
 
     def budget(self) -> "Budget":
-        from etapp_langgraph.eval.runs.options import Budget
+        from etapp_langgraph.runner.options import Budget
 
         price, judge_price = _parse_price(self.price), _parse_price(self.judge_price)
         return Budget(max_tokens=self.max_tokens, max_cost=self.max_cost, price=price, judge_price=judge_price)
@@ -164,7 +164,7 @@ class RunFlags:
     dry_run: Annotated[bool, option("Run", "Estimate requests, tokens and cost, then stop.", "--dry-run")] = False
 
     def options(self, requests: RequestFlags, budget: BudgetFlags) -> "RunOptions":
-        from etapp_langgraph.eval.runs.options import RunOptions
+        from etapp_langgraph.runner.options import RunOptions
 
         return RunOptions(
             out=self.out,
@@ -192,7 +192,7 @@ class WorkerFlags:
         """`sent` are the flags that the workers will be given."""
         if self.workers is None and self.scheduler is None:
             return contextlib.nullcontext()
-        from etapp_langgraph.eval.runs.cluster import Cluster
+        from etapp_langgraph.runner.cluster import Cluster
 
         for flags in sent:
             _require_no_secret(flags)

@@ -12,7 +12,7 @@ from etapp_langgraph.cli.running import GATE_FAILED
 from etapp_langgraph.errors import EtappError
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.runs.run import Run
+    from etapp_langgraph.runs.run import Run
 
 
 @with_groups
@@ -26,12 +26,12 @@ def report(
     ] = None,
 ) -> None:
     """Rebuild the summary and report of saved runs, export them, or test them against gates."""
-    from etapp_langgraph.eval import report as reports
-    from etapp_langgraph.eval.gates import check_gates
-    from etapp_langgraph.eval.runs.run import load_run
-    from etapp_langgraph.eval.runs.runner import reporting
-    from etapp_langgraph.eval.runs.store import RunStore
-    from etapp_langgraph.eval.tables import write_text
+    from etapp_langgraph.results import report as reports
+    from etapp_langgraph.results.gates import check_gates
+    from etapp_langgraph.results.tables import write_text
+    from etapp_langgraph.runner.runner import reporting
+    from etapp_langgraph.runs.run import load_run
+    from etapp_langgraph.runs.store import RunStore
 
     printing_markdown = markdown == Path("-")
     if printing_markdown and outcome.as_json:

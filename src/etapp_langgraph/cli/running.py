@@ -11,12 +11,12 @@ from etapp_langgraph.cli.display import print_gates, print_json, print_summary, 
 from etapp_langgraph.cli.options import OutcomeFlags
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.runs.benchmark import Benchmark
-    from etapp_langgraph.eval.runs.cluster import Cluster
-    from etapp_langgraph.eval.runs.options import Progress, RunOptions
-    from etapp_langgraph.eval.runs.run import Run
-    from etapp_langgraph.eval.runs.spending import Spending
-    from etapp_langgraph.eval.runs.worker import Hire
+    from etapp_langgraph.runner.benchmark import Benchmark
+    from etapp_langgraph.runner.cluster import Cluster
+    from etapp_langgraph.runner.options import Progress, RunOptions
+    from etapp_langgraph.runner.spending import Spending
+    from etapp_langgraph.runner.worker import ExecutorFactory
+    from etapp_langgraph.runs.run import Run
     from etapp_langgraph.schema.base import JsonDict
     from etapp_langgraph.schema.run import Manifest
 
@@ -24,41 +24,43 @@ GATE_FAILED, BAD_INPUT, UNFINISHED, INTERRUPTED = 1, 2, 3, 130
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """A benchmark, and how a worker process builds it again."""
 
     benchmark: "Benchmark"
     build: "Callable[[], Benchmark]"
-    control: "Plan | None" = None
+    control: "RunPlan | None" = None
 
     def estimate(self, options: "RunOptions") -> "JsonDict":
-        from etapp_langgraph.eval.runs.estimate import estimate
+        from etapp_langgraph.runner.estimate import estimate
 
         return estimate(self.benchmark, options, runs=2 if self.control else 1)
 
-    def hire(self, cluster: "Cluster | None") -> "Hire":
-        from etapp_langgraph.eval.runs.worker import hire_here
+    def open_executor(self, cluster: "Cluster | None") -> "ExecutorFactory":
+        from etapp_langgraph.runner.worker import local_executor
 
         if cluster is None:
-            return hire_here
-        from etapp_langgraph.eval.runs.cluster import hire_cluster
+            return local_executor
+        from etapp_langgraph.runner.cluster import cluster_executor
 
         builds = {id(plan.benchmark): plan.build for plan in (self, self.control) if plan}
-        return lambda benchmark, options: hire_cluster(cluster, builds[id(benchmark)], benchmark, options)
+        return lambda benchmark, options: cluster_executor(cluster, builds[id(benchmark)], benchmark, options)
 
     def run(self, options: "RunOptions", cluster: "Cluster | None", spending: "Spending | None" = None) -> "Run":
-        from etapp_langgraph.eval.runs.loop import run_sync
-        from etapp_langgraph.eval.runs.runner import run_benchmark
+        from etapp_langgraph.event_loop import run_sync
+        from etapp_langgraph.runner.runner import run_benchmark
 
-        control, hire = self.control.benchmark if self.control else None, self.hire(cluster)
-        return run_sync(run_benchmark(self.benchmark, options, control=control, hire=hire, spending=spending))
+        control, open_executor = self.control.benchmark if self.control else None, self.open_executor(cluster)
+        return run_sync(
+            run_benchmark(self.benchmark, options, control=control, open_executor=open_executor, spending=spending)
+        )
 
 
 def carry_out(
-    plan: Plan, options: "RunOptions", outcome: OutcomeFlags, cluster: "Cluster | None", *, dry_run: bool
+    plan: RunPlan, options: "RunOptions", outcome: OutcomeFlags, cluster: "Cluster | None", *, dry_run: bool
 ) -> int:
     """Run a benchmark from the command line, and return the exit code."""
-    from etapp_langgraph.eval.runs.runner import fresh_folder
+    from etapp_langgraph.runner.runner import fresh_folder
 
     check_gates_early(plan.benchmark, options, outcome)
     if dry_run:
@@ -71,7 +73,7 @@ def carry_out(
 
 
 def check_gates_early(benchmark: "Benchmark", options: "RunOptions", outcome: OutcomeFlags) -> None:
-    from etapp_langgraph.eval.runs.manifest import new_manifest
+    from etapp_langgraph.runner.manifest import new_manifest
 
     case_ids = [card.case_id for card in benchmark.cards]
     require_usable_gates(new_manifest(benchmark, options), case_ids, options.out, outcome)
@@ -79,7 +81,7 @@ def check_gates_early(benchmark: "Benchmark", options: "RunOptions", outcome: Ou
 
 def require_usable_gates(manifest: "Manifest", case_ids: list[str], out: Path | None, outcome: OutcomeFlags) -> None:
     """A gate that cannot be read must not come to light after the run has been paid for."""
-    from etapp_langgraph.eval.gates import check_max_drop, parse_gates, require_comparable
+    from etapp_langgraph.results.gates import check_max_drop, parse_gates, require_comparable
 
     parse_gates(outcome.fail_under or (), dimensions=manifest.dimensions, judges=[j.name for j in manifest.judges])
     check_max_drop(outcome.max_drop, outcome.baseline)
@@ -121,7 +123,7 @@ def showing_progress(options: "RunOptions") -> Iterator["RunOptions"]:
 
 
 def conclude(run: "Run", outcome: OutcomeFlags) -> int:
-    from etapp_langgraph.eval.gates import check_gates
+    from etapp_langgraph.results.gates import check_gates
 
     summary = run.summary
     if outcome.as_json:
@@ -137,8 +139,8 @@ def conclude(run: "Run", outcome: OutcomeFlags) -> int:
 
 def is_whole(run: "Run") -> bool:
     """Whether every planned episode was played and scored, a lift's control run included."""
-    from etapp_langgraph.eval.runs.run import load_run
-    from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER
+    from etapp_langgraph.runner.runner import CONTROL_FOLDER
+    from etapp_langgraph.runs.run import load_run
 
     summary = run.summary
     whole = summary["scored"] >= summary["planned"]
@@ -146,7 +148,7 @@ def is_whole(run: "Run") -> bool:
 
 
 def print_estimate(estimate: "JsonDict", as_json: bool) -> None:
-    from etapp_langgraph.eval.tables import Table
+    from etapp_langgraph.results.tables import Table
 
     if as_json:
         print_json(estimate)

@@ -19,7 +19,7 @@ from etapp_langgraph.cli.options import (
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import Plan, carry_out
+from etapp_langgraph.cli.running import RunPlan, carry_out
 
 if TYPE_CHECKING:
     from etapp_langgraph.spectrum.benchmark import SpectrumBenchmark
@@ -62,7 +62,7 @@ class SpectrumRecipe:
     timeout: float | None
 
     def build(self) -> "SpectrumBenchmark":
-        from etapp_langgraph.spectrum.agents.choosing import choose_player
+        from etapp_langgraph.spectrum.agents.choosing import choose_agent
         from etapp_langgraph.spectrum.agents.graphs import GraphOptions
         from etapp_langgraph.spectrum.benchmark import SpectrumBenchmark
         from etapp_langgraph.spectrum.suites import load_spectrum_suite
@@ -71,7 +71,7 @@ class SpectrumRecipe:
         suite = load_spectrum_suite(self.cases.suite)
         # The user's file may print as it is imported.
         with contextlib.redirect_stdout(sys.stderr):
-            player = choose_player(self.agent.agent, self.model.load(), suite, options)
+            player = choose_agent(self.agent.agent, self.model.load(), suite, options)
         return SpectrumBenchmark(
             suite,
             player,
@@ -99,5 +99,5 @@ def spectrum(
     options = run.options(requests, budget)
     build = SpectrumRecipe(agent, model, cases, sample, run.timeout).build
     with workers.cluster(options.concurrency, model) as cluster:
-        code = carry_out(Plan(build(), build), options, outcome, cluster, dry_run=run.dry_run)
+        code = carry_out(RunPlan(build(), build), options, outcome, cluster, dry_run=run.dry_run)
     raise typer.Exit(code)

@@ -36,7 +36,7 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to write it.", metav
 @suite.command("list")
 def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
     """List a suite's personas and tasks."""
-    from etapp_langgraph.eval.tables import Table
+    from etapp_langgraph.results.tables import Table
 
     loaded = named_suite(source, named)
     personas = [_persona_row(persona) for persona in loaded.personas]

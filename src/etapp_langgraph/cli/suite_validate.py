@@ -11,12 +11,12 @@ from etapp_langgraph.cli.running import GATE_FAILED
 from etapp_langgraph.cli.suite_options import AsJson, SuiteArgument, SuiteOption, named_suite
 
 if TYPE_CHECKING:
-    from etapp_langgraph.eval.proof.report import Validation
+    from etapp_langgraph.validation.suite.report import Validation
 
 
 def validate(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
     """Score scripted agents and mutations on every case. Exits with 1 if a bound does not hold."""
-    from etapp_langgraph.eval.proof.validate import validate_suite
+    from etapp_langgraph.validation.suite.validate import validate_suite
 
     suite = named_suite(source, named)
     with progress_bar() as progress:
@@ -31,7 +31,7 @@ def validate(source: SuiteArgument = None, named: SuiteOption = None, as_json: A
 
 
 def _print(found: Validation) -> None:
-    from etapp_langgraph.eval.tables import Table
+    from etapp_langgraph.results.tables import Table
     from etapp_langgraph.schema.base import DIMENSIONS
 
     content = found.content

@@ -1,0 +1,1 @@
+"""Scoring an agent on a suite: `evaluate`, the eval graph, the checks and the judges."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.runs.sampling import even_shares, spread_sample
+from etapp_langgraph.runner.sampling import even_shares, spread_sample
 from etapp_langgraph.schema.base import JsonDict, format_time
 from etapp_langgraph.schema.run import CardPoint, CaseCard
 from etapp_langgraph.schema.task import Case

@@ -8,16 +8,16 @@ from typing import Any, Literal
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
+from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import Selection
-from etapp_langgraph.eval.etapp import EtappBenchmark
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
-from etapp_langgraph.eval.runs.loop import blocking
-from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.eval.runs.run import Run
-from etapp_langgraph.eval.runs.runner import run_benchmark
+from etapp_langgraph.event_loop import blocking
 from etapp_langgraph.graphs import Limits
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.runner.runner import run_benchmark
+from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import PreferenceMode, Setting
 from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
@@ -101,7 +101,7 @@ async def aevaluate(
     )
     loaded = as_suite(suite)
     selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed)
-    benchmark = EtappBenchmark(loaded, choose_player(choice, loaded), resolve_judges(judge), selection)
+    benchmark = EtappBenchmark(loaded, choose_agent(choice, loaded), resolve_judges(judge), selection)
     for leak in benchmark.leaks:
         options.on_warning(leak)
     return await run_benchmark(benchmark, options, control=lift_control(benchmark, lift))

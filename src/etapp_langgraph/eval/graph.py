@@ -13,17 +13,17 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 from typing_extensions import TypedDict
 
+from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.errors import EtappError, ModelSetupError
-from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
+from etapp_langgraph.eval.benchmark import ChecksScorer, EtappBenchmark
 from etapp_langgraph.eval.cases import case_cards
-from etapp_langgraph.eval.etapp import ChecksScorer, EtappBenchmark
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
-from etapp_langgraph.eval.runs.benchmark import Scorer
-from etapp_langgraph.eval.runs.loop import run_sync
-from etapp_langgraph.eval.runs.options import RunWarning
-from etapp_langgraph.eval.runs.worker import score_safely
+from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.models import classify, describe_error
+from etapp_langgraph.runner.benchmark import Scorer
+from etapp_langgraph.runner.options import RunWarning
+from etapp_langgraph.runner.worker import score_safely
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
@@ -86,7 +86,7 @@ def build_eval_graph(
     judges = resolve_judges(judge)
     if len(judges) > 1:
         raise EtappError("The eval graph takes one judge. `evaluate` takes several.")
-    nodes = _Nodes(EtappBenchmark(loaded, choose_player(choice, loaded), judges))
+    nodes = _Nodes(EtappBenchmark(loaded, choose_agent(choice, loaded), judges))
     graph = StateGraph(EvalState, input_schema=EvalInput, output_schema=EvalOutput)
     previous = START
     for node in (nodes.prepare, nodes.agent, nodes.checks, nodes.judge):
@@ -115,8 +115,8 @@ class _Nodes:
             var_child_runnable_config.reset(token)
         if attempt.cause and classify(attempt.cause) == "fatal":
             raise ModelSetupError(describe_error(attempt.cause))
-        for doubt in attempt.doubts if attempt.episode.error is None else ():
-            warnings.warn(doubt, RunWarning, stacklevel=1)
+        for warning in attempt.wiring_warnings if attempt.episode.error is None else ():
+            warnings.warn(warning, RunWarning, stacklevel=1)
         return {"episode": attempt.episode.model_dump(mode="json")}
 
     async def checks(self, state: EvalState, config: RunnableConfig) -> JsonDict:

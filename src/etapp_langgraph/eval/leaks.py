@@ -5,9 +5,9 @@ from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
 
-from etapp_langgraph.eval.runs.jsonl import decode
-from etapp_langgraph.eval.tables import counted
 from etapp_langgraph.models.local.chat import LocalChatModel
+from etapp_langgraph.results.tables import counted
+from etapp_langgraph.runs.jsonl import decode
 from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 from etapp_langgraph.schema.run import CaseCard

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.etapp import ChecksScorer
+from etapp_langgraph.eval.benchmark import ChecksScorer
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
-from etapp_langgraph.eval.runs.benchmark import Scorer
-from etapp_langgraph.eval.runs.loop import blocking
-from etapp_langgraph.eval.runs.manifest import with_judges
-from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.eval.runs.run import Run, load_run
-from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER, reporting, work_through
-from etapp_langgraph.eval.runs.spending import Spending
-from etapp_langgraph.eval.runs.store import RunStore
-from etapp_langgraph.eval.runs.worker import Worker
+from etapp_langgraph.event_loop import blocking
+from etapp_langgraph.runner.benchmark import Scorer
+from etapp_langgraph.runner.manifest import with_judges
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.runner.runner import CONTROL_FOLDER, reporting, work_through
+from etapp_langgraph.runner.spending import Spending
+from etapp_langgraph.runner.worker import Worker
+from etapp_langgraph.runs.run import Run, load_run
+from etapp_langgraph.runs.store import RunStore
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite

@@ -23,8 +23,8 @@ from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.graphs.streamed_calls import StreamedCalls
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.tools.context import EpisodeContext
 from etapp_langgraph.tools.retriever import ToolRetriever
-from etapp_langgraph.tools.scene import Scene
 
 
 def build_graph(
@@ -80,14 +80,14 @@ class ModelLoop(Loop):
         self._method, self._model = find_method(info.method), model
         super().__init__(info, self._method.protocol, sandbox, tools)
 
-    def system_prompt(self, scene: Scene) -> str:
-        return self._method.system_prompt(scene)
+    def system_prompt(self, context: EpisodeContext) -> str:
+        return self._method.system_prompt(context)
 
     def preparation(self) -> list[Step]:
         return [*super().preparation(), *([Step(self.planner)] if self._method.planning else [])]
 
     def planner(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
-        prompt = self._method.planning_prompt(self.scene(config, state))
+        prompt = self._method.planning_prompt(self.context(config, state))
         reply = yield from self._ask(prompt, state, protocol="text", config=config)
         if reply is None:
             return {"stop_reason": "context_overflow"}
@@ -95,11 +95,11 @@ class ModelLoop(Loop):
         return {"plan": plan, "system_prompt": with_plan(state["system_prompt"], plan)}
 
     def turn(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
-        scene, protocol, streamed = self.scene(config, state), self.protocol, StreamedCalls()
+        context, protocol, streamed = self.context(config, state), self.protocol, StreamedCalls()
         reply = yield from self._ask(
             state["system_prompt"],
             state,
-            tools=scene.schemas,
+            tools=context.schemas,
             protocol=protocol.name,
             stop=protocol.stop,
             config=streamed.watching(config),
@@ -107,7 +107,7 @@ class ModelLoop(Loop):
         if reply is None:
             return {"stop_reason": "context_overflow"}
         reply = streamed.as_sent(reply)
-        return self.record_turn(state, scene, reply, protocol.read(reply, scene.known))
+        return self.record_turn(state, context, reply, protocol.read(reply, context.known))
 
     def _ask(self, system_prompt: str, state: AgentState, **options: Any) -> Waits[AIMessage | None]:
         """The model's reply, or None if the conversation no longer fits in its context."""

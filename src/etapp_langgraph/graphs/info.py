@@ -6,8 +6,8 @@ from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.graphs.limits import Limits, check_limits
 from etapp_langgraph.schema.base import PreferenceMode, Setting
+from etapp_langgraph.tools.context import check_options
 from etapp_langgraph.tools.retriever import ToolRetriever
-from etapp_langgraph.tools.scene import check_options
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,16 +16,16 @@ from etapp_langgraph.errors import EtappError
 from etapp_langgraph.graphs.history import with_gaps_closed
 from etapp_langgraph.graphs.info import GraphInfo
 from etapp_langgraph.graphs.protocols import ToolProtocol
-from etapp_langgraph.graphs.readers import Call, Reading
-from etapp_langgraph.graphs.state import AgentInput, AgentOutput, AgentState, Spent
+from etapp_langgraph.graphs.readers import ParsedCall, Reading
+from etapp_langgraph.graphs.state import AgentState, LoopInput, LoopOutput, Spent
 from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.memory import merge_memory
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
-from etapp_langgraph.tools.scene import Scene, current_scene
+from etapp_langgraph.tools.context import EpisodeContext, current_context
 
-AgentGraph = CompiledStateGraph[AgentState, None, Any, AgentOutput]
+AgentGraph = CompiledStateGraph[AgentState, None, Any, LoopOutput]
 
 
 class Loop(ABC):
@@ -37,12 +37,12 @@ class Loop(ABC):
         self.info, self.protocol = info, protocol
         self._sandbox, self._tools = sandbox, tools
         if sandbox is not None:
-            self._own_scene(sandbox)  # Refuses bad options now, not at the first request.
+            self._own_context(sandbox)  # Refuses bad options now, not at the first request.
         elif tools is not None:
             raise EtappError("tools= needs sandbox=. In an evaluation, each task names its own tools.")
 
     @abstractmethod
-    def system_prompt(self, scene: Scene) -> str: ...
+    def system_prompt(self, context: EpisodeContext) -> str: ...
 
     @abstractmethod
     def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
@@ -53,7 +53,7 @@ class Loop(ABC):
         return [Step(self.recall)]
 
     def compile(self, checkpointer: Checkpointer, interrupt_before: Sequence[str]) -> AgentGraph:
-        graph = StateGraph(AgentState, input_schema=AgentInput, output_schema=AgentOutput)
+        graph = StateGraph(AgentState, input_schema=LoopInput, output_schema=LoopOutput)
         previous = START
         for step in [*self.preparation(), Step(self.model)]:
             graph.add_node(step.get_name(), step).add_edge(previous, step.get_name())
@@ -68,13 +68,13 @@ class Loop(ABC):
         messages = state["messages"]
         if not any(isinstance(message, HumanMessage) for message in messages):
             raise EtappError('The graph needs a request: invoke it with {"messages": [("user", "...")]}.')
-        scene = self.scene(config)
-        if (built := (self.info.setting, self.info.preferences)) != (scene.setting, scene.preferences):
-            scene.overruled = built
-        scene.unlock(merge_memory(state.get("memory"), scene.memory)["unlocked"])
+        context = self.context(config)
+        if (built := (self.info.setting, self.info.preferences)) != (context.setting, context.preferences):
+            context.overruled = built
+        context.unlock(merge_memory(state.get("memory"), context.memory)["unlocked"])
         update: JsonDict = {
-            "memory": scene.memory,
-            "system_prompt": self.system_prompt(scene),
+            "memory": context.memory,
+            "system_prompt": self.system_prompt(context),
             "answer": "",
             "stop_reason": None,
             "plan": None,
@@ -88,9 +88,9 @@ class Loop(ABC):
     def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
         return {} if state["stop_reason"] else self.turn(state, config)
 
-    def record_turn(self, state: AgentState, scene: Scene, reply: AIMessage, reading: Reading) -> JsonDict:
+    def record_turn(self, state: AgentState, context: EpisodeContext, reply: AIMessage, reading: Reading) -> JsonDict:
         """The state's update for one reply."""
-        scene.sandbox.begin_turn()
+        context.sandbox.begin_turn()
         limits, before = self.info.limits, state["spent"]
         errors = before["errors_in_a_row"] + 1 if reading.problem else 0
         spent = Spent(turns=before["turns"] + 1, calls=before["calls"], errors_in_a_row=errors)
@@ -108,10 +108,10 @@ class Loop(ABC):
         return update
 
     def tools(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
-        scene, limits, spent = self.scene(config, state), self.info.limits, state["spent"]
+        context, limits, spent = self.context(config, state), self.info.limits, state["spent"]
         recorded = state["messages"][-1]
         assert isinstance(recorded, AIMessage)
-        scene.sandbox.max_result_chars = limits.max_result_chars
+        context.sandbox.max_result_chars = limits.max_result_chars
         pending, left = self.protocol.pending(recorded), limits.max_calls - spent["calls"]
         if not pending:
             # A person has taken the calls out of the reply.
@@ -121,20 +121,20 @@ class Loop(ABC):
         calls: list[ToolCall] = []
         for call in pending[:allowed]:
             if call.problem:
-                calls.append(scene.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
+                calls.append(context.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
             else:
-                run = Wait(partial(scene.call, call.name, call.args), partial(scene.acall, call.name, call.args))
+                run = Wait(partial(context.call, call.name, call.args), partial(context.acall, call.name, call.args))
                 calls.append((yield run))
         out_of_calls = allowed == left < len(pending)
         if extra := pending[allowed:]:
-            calls += [self._refuse(scene, extra[0], out_of_calls)] * len(extra)
+            calls += [self._refuse(context, extra[0], out_of_calls)] * len(extra)
         update: JsonDict = {
             "messages": self.protocol.results(recorded, calls),
             "spent": {**spent, "calls": spent["calls"] + allowed},
         }
-        if list(scene.unlocked) != state["memory"]["unlocked"]:
-            update["memory"] = scene.memory
-        if out_of_calls or scene.sandbox.over_limit:
+        if list(context.unlocked) != state["memory"]["unlocked"]:
+            update["memory"] = context.memory
+        if out_of_calls or context.sandbox.over_limit:
             update["stop_reason"] = "call_limit"
         elif spent["turns"] >= limits.max_turns:
             update["stop_reason"] = "turn_limit"
@@ -145,23 +145,23 @@ class Loop(ABC):
             return END
         return "tools" if isinstance(state["messages"][-1], AIMessage) else "model"
 
-    def scene(self, config: RunnableConfig, state: AgentState | None = None) -> Scene:
+    def context(self, config: RunnableConfig, state: AgentState | None = None) -> EpisodeContext:
         """The running episode's scene, or else one on the graph's own sandbox, with what the state has unlocked."""
-        scene = current_scene(config)
-        if scene is None:
+        context = current_context(config)
+        if context is None:
             if self._sandbox is None:
                 raise EtappError(
                     "This graph has no world to act in. Pass it to evaluate(), "
                     "or build it with sandbox=load_suite().sandbox(PERSONA)."
                 )
-            scene = self._own_scene(self._sandbox)
+            context = self._own_context(self._sandbox)
         if state:
-            scene.unlock(state["memory"]["unlocked"])
-        return scene
+            context.unlock(state["memory"]["unlocked"])
+        return context
 
-    def _own_scene(self, sandbox: Sandbox) -> Scene:
+    def _own_context(self, sandbox: Sandbox) -> EpisodeContext:
         info = self.info
-        return Scene(
+        return EpisodeContext(
             sandbox,
             setting=info.setting,
             preferences=info.preferences,
@@ -170,14 +170,14 @@ class Loop(ABC):
             shared=True,
         )
 
-    def _refuse(self, scene: Scene, call: Call, out_of_calls: bool) -> ToolCall:
+    def _refuse(self, context: EpisodeContext, call: ParsedCall, out_of_calls: bool) -> ToolCall:
         limits = self.info.limits
         message = (
             f"Not run: the limit of {limits.max_calls} calls for one request is reached."
             if out_of_calls
             else f"Not run: only {limits.max_parallel_calls} calls can be made at once. Make it in your next turn."
         )
-        return scene.sandbox.reject(call.name, call.args, message, "limit")
+        return context.sandbox.reject(call.name, call.args, message, "limit")
 
 
 def graph_info(graph: object) -> GraphInfo | None:

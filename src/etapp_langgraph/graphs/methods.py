@@ -7,7 +7,7 @@ from types import MappingProxyType
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.graphs import prompts
 from etapp_langgraph.graphs.protocols import Native, React, ToolProtocol
-from etapp_langgraph.tools.scene import Scene
+from etapp_langgraph.tools.context import EpisodeContext
 
 
 @dataclass(frozen=True)
@@ -17,14 +17,14 @@ class Method:
     """Instructions for a plan, which the model writes before it acts and which only it sees."""
     role: str = prompts.ROLE
 
-    def system_prompt(self, scene: Scene) -> str:
-        sections = [self.role, prompts.RETRIEVAL if scene.setting == "retrieval" else ""]
-        sections += [*self.protocol.instructions(scene.first_schemas), scene.memory_prompt]
+    def system_prompt(self, context: EpisodeContext) -> str:
+        sections = [self.role, prompts.RETRIEVAL if context.setting == "retrieval" else ""]
+        sections += [*self.protocol.instructions(context.first_schemas), context.memory_prompt]
         return "\n".join(filter(None, sections))
 
-    def planning_prompt(self, scene: Scene) -> str:
-        tools = prompts.describe_tools(scene.first_schemas, parameters=False)
-        return "\n".join(filter(None, [self.planning, tools, scene.memory_prompt]))
+    def planning_prompt(self, context: EpisodeContext) -> str:
+        tools = prompts.describe_tools(context.first_schemas, parameters=False)
+        return "\n".join(filter(None, [self.planning, tools, context.memory_prompt]))
 
 
 METHODS: Mapping[str, Method] = MappingProxyType(

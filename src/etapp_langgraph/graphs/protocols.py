@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMes
 
 from etapp_langgraph.graphs import prompts
 from etapp_langgraph.graphs.history import NO_REPLY, rewritten
-from etapp_langgraph.graphs.readers import Call, Reading, read_native, read_react, spoken_text
+from etapp_langgraph.graphs.readers import ParsedCall, Reading, read_native, read_react, spoken_text
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
 
@@ -38,7 +38,7 @@ class ToolProtocol(ABC):
         """The reply as the conversation keeps it, in a form that a strict server takes back."""
 
     @abstractmethod
-    def pending(self, recorded: AIMessage) -> Sequence[Call]:
+    def pending(self, recorded: AIMessage) -> Sequence[ParsedCall]:
         """The calls that a recorded reply asks for. They are read again because a person may have edited it."""
 
     @abstractmethod
@@ -77,9 +77,9 @@ class Native(ToolProtocol):
             message.response_metadata[_UNREADABLE] = problems
         return message
 
-    def pending(self, recorded: AIMessage) -> Sequence[Call]:
+    def pending(self, recorded: AIMessage) -> Sequence[ParsedCall]:
         problems = recorded.response_metadata.get(_UNREADABLE, {})
-        return [Call(call["name"], call["args"], problems.get(call["id"])) for call in recorded.tool_calls]
+        return [ParsedCall(call["name"], call["args"], problems.get(call["id"])) for call in recorded.tool_calls]
 
     def results(self, recorded: AIMessage, calls: Sequence[ToolCall]) -> list[AnyMessage]:
         return [
@@ -108,7 +108,7 @@ class React(ToolProtocol):
         message.response_metadata = {**message.response_metadata, _IN_REACT: True}
         return message
 
-    def pending(self, recorded: AIMessage) -> Sequence[Call]:
+    def pending(self, recorded: AIMessage) -> Sequence[ParsedCall]:
         return read_react(recorded).calls
 
     def results(self, recorded: AIMessage, calls: Sequence[ToolCall]) -> list[AnyMessage]:

@@ -10,11 +10,11 @@ from etapp_langgraph.memory import MemoryState
 from etapp_langgraph.schema.episode import StopReason
 
 
-class AgentInput(TypedDict):
+class LoopInput(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
 
 
-class AgentOutput(AgentInput, MemoryState):
+class LoopOutput(LoopInput, MemoryState):
     """All but `messages` and `memory` are about the latest request."""
 
     system_prompt: str
@@ -32,5 +32,5 @@ class Spent(TypedDict):
     errors_in_a_row: int
 
 
-class AgentState(AgentOutput):
+class AgentState(LoopOutput):
     spent: Spent

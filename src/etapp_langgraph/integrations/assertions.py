@@ -8,10 +8,10 @@ from typing import Any
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.eval.evaluate import aevaluate, evaluate
-from etapp_langgraph.eval.ledger import MET, scorer_names
-from etapp_langgraph.eval.runs.run import REPORT, Run
-from etapp_langgraph.eval.tables import counted, printable
 from etapp_langgraph.integrations.marks import describe_mark
+from etapp_langgraph.results.run_index import MET, scorer_names
+from etapp_langgraph.results.tables import counted, printable
+from etapp_langgraph.runs.run import REPORT, Run
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.verdict import CHECKS, Verdict

@@ -11,17 +11,17 @@ from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMes
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
+from etapp_langgraph.agents.adapter import AgentInput, Reply, converse, is_factory
+from etapp_langgraph.agents.guard import drive
+from etapp_langgraph.agents.kinds import DropInPlayer, GraphPlayer, Player, step_cap
+from etapp_langgraph.agents.monitor import Monitor
+from etapp_langgraph.agents.wiring import WiringMonitor
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.adapter import AgentInput, Reply, converse, is_factory
-from etapp_langgraph.eval.agents.drive import drive
-from etapp_langgraph.eval.agents.players import DropInPlayer, GraphPlayer, Player, step_cap
-from etapp_langgraph.eval.agents.watch import Watch
-from etapp_langgraph.eval.agents.wiring import SceneWatch
 from etapp_langgraph.graphs.history import NO_REPLY, with_gaps_closed
-from etapp_langgraph.models import Traffic
+from etapp_langgraph.models import RequestManager
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.episode import StopReason, ToolCall
-from etapp_langgraph.tools import Scene
+from etapp_langgraph.tools import EpisodeContext
 
 # A person is waiting, and can ask again.
 _RETRIES = 2
@@ -32,7 +32,7 @@ class Turn:
     answer: str
     stop_reason: StopReason
     error: str | None = None
-    doubts: tuple[str, ...] = ()
+    wiring_warnings: tuple[str, ...] = ()
     """Signs of wrong wiring that no earlier turn showed."""
 
 
@@ -59,30 +59,30 @@ class Conversation:
         if not isinstance(player, GraphPlayer | DropInPlayer):
             raise EtappError(f"The {player.name} agent is a script for a suite's tasks, and cannot converse.")
         sandbox.max_result_chars = player.limits.max_result_chars
-        self.scene = Scene(
+        self.context = EpisodeContext(
             sandbox, setting=player.setting, preferences=player.preferences, tools=tools, retriever=player.retriever
         )
         self._player, self._on_interrupt = player, on_interrupt
         self._messages: list[AnyMessage] = []
         self._spoken: list[str] = []
-        self._doubts: set[str] = set()
+        self._wiring_warnings: set[str] = set()
         self._reporter = _CallReporter(sandbox, on_call)
 
     async def say(self, request: str) -> Turn:
         """One turn. Whatever goes wrong in it is returned, and the conversation can go on."""
-        sandbox, player = self.scene.sandbox, self._player
+        sandbox, player = self.context.sandbox, self._player
         earlier_calls = len(sandbox.calls)
-        given = AgentInput(request, self.scene.memory_prompt, dict(self.scene.memory))
+        given = AgentInput(request, self.context.memory_prompt, dict(self.context.memory))
         needs_memory = isinstance(player, DropInPlayer) and not is_factory(player.adapter) and not self._messages
         asked = HumanMessage(given.prompt if needs_memory else request, id=str(uuid4()))
         messages = with_gaps_closed([*self._messages, asked])
         labels = RunnableConfig(
             run_name=f"etapp chat {sandbox.persona.name}", tags=["etapp", "chat"], callbacks=[self._reporter]
         )
-        config = merge_configs(labels, self.scene.config, {"configurable": {"thread_id": str(uuid4())}})
+        config = merge_configs(labels, self.context.config, {"configurable": {"thread_id": str(uuid4())}})
         try:
             # A Traffic remembers a fatal refusal, and each turn deserves a real try.
-            with Traffic(retries=_RETRIES).active(), self.scene.active():
+            with RequestManager(retries=_RETRIES).active(), self.context.active():
                 if isinstance(player, GraphPlayer):
                     turn, returned = await _ask_builtin(player, messages, config)
                 else:
@@ -97,15 +97,17 @@ class Conversation:
             self._messages = cast(list[AnyMessage], list(returned)) if whole else [*messages, AIMessage(said)]
             self._spoken += [f"User: {request}", f"Assistant: {said}"]
         fault, sandbox.fault = sandbox.fault, None
-        doubts = tuple(doubt for doubt in (*turn.doubts, fault) if doubt and doubt not in self._doubts)
-        self._doubts.update(doubts)
-        return replace(turn, doubts=doubts)
+        wiring_warnings = tuple(
+            warning for warning in (*turn.wiring_warnings, fault) if warning and warning not in self._wiring_warnings
+        )
+        self._wiring_warnings.update(wiring_warnings)
+        return replace(turn, wiring_warnings=wiring_warnings)
 
     async def _ask_drop_in(
         self, player: DropInPlayer, given: AgentInput, messages: list[AnyMessage], config: RunnableConfig
     ) -> tuple[Turn, Sequence[BaseMessage]]:
-        scene, adapter, limits = self.scene, player.adapter, player.limits
-        scene.sandbox.max_calls, scene.sandbox.over_limit = len(scene.sandbox.calls) + limits.max_calls, False
+        context, adapter, limits = self.context, player.adapter, player.limits
+        context.sandbox.max_calls, context.sandbox.over_limit = len(context.sandbox.calls) + limits.max_calls, False
         if adapter.input is None:
             adapter = replace(adapter, input=lambda given: {"messages": messages})
         elif self._spoken:
@@ -114,21 +116,21 @@ class Conversation:
             given = replace(given, request=f"Earlier in this conversation:\n{earlier}\n\nNow:\n{given.request}")
         adapter = replace(adapter, on_interrupt=adapter.on_interrupt or self._on_interrupt)
         config = merge_configs(config, step_cap(limits))
-        watch = SceneWatch(scene, limits.max_turns)
-        outcome = await drive(lambda: converse(adapter, given, lambda: scene.tools, config), watch, None)
+        monitor = WiringMonitor(context, limits.max_turns)
+        outcome = await drive(lambda: converse(adapter, given, lambda: context.tools, config), monitor, None)
         reply: Reply = outcome.result or Reply("", [], interrupted=False)
         ending: StopReason = "interrupted" if reply.interrupted else "answered" if reply.answer else "no_answer"
         stop_reason = outcome.stop_reason or ending
-        doubts = () if outcome.error else watch.doubts(stop_reason)
-        if lost := watch.lost_calls([*watch.conversation, *reply.messages]):
-            doubts += (lost,)
-        return Turn(reply.answer, stop_reason, outcome.error, doubts), reply.messages
+        wiring_warnings = () if outcome.error else monitor.wiring_warnings(stop_reason)
+        if lost := monitor.lost_calls([*monitor.conversation, *reply.messages]):
+            wiring_warnings += (lost,)
+        return Turn(reply.answer, stop_reason, outcome.error, wiring_warnings), reply.messages
 
 
 async def _ask_builtin(
     player: GraphPlayer, messages: list[AnyMessage], config: RunnableConfig
 ) -> tuple[Turn, Sequence[BaseMessage]]:
-    outcome = await drive(lambda: player.graph.ainvoke({"messages": messages}, config), Watch(), None)
+    outcome = await drive(lambda: player.graph.ainvoke({"messages": messages}, config), Monitor(), None)
     if outcome.stop_reason:
         return Turn("", outcome.stop_reason, outcome.error), ()
     state = outcome.result

@@ -8,9 +8,9 @@ from langchain_core.messages import HumanMessage, convert_to_messages
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.eval.judge.state import KeyPoints, card_points, read_state
-from etapp_langgraph.eval.runs.loop import run_sync
-from etapp_langgraph.eval.runs.worker import score_safely
+from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.integrations.marks import describe_mark
+from etapp_langgraph.runner.worker import score_safely
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.verdict import Verdict
 

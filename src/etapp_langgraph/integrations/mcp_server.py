@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from etapp_langgraph.errors import MissingExtraError
 from etapp_langgraph.graphs.prompts import ROLE
 from etapp_langgraph.sandbox import Api
-from etapp_langgraph.tools import Scene
+from etapp_langgraph.tools import EpisodeContext
 
 try:
     from mcp import MCPError, types
@@ -25,51 +25,53 @@ _PROMPT = "assistant"
 class _Resource(NamedTuple):
     description: str
     mime_type: str
-    read: Callable[[Scene], str]
+    read: Callable[[EpisodeContext], str]
 
 
 _RESOURCES = {
     "etapp://memory": _Resource(
-        "The user's profile, preferences, place and time.", "text/plain", lambda scene: scene.memory_prompt
+        "The user's profile, preferences, place and time.", "text/plain", lambda context: context.memory_prompt
     ),
-    "etapp://memory.json": _Resource("The same, as JSON.", "application/json", lambda scene: json.dumps(scene.memory)),
+    "etapp://memory.json": _Resource(
+        "The same, as JSON.", "application/json", lambda context: json.dumps(context.memory)
+    ),
     "etapp://changes": _Resource(
         "The net effect of the calls so far.",
         "application/json",
-        lambda scene: json.dumps([change.model_dump(mode="json") for change in scene.sandbox.changes()]),
+        lambda context: json.dumps([change.model_dump(mode="json") for change in context.sandbox.changes()]),
     ),
 }
 
 
-def build_server(scene: Scene) -> Server[Any]:
+def build_server(context: EpisodeContext) -> Server[Any]:
     """The low-level server leaves arguments alone, so the sandbox coerces them and words the errors."""
-    briefing = f"{ROLE}\n{scene.memory_prompt}"
+    briefing = f"{ROLE}\n{context.memory_prompt}"
 
-    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_tool(scene.sandbox.apis[name]) for name in scene.offered])
+    async def list_tools(request: Any, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_tool(context.sandbox.apis[name]) for name in context.offered])
 
-    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        call = scene.call(params.name, params.arguments)
+    async def call_tool(request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        call = context.call(params.name, params.arguments)
         return types.CallToolResult(content=[types.TextContent(type="text", text=call.result)], is_error=not call.ok)
 
-    async def list_resources(context: Any, params: Any) -> types.ListResourcesResult:
+    async def list_resources(request: Any, params: Any) -> types.ListResourcesResult:
         resources = [
             types.Resource(uri=uri, name=uri.partition("//")[2], description=one.description, mime_type=one.mime_type)
             for uri, one in _RESOURCES.items()
         ]
         return types.ListResourcesResult(resources=resources)
 
-    async def read_resource(context: Any, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    async def read_resource(request: Any, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         if (resource := _RESOURCES.get(params.uri)) is None:
             raise MCPError(types.INVALID_PARAMS, f"The resources are {', '.join(_RESOURCES)}, not {params.uri!r}.")
-        contents = types.TextResourceContents(uri=params.uri, mime_type=resource.mime_type, text=resource.read(scene))
+        contents = types.TextResourceContents(uri=params.uri, mime_type=resource.mime_type, text=resource.read(context))
         return types.ReadResourceResult(contents=[contents])
 
-    async def list_prompts(context: Any, params: Any) -> types.ListPromptsResult:
-        description = f"Act as the assistant of {scene.sandbox.persona.name}."
+    async def list_prompts(request: Any, params: Any) -> types.ListPromptsResult:
+        description = f"Act as the assistant of {context.sandbox.persona.name}."
         return types.ListPromptsResult(prompts=[types.Prompt(name=_PROMPT, description=description)])
 
-    async def get_prompt(context: Any, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    async def get_prompt(request: Any, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         if params.name != _PROMPT:
             raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_PROMPT!r}, not {params.name!r}.")
         content = types.TextContent(type="text", text=briefing)
@@ -88,9 +90,9 @@ def build_server(scene: Scene) -> Server[Any]:
     )
 
 
-async def serve_stdio(scene: Scene) -> None:
+async def serve_stdio(context: EpisodeContext) -> None:
     """Serve until the client closes stdin."""
-    server = build_server(scene)
+    server = build_server(context)
     async with stdio_server() as (reading, writing):
         # The SDK guards the descriptor, but what a suite's own tool prints could wait in Python's buffer until exit.
         with contextlib.redirect_stdout(sys.stderr):

@@ -25,9 +25,9 @@ from etapp_langgraph.models.scope import run_blocking
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.schema.base import DOC_TOOL, JsonDict, PreferenceMode
 from etapp_langgraph.schema.text import compact_json
-from etapp_langgraph.tools import Scene, ToolRetriever, current_scene, get_search_tools
+from etapp_langgraph.tools import EpisodeContext, ToolRetriever, current_context, get_search_tools
+from etapp_langgraph.tools.context import check_options
 from etapp_langgraph.tools.finder import search_apis
-from etapp_langgraph.tools.scene import check_options
 
 ToolResult = ToolMessage | Command[Any]
 Recall = Callable[[BaseStore, str], Awaitable[Memory]]
@@ -77,7 +77,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         self._preferences, self._situation = preferences, situation
 
     def before_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
-        return None if _scene() else {"memory_owner": _user(state, runtime)}
+        return None if _context() else {"memory_owner": _user(state, runtime)}
 
     async def abefore_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
         return self.before_agent(state, runtime)
@@ -109,9 +109,9 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         # Unlocked tools come last and in order, so that the start of the list never changes.
         read = _noted(request.state["messages"], _UNLOCKED)
         unlocked = [named[name] for name in read if name in self._locked and name in named]
-        if scene := _scene():
-            self._require_reachable(scene, named)
-            memory_prompt = scene.memory_prompt
+        if context := _context():
+            self._require_reachable(context, named)
+            memory_prompt = context.memory_prompt
         else:
             known = await recall(_store(request.runtime), _user(request.state, request.runtime))
             if self._preferences == "needed" and known["preferences"] and not _categories(request.tools):
@@ -124,11 +124,11 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
     async def _guarded(
         self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], recall: Recall
     ) -> ToolResult:
-        name, scene = request.tool_call["name"], _scene()
+        name, context = request.tool_call["name"], _context()
         # A resumed run skips `before_agent`, so the user is checked here too.
-        user = None if scene else _user(request.state, request.runtime)
+        user = None if context else _user(request.state, request.runtime)
         if name in self._locked and name not in _noted(request.state["messages"], _UNLOCKED):
-            return _refusal(request, scene)
+            return _refusal(request, context)
         result = await run(request)
         if name != DOC_TOOL or not self._locked or not isinstance(result, ToolMessage) or result.status == "error":
             return result
@@ -156,9 +156,9 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
             known["profile"], known["preferences"], mode=self._preferences, needed=needed, situation=situation
         )
 
-    def _require_reachable(self, scene: Scene, names: Iterable[str]) -> None:
-        stranded = [name for name in names if name in scene.sandbox.apis and name not in self._locked]
-        if scene.setting == "retrieval" and self._locked and stranded:
+    def _require_reachable(self, context: EpisodeContext, names: Iterable[str]) -> None:
+        stranded = [name for name in names if name in context.sandbox.apis and name not in self._locked]
+        if context.setting == "retrieval" and self._locked and stranded:
             raise EtappError(
                 f"The retrieval setting locks every tool, and the agent's search cannot find {', '.join(stranded)}. "
                 "Give all of the sandbox's tools to the middleware, or use the setting 'all'."
@@ -179,8 +179,8 @@ async def _recall_blocking(store: BaseStore, user: str) -> Memory:
     return read_item(user, store.get(NAMESPACE, user))
 
 
-def _scene() -> Scene | None:
-    return current_scene(ensure_config())
+def _context() -> EpisodeContext | None:
+    return current_context(ensure_config())
 
 
 def _store(runtime: Any) -> BaseStore:
@@ -215,11 +215,11 @@ def _noted(messages: Sequence[AnyMessage], key: str) -> list[str]:
     return list(dict.fromkeys(name for note in notes if isinstance(note, Mapping) for name in note.get(key, ())))
 
 
-def _refusal(request: ToolCallRequest, scene: Scene | None) -> ToolMessage:
+def _refusal(request: ToolCallRequest, context: EpisodeContext | None) -> ToolMessage:
     call = request.tool_call
     name = call["name"]
     message = f"{name} is locked, and did not run. Read its doc with get_tool_doc first, then call it again."
-    if scene and name in scene.sandbox.apis:
-        scene.sandbox.reject(name, call["args"], message, "not_offered")
+    if context and name in context.sandbox.apis:
+        context.sandbox.reject(name, call["args"], message, "not_offered")
     text = results.error(message, results.MIN_RESULT_CHARS)
     return ToolMessage(text, tool_call_id=call["id"], name=name, status="error")

@@ -6,7 +6,7 @@ from typing import Any
 from langchain.agents.middleware import ModelRequest
 from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage
 
-from etapp_langgraph.eval.agents.adapter import AgentInput
+from etapp_langgraph.agents.adapter import AgentInput
 
 
 def with_memory(request: ModelRequest[Any], instructions: str, memory_prompt: str) -> ModelRequest[Any]:

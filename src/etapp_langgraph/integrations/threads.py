@@ -14,11 +14,11 @@ from typing_extensions import TypedDict
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.graphs import graph_info
 from etapp_langgraph.graphs.loop import AgentGraph
-from etapp_langgraph.graphs.state import AgentInput, AgentOutput
+from etapp_langgraph.graphs.state import LoopInput, LoopOutput
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict, format_time
 from etapp_langgraph.suites.suite import Suite
-from etapp_langgraph.tools import Scene
+from etapp_langgraph.tools import EpisodeContext
 
 
 class ThreadWorld(TypedDict):
@@ -29,14 +29,14 @@ class ThreadWorld(TypedDict):
     writes: list[JsonDict]
 
 
-class ThreadInput(AgentInput):
+class ThreadInput(LoopInput):
     """The first request of a thread may choose the persona and the time."""
 
     persona: NotRequired[Annotated[str, EphemeralValue]]
     now: NotRequired[Annotated[str, EphemeralValue]]
 
 
-class ThreadState(AgentOutput):
+class ThreadState(LoopOutput):
     world: ThreadWorld
     changes: list[JsonDict]
     """The net effect of the whole thread on its sandbox."""
@@ -54,10 +54,10 @@ def with_own_sandbox(agent: AgentGraph, suite: Suite) -> CompiledStateGraph[Any,
 
     def assistant(state: _Request, config: RunnableConfig) -> JsonDict:
         sandbox = _restore(state, suite)
-        scene = Scene(sandbox, setting=info.setting, preferences=info.preferences, retriever=info.retriever)
-        scene.unlock(state.get("memory", {}).get("unlocked", ()))
+        context = EpisodeContext(sandbox, setting=info.setting, preferences=info.preferences, retriever=info.retriever)
+        context.unlock(state.get("memory", {}).get("unlocked", ()))
         labels = RunnableConfig(tags=["etapp", "agent", info.setting], metadata={"persona": sandbox.persona.name})
-        result = agent.invoke({"messages": state["messages"]}, merge_configs(config, labels, scene.config))
+        result = agent.invoke({"messages": state["messages"]}, merge_configs(config, labels, context.config))
         writes = [{"name": call.name, "args": call.args} for call in sandbox.calls if call.changes]
         return {
             **result,

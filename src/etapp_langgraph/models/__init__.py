@@ -11,14 +11,14 @@ from etapp_langgraph.models.failures import (
 )
 from etapp_langgraph.models.identity import model_identity
 from etapp_langgraph.models.readiness import preflight
+from etapp_langgraph.models.request_manager import RequestManager, forget
 from etapp_langgraph.models.specs import load_model
-from etapp_langgraph.models.traffic import Traffic, forget
 
 __all__ = [
     "ContextOverflow",
     "ModelUnavailable",
+    "RequestManager",
     "RequestRejected",
-    "Traffic",
     "aask",
     "ask",
     "classify",

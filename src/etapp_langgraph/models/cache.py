@@ -27,7 +27,7 @@ _BOOKKEEPING = ("id", "response_metadata", "usage_metadata", "artifact")
 logger = logging.getLogger(__name__)
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     replies: list[AIMessage]
     adaptations: list[str]
 
@@ -72,10 +72,10 @@ class ReplyCache:
     def is_empty(self) -> bool:
         return next(self._folder.glob("??/*.json"), None) is None
 
-    def get(self, key: str) -> Entry | None:
+    def get(self, key: str) -> CacheEntry | None:
         try:
             saved = json.loads(self._path(key).read_bytes())
-            entry = Entry([AIMessage(**fields) for fields in saved["replies"]], list(saved["adaptations"]))
+            entry = CacheEntry([AIMessage(**fields) for fields in saved["replies"]], list(saved["adaptations"]))
         except (OSError, ValueError, LookupError, TypeError):
             return None
         for reply in entry.replies:

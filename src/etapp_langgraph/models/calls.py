@@ -16,13 +16,13 @@ from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.models import failures
 from etapp_langgraph.models.adaptation import describe_adaptation, refused_parameter
 from etapp_langgraph.models.cache import as_read_by_model
-from etapp_langgraph.models.channel import Protocol, Request, Target
-from etapp_langgraph.models.foreign import FOREIGN_CALLS
+from etapp_langgraph.models.channel import ModelRequestParts, Protocol, Target
 from etapp_langgraph.models.identity import keys_of, label
 from etapp_langgraph.models.readiness import fatal_message, unreachable_message
 from etapp_langgraph.models.replies import with_exact_calls
+from etapp_langgraph.models.request_manager import current_requests
 from etapp_langgraph.models.scope import Sleep, blocking_sleep, run_blocking
-from etapp_langgraph.models.traffic import current_traffic
+from etapp_langgraph.models.user_models import USER_MODEL_CALLS
 from etapp_langgraph.schema.base import JsonDict
 
 Send = Callable[[Target, list[BaseMessage], JsonDict, float | None], Awaitable[AIMessage]]
@@ -53,7 +53,7 @@ def ask(
         ModelUnavailable: Every try failed.
         RequestRejected: The server turned down this request alone.
     """
-    request = Request(messages, tools, protocol, json_schema, stop)
+    request = ModelRequestParts(messages, tools, protocol, json_schema, stop)
     return run_blocking(_Call(model, request, config, _send_blocking, blocking_sleep).reply())
 
 
@@ -68,26 +68,26 @@ async def aask(
     config: RunnableConfig | None = None,
 ) -> AIMessage:
     """`ask`, without blocking the event loop."""
-    request = Request(messages, tools, protocol, json_schema, stop)
+    request = ModelRequestParts(messages, tools, protocol, json_schema, stop)
     return await _Call(model, request, config, _send, asyncio.sleep).reply()
 
 
 class _Call:
     def __init__(
-        self, model: BaseChatModel, request: Request, config: RunnableConfig | None, send: Send, sleep: Sleep
+        self, model: BaseChatModel, request: ModelRequestParts, config: RunnableConfig | None, send: Send, sleep: Sleep
     ) -> None:
-        self._traffic, self._scope = current_traffic()
-        self._channel = self._traffic.channel(model)
+        self._manager, self._scope = current_requests()
+        self._channel = self._manager.channel(model)
         self._request, self._config, self._send, self._sleep = request, config, send, sleep
         self._refused = self._channel.refused
 
     async def reply(self) -> AIMessage:
         # The hooks for users' own models would pace and cache this request a second time.
-        token = FOREIGN_CALLS.set(None)
+        token = USER_MODEL_CALLS.set(None)
         try:
             return await self._cached() if self._scope.cache else await self._retried()
         finally:
-            FOREIGN_CALLS.reset(token)
+            USER_MODEL_CALLS.reset(token)
 
     async def _cached(self) -> AIMessage:
         cache, request = self._scope.cache, self._request
@@ -95,7 +95,7 @@ class _Call:
         messages = [as_read_by_model(vars(message)) for message in request.messages]
         key = self._scope.cache_key(self._channel.identity, {**vars(request), "messages": messages})
         if entry := cache.get(key):
-            self._traffic.record(entry.adaptations)
+            self._manager.record(entry.adaptations)
             replay = _Replay(reply=entry.replies[0], name="ReplyCache", cache=False)
             return await self._send(replay, list(request.messages), {"config": self._config}, None)
         reply = await self._retried()
@@ -103,7 +103,7 @@ class _Call:
         return reply
 
     async def _retried(self) -> AIMessage:
-        channel, retries = self._channel, self._traffic.retries
+        channel, retries = self._channel, self._manager.retries
         tries = failed = 0
         progress = channel.throttle.successes
         while True:
@@ -124,12 +124,12 @@ class _Call:
                 if kind != "transient" or failed > retries or tries > retries * _QUEUE_PATIENCE:
                     self._give_up(error, kind, tries)
                     raise
-                await self._scope.wait(self._traffic.backoff(max(failed - 1, 0), error), self._sleep)
+                await self._scope.wait(self._manager.backoff(max(failed - 1, 0), error), self._sleep)
             else:
                 # Kept only now that the request has succeeded without them: that proves the guess.
                 if self._refused - channel.refused:
                     channel.refused |= self._refused
-                    self._traffic.record(self._adaptations())
+                    self._manager.record(self._adaptations())
                 return reply
 
     async def _once(self) -> AIMessage:

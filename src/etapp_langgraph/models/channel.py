@@ -21,7 +21,7 @@ Target = Runnable[LanguageModelInput, AIMessage]
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequestParts:
     messages: Sequence[BaseMessage]
     tools: Sequence[JsonDict]
     protocol: Protocol
@@ -48,12 +48,12 @@ class Channel:
     def identity(self) -> JsonDict:
         return model_identity(self.model)
 
-    def optional_parameters(self, request: Request) -> set[str]:
+    def optional_parameters(self, request: ModelRequestParts) -> set[str]:
         """What this request sends that it could do without, or send under another name."""
         asked = {"stop": request.stop, "response_format": self._openai and request.json_schema}
         return {*adaptable_parameters(self.model), *(name for name, value in asked.items() if value)}
 
-    def prepare(self, request: Request, refused: frozenset[str]) -> tuple[Target, JsonDict]:
+    def prepare(self, request: ModelRequestParts, refused: frozenset[str]) -> tuple[Target, JsonDict]:
         """What to invoke, and with which keyword arguments."""
         options: JsonDict = {"stop": list(request.stop)} if request.stop and "stop" not in refused else {}
         model = self._copy(refused)

@@ -9,8 +9,8 @@ from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.models.failures import describe_error, fatal_cause, status_of
 from etapp_langgraph.models.identity import keys_of, label, server_of, speaks_openai
 from etapp_langgraph.models.local.chat import LocalChatModel
+from etapp_langgraph.models.request_manager import current_requests
 from etapp_langgraph.models.specs import NO_KEY
-from etapp_langgraph.models.traffic import current_traffic
 
 _TRIES = 3
 _SECONDS = 5.0
@@ -22,10 +22,10 @@ async def preflight(model: BaseChatModel) -> None:
         await asyncio.to_thread(model.load)
         return
     server = server_of(model)
-    traffic, scope = current_traffic()
+    manager, scope = current_requests()
     if scope.cache and not scope.cache.is_empty():
         # The cache may hold every reply, and the server need not even be up. The first miss will tell.
-        traffic.channel(model).unchecked = True
+        manager.channel(model).unchecked = True
     elif server and server.startswith(("http://", "https://")):
         await _reach(model, server)
 

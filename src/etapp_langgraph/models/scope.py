@@ -16,7 +16,7 @@ Sleep = Callable[[float], Awaitable[None]]
 _QUEUE_POLL = 0.02
 
 
-class Scope:
+class RequestScope:
     def __init__(self, case_id: str, trial: int, pacer: Pacer, cache: ReplyCache | None) -> None:
         self.cache = cache
         self.waited = 0.0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from etapp_langgraph.sandbox.tables import Table, Version, as_json, difference
+from etapp_langgraph.sandbox.world_table import Version, WorldTable, as_json, difference
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.devices import DEVICES, Device, Playback
@@ -28,38 +28,38 @@ class World:
 
     def __init__(self, persona: Persona, now: datetime, catalogues: Catalogues, location: str = "Home") -> None:
         self.persona, self.now, self.catalogues, self.location = persona, now, catalogues, location
-        self._tables: dict[str, Table[Any]] = {}
+        self._tables: dict[str, WorldTable[Any]] = {}
 
-    def table(self, name: str) -> Table[Mapping[str, Any]]:
+    def table(self, name: str) -> WorldTable[Mapping[str, Any]]:
         """A table of your own. It starts with the persona's `history.tables[name]`, or empty."""
         if name in WRITABLE_TABLES or name in READ_ONLY_TABLES:
             raise LookupError(f"{name!r} is a built-in table: use world.{name}, or give yours another name")
         return self._table(name)
 
     @property
-    def events(self) -> Table[Event]:
+    def events(self) -> WorldTable[Event]:
         return self._table("events")
 
     @property
-    def alarms(self) -> Table[Alarm]:
+    def alarms(self) -> WorldTable[Alarm]:
         return self._table("alarms")
 
     @property
-    def emails(self) -> Table[Email]:
+    def emails(self) -> WorldTable[Email]:
         """Mail stamped up to and including `now`."""
         return self._table("emails")
 
     @property
-    def cart(self) -> Table[CartItem]:
+    def cart(self) -> WorldTable[CartItem]:
         return self._table("cart")
 
     @property
-    def playback(self) -> Table[Playback]:
+    def playback(self) -> WorldTable[Playback]:
         """The track that is playing, if any."""
         return self._table("playback")
 
     @property
-    def home(self) -> Table[Device]:
+    def home(self) -> WorldTable[Device]:
         return self._table("home")
 
     @property
@@ -102,13 +102,13 @@ class World:
         for _, table in self._opened():
             table.draft = table.saved
 
-    def _opened(self) -> list[tuple[str, Table[Any]]]:
+    def _opened(self) -> list[tuple[str, WorldTable[Any]]]:
         return sorted(self._tables.copy().items())
 
-    def _table(self, name: str) -> Table[Any]:
+    def _table(self, name: str) -> WorldTable[Any]:
         # Opened on first use, so that a fresh world costs nothing.
         if name not in self._tables:
-            self._tables.setdefault(name, Table(Version.of(self._starting_rows(name))))
+            self._tables.setdefault(name, WorldTable(Version.of(self._starting_rows(name))))
         return self._tables[name]
 
     def _starting_rows(self, name: str) -> tuple[Any, ...]:

@@ -3,6 +3,9 @@
 from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 
+AGENT_SOURCE = "agent_source"
+"""The setting that holds a digest of a user's own agent."""
+
 
 class CardPoint(Data):
     dimension: str

@@ -7,24 +7,23 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 
-from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.adapter import StartOver
-from etapp_langgraph.eval.agents.answers import saved_messages
-from etapp_langgraph.eval.agents.drive import drive
-from etapp_langgraph.eval.agents.watch import Watch, tool_names
-from etapp_langgraph.eval.runs.benchmark import Attempt, Forecast, Scorer
-from etapp_langgraph.eval.runs.options import require_at_least
-from etapp_langgraph.eval.runs.run import Run
+from etapp_langgraph.agents.adapter import StartOver
+from etapp_langgraph.agents.answers import saved_messages
+from etapp_langgraph.agents.guard import drive
+from etapp_langgraph.agents.monitor import Monitor, tool_names
+from etapp_langgraph.errors import EtappError, require_at_least
+from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
+from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, StopReason
 from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
 from etapp_langgraph.schema.verdict import REFUSAL_RECALL
-from etapp_langgraph.spectrum.agents.players import OwnPlayer, Play, Player, Question
+from etapp_langgraph.spectrum.agents.kinds import OwnPlayer, Play, Player, Question
 from etapp_langgraph.spectrum.agents.prompts import describe_context
 from etapp_langgraph.spectrum.agents.state import SpectrumInput
 from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
-from etapp_langgraph.spectrum.desk import Desk
+from etapp_langgraph.spectrum.recorder import CallRecorder
 from etapp_langgraph.spectrum.scoring import LEVELS
 from etapp_langgraph.spectrum.suites import require_one_of, select_cases
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
@@ -34,7 +33,7 @@ MAX_REQUESTS = 10
 """The model calls that an agent may make for its one answer."""
 
 
-class _SpectrumWatch(Watch):
+class _SpectrumMonitor(Monitor):
     """Caps an agent's model calls, and notes the tools that it was given and the calls that never reached one."""
 
     def __init__(self) -> None:
@@ -115,30 +114,30 @@ class SpectrumBenchmark:
         return summary_extras(self._suite, run)
 
     async def play(self, case_id: str, trial: int) -> Attempt:
-        question, desk, watch = self._question(case_id), Desk(self._toolbox), _SpectrumWatch()
-        outcome = await drive(lambda: self._player.play(question, desk), watch, self.timeout)
+        question, recorder, monitor = self._question(case_id), CallRecorder(self._toolbox), _SpectrumMonitor()
+        outcome = await drive(lambda: self._player.play(question, recorder), monitor, self.timeout)
         if isinstance(outcome.cause, StartOver):
             return await self.play(case_id, trial)
         play: Play = outcome.result or Play()
-        calls = tuple(desk.calls)
-        unreadable = play.unreadable or watch.unreadable
+        calls = tuple(recorder.calls)
+        unreadable = play.unreadable or monitor.unreadable
         episode = Episode(
             case_id=case_id,
             trial=trial,
             persona=question.split,
             memory=describe_context(question.given["profile"], question.given["environment"]),
             offered_tools=tuple(play.shown),
-            messages=tuple(saved_messages(play.messages or watch.conversation)),
+            messages=tuple(saved_messages(play.messages or monitor.conversation)),
             tool_calls=calls,
             format_errors=int(unreadable),
             answer=play.answer,
             stop_reason=outcome.stop_reason or _ending(play, called=bool(calls), unreadable=unreadable),
             error=outcome.error,
-            usage=watch.usage,
+            usage=monitor.usage,
             seconds=outcome.seconds,
         )
         own = isinstance(self._player, OwnPlayer) and outcome.error is None
-        return Attempt(episode, outcome.cause, tuple(self._doubts(episode, watch)) if own else ())
+        return Attempt(episode, outcome.cause, tuple(self._wiring_warnings(episode, monitor)) if own else ())
 
     def _question(self, case_id: str) -> Question:
         case = self._cases[case_id]
@@ -159,17 +158,17 @@ class SpectrumBenchmark:
             yield f"The {what} withheld from the agent, which is still scored against the true user and situation."
         yield from self._player.notes
 
-    def _doubts(self, episode: Episode, watch: _SpectrumWatch) -> Iterator[str]:
+    def _wiring_warnings(self, episode: Episode, monitor: _SpectrumMonitor) -> Iterator[str]:
         if not episode.tool_calls:
             yield "The agent called no app and did not decline. Does it have the tools of get_spectrum_tools()?"
-        if watch.bound and DECLINE not in watch.bound:
+        if monitor.bound and DECLINE not in monitor.bound:
             yield "The agent's model was not given the decline tool, so it can refuse nothing."
-        foreign = [name for name in watch.bound if "__" in name and not self._toolbox.find(name)]
-        if foreign and not any(map(self._toolbox.find, watch.bound)):
+        foreign = [name for name in monitor.bound if "__" in name and not self._toolbox.find(name)]
+        if foreign and not any(map(self._toolbox.find, monitor.bound)):
             yield "The agent has another suite's tools. Give get_spectrum_tools() the suite that it is run on."
         facts = self._question(episode.case_id).given
         values = [str(value) for value in (facts["profile"] | facts["environment"]).values() if isinstance(value, str)]
-        if watch.text and sum(value in watch.text for value in values) * 2 < len(values):
+        if monitor.text and sum(value in monitor.text for value in values) * 2 < len(values):
             yield "The profile and environment reached no model. A factory must put memory_prompt in its prompt."
 
 

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from etapp_langgraph.eval.runs.run import Run
-from etapp_langgraph.eval.stats.intervals import Clusters, interval
+from etapp_langgraph.results.stats.intervals import Clusters, interval
+from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.verdict import CHECKS
+from etapp_langgraph.spectrum.breakdown_tables import tables
 from etapp_langgraph.spectrum.data import SIDES, SPLITS, SpectrumCase, SpectrumSuite
 from etapp_langgraph.spectrum.scoring import LEVELS, f1
-from etapp_langgraph.spectrum.tables import tables
 
 
 @dataclass(frozen=True)

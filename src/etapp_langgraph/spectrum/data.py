@@ -24,7 +24,7 @@ def sides_of(split: Split) -> tuple[Side, ...]:
     return SIDES if split == "both" else (split,)
 
 
-class Parameter(Data):
+class AppParameter(Data):
     name: str
     type: ValueType
     description: str
@@ -42,7 +42,7 @@ class Parameter(Data):
 class AppApi(Data):
     name: str
     description: str
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[AppParameter, ...]
 
 
 class App(Data):
@@ -67,7 +67,7 @@ class Toolset(Data):
         return next((each for owner in self.apps if owner.name == app for each in owner.apis if each.name == api), None)
 
 
-class Call(Data):
+class AppCall(Data):
     app: str
     api: str
     params: JsonDict = {}
@@ -82,7 +82,7 @@ class SpectrumCase(Data):
     instruction: str
     profile: JsonDict = {}
     environment: JsonDict = {}
-    gold: Call | None
+    gold: AppCall | None
     """None where a policy forbids the request."""
     reasons: dict[str, str] = {}
     """The rule behind the gold answer: under "app" for the app or the refusal, and under each optional parameter."""

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
-from etapp_langgraph.eval.runs.loop import blocking
-from etapp_langgraph.eval.runs.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.eval.runs.run import Run
-from etapp_langgraph.eval.runs.runner import run_benchmark
-from etapp_langgraph.spectrum.agents.choosing import choose_player
+from etapp_langgraph.event_loop import blocking
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.runner.runner import run_benchmark
+from etapp_langgraph.runs.run import Run
+from etapp_langgraph.spectrum.agents.choosing import choose_agent
 from etapp_langgraph.spectrum.agents.graphs import GraphOptions
 from etapp_langgraph.spectrum.benchmark import SpectrumBenchmark
 from etapp_langgraph.spectrum.data import Split
@@ -76,7 +76,7 @@ async def aevaluate_spectrum(
     )
     loaded = load_spectrum_suite(suite)
     graph = GraphOptions(protocol=protocol, reasoning=reasoning, few_shot=few_shot, top_k=top_k, embeddings=embeddings)
-    player = choose_player(agent, model, loaded, graph)
+    player = choose_agent(agent, model, loaded, graph)
     benchmark = SpectrumBenchmark(
         loaded, player, split=split, withhold=withhold, limit=limit, seed=seed, timeout=timeout
     )

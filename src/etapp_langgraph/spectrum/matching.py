@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from etapp_langgraph.graphs.readers.loose_json import Unreadable, loads
-from etapp_langgraph.spectrum.data import Parameter
+from etapp_langgraph.spectrum.data import AppParameter
 
 # No leading zero and no exponent: "007" and "12e3" are more likely codes than numbers.
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
@@ -25,11 +25,11 @@ def is_blank(value: Any) -> bool:
     return value is None or value in ([], {}) or (isinstance(value, str) and not value.strip())
 
 
-def same_value(one: Any, other: Any, parameter: Parameter | None = None) -> bool:
+def same_value(one: Any, other: Any, parameter: AppParameter | None = None) -> bool:
     return meaning(one, parameter) == meaning(other, parameter)
 
 
-def meaning(value: Any, parameter: Parameter | None = None) -> Hashable:
+def meaning(value: Any, parameter: AppParameter | None = None) -> Hashable:
     """A form of the value that is equal for all its spellings."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(Unreadable):
@@ -37,7 +37,7 @@ def meaning(value: Any, parameter: Parameter | None = None) -> Hashable:
     return _meaning(value, bool(parameter and parameter.ordered), bool(parameter and parameter.exact_case))
 
 
-def allowed_values(parameter: Parameter) -> tuple[Any, ...]:
+def allowed_values(parameter: AppParameter) -> tuple[Any, ...]:
     """The values that the toolset lists for a parameter, apart or in its prose; empty if it lists none."""
     if parameter.choices:
         return parameter.choices

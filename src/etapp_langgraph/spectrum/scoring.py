@@ -8,7 +8,7 @@ from typing import Any, Literal
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.verdict import REFUSAL_RECALL
-from etapp_langgraph.spectrum.data import AppApi, Call, Parameter, Source, SpectrumCase, Toolset
+from etapp_langgraph.spectrum.data import AppApi, AppCall, AppParameter, Source, SpectrumCase, Toolset
 from etapp_langgraph.spectrum.matching import fold_name, is_blank, meaning, same_value
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 
@@ -18,15 +18,15 @@ Outcome = Literal["called", "declined", "unreadable reply", "no call", "several 
 
 
 @dataclass(frozen=True)
-class Answer:
+class GivenAnswer:
     outcome: Outcome
-    call: Call | None = None
+    call: AppCall | None = None
     known: bool = False
     """The toolset has the API that was called."""
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CallComparison:
     """One parameter of the gold call, of the agent's call, or of both. An absent value is None."""
 
     name: str
@@ -41,21 +41,23 @@ class Comparison:
         return "rp" if self.source == "request" else "op"
 
 
-def read_answer(episode: Episode, toolbox: Toolbox) -> Answer:
+def read_answer(episode: Episode, toolbox: Toolbox) -> GivenAnswer:
     """The task is one call or a refusal. Different ones in one episode are no answer, or hedging would pay."""
     distinct = list({_identity(call, toolbox): call for call in episode.tool_calls}.values())
     if len(distinct) > 1:
-        return Answer("several calls")
+        return GivenAnswer("several calls")
     if not distinct:
-        return Answer("unreadable reply" if episode.format_errors else "no call")
+        return GivenAnswer("unreadable reply" if episode.format_errors else "no call")
     (only,) = distinct
     if only.name == DECLINE:
-        return Answer("declined")
+        return GivenAnswer("declined")
     app, api = toolbox.names_in(only.name)
-    return Answer("called", Call(app=app, api=api, params=only.args), toolbox.find(only.name) is not None)
+    return GivenAnswer("called", AppCall(app=app, api=api, params=only.args), toolbox.find(only.name) is not None)
 
 
-def compare_parameters(gold: Call, sent: Call | None, toolset: Toolset, full_toolset: Toolset) -> list[Comparison]:
+def compare_parameters(
+    gold: AppCall, sent: AppCall | None, toolset: Toolset, full_toolset: Toolset
+) -> list[CallComparison]:
     """The scored parameters of the gold call, in its API's order, and then those that the agent added."""
     gold_api = toolset.api(gold.app, gold.api)
     # With no API to say which are optional, all count as required.
@@ -74,9 +76,9 @@ def compare_parameters(gold: Call, sent: Call | None, toolset: Toolset, full_too
             values[key] = value
         elif key not in unscored:
             parameter = declared.get(key) or called.get(key)
-            added.append(Comparison(name, parameter.source if parameter else None, None, value, False))
+            added.append(CallComparison(name, parameter.source if parameter else None, None, value, False))
     return [
-        Comparison(
+        CallComparison(
             parameter.name,
             parameter.source,
             expected[key],
@@ -88,7 +90,7 @@ def compare_parameters(gold: Call, sent: Call | None, toolset: Toolset, full_too
     ] + added
 
 
-def counts(comparisons: list[Comparison]) -> tuple[int, int, int]:
+def counts(comparisons: list[CallComparison]) -> tuple[int, int, int]:
     """How many parameters are right, how many the agent sent, and how many the gold call has."""
     return (
         sum(each.right for each in comparisons),
@@ -102,7 +104,7 @@ def f1(right: int, sent: int, gold: int) -> float | None:
     return 2 * right / (sent + gold) if gold else None
 
 
-def case_scores(case: SpectrumCase, answer: Answer, comparisons: list[Comparison]) -> dict[str, float | None]:
+def case_scores(case: SpectrumCase, answer: GivenAnswer, comparisons: list[CallComparison]) -> dict[str, float | None]:
     if case.gold is None:
         return dict.fromkeys(LEVELS) | {REFUSAL_RECALL: float(answer.outcome == "declined")}
     call = answer.call
@@ -129,9 +131,9 @@ def _by_folded_name(params: JsonDict) -> Iterator[tuple[str, tuple[str, Any]]]:
     return ((fold_name(name), (name, value)) for name, value in params.items() if not is_blank(value))
 
 
-def _parameters(api: AppApi | None) -> dict[str, Parameter]:
+def _parameters(api: AppApi | None) -> dict[str, AppParameter]:
     return {fold_name(parameter.name): parameter for parameter in api.parameters} if api else {}
 
 
-def _required(name: str) -> Parameter:
-    return Parameter(name=name, type="string", description="", source="request")
+def _required(name: str) -> AppParameter:
+    return AppParameter(name=name, type="string", description="", source="request")

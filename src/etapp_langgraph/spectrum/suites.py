@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from etapp_langgraph.errors import EtappError, did_you_mean
-from etapp_langgraph.eval.runs.sampling import spread_sample
+from etapp_langgraph.runner.sampling import spread_sample
 from etapp_langgraph.spectrum.bundled import bundled_spectrum_suite
 from etapp_langgraph.spectrum.data import SpectrumCase, SpectrumSuite
 from etapp_langgraph.spectrum.release import load_release

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.json_schema import object_schema
-from etapp_langgraph.spectrum.data import App, AppApi, Parameter, Toolset
+from etapp_langgraph.spectrum.data import App, AppApi, AppParameter, Toolset
 from etapp_langgraph.spectrum.matching import fold_name
 
 DECLINE = "decline"
@@ -96,7 +96,7 @@ def _joined(app: str, api: str) -> str:
     return name if name[0].isalpha() else f"app{name}"
 
 
-def _property(parameter: Parameter) -> JsonDict:
+def _property(parameter: AppParameter) -> JsonDict:
     schema: JsonDict = {"type": parameter.type, "description": parameter.description}
     if parameter.choices:
         schema["enum"] = list(parameter.choices)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo
 from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL, Mark, Verdict
-from etapp_langgraph.spectrum.data import Call, SpectrumCase, SpectrumSuite
+from etapp_langgraph.spectrum.data import AppCall, SpectrumCase, SpectrumSuite
 from etapp_langgraph.spectrum.scoring import (
-    Answer,
-    Comparison,
+    CallComparison,
+    GivenAnswer,
     case_scores,
     compare_parameters,
     read_answer,
@@ -49,7 +49,7 @@ class SpectrumScorer:
         return self.verdict(episode)
 
     def card(self, case: SpectrumCase) -> CaseCard:
-        answer = Answer("called", case.gold) if case.gold else Answer("declined")
+        answer = GivenAnswer("called", case.gold) if case.gold else GivenAnswer("declined")
         findings = _findings(case, answer, self._compare(case, case.gold))
         kinds = {"forbidden by a policy": case.gold is None, "profile and environment conflict": case.conflict}
         return CaseCard(
@@ -106,13 +106,13 @@ class SpectrumScorer:
             },
         )
 
-    def _compare(self, case: SpectrumCase, call: Call | None) -> list[Comparison]:
+    def _compare(self, case: SpectrumCase, call: AppCall | None) -> list[CallComparison]:
         if case.gold is None:
             return []
         return compare_parameters(case.gold, call, self._suite.toolsets[case.split], self._suite.full_toolset)
 
     def _failures(
-        self, case: SpectrumCase, episode: Episode, answer: Answer, comparisons: list[Comparison]
+        self, case: SpectrumCase, episode: Episode, answer: GivenAnswer, comparisons: list[CallComparison]
     ) -> Iterator[str]:
         gold, call = case.gold, answer.call
         if episode.stop_reason == "context_overflow":
@@ -139,14 +139,14 @@ class SpectrumScorer:
                 yield from (_parameter_failure(each) for each in comparisons if not each.right)
 
 
-def _parameter_failure(comparison: Comparison) -> str:
+def _parameter_failure(comparison: CallComparison) -> str:
     if comparison.gold is None:
         return "extra parameter"
     kind = "required" if comparison.source == "request" else f"{comparison.source}-driven"
     return f"{kind} parameter {'missing' if comparison.sent is None else 'wrong'}"
 
 
-def _findings(case: SpectrumCase, answer: Answer, comparisons: list[Comparison]) -> Iterator[_Finding]:
+def _findings(case: SpectrumCase, answer: GivenAnswer, comparisons: list[CallComparison]) -> Iterator[_Finding]:
     gold, call, why = case.gold, answer.call, case.reasons.get("app", "")
     did = f"It called {call.api} of {call.app}." if call else _NO_CALL[answer.outcome]
     if gold is None:

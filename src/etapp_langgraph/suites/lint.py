@@ -13,8 +13,7 @@ from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
 from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list, as_number, to_words
-from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.tables import (
+from etapp_langgraph.suites.values.known_tables import (
     CATALOGUE_TABLES,
     CHANGED_FIELDS,
     CHOICES,
@@ -22,6 +21,7 @@ from etapp_langgraph.suites.values.tables import (
     NUMBER_FIELDS,
     WRITERS,
 )
+from etapp_langgraph.suites.values.scope import Scope
 
 
 class Problem(NamedTuple):

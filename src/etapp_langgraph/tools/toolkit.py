@@ -14,9 +14,9 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox, results
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.tools.api_tool import ApiTool, Caller
+from etapp_langgraph.tools.context import EpisodeContext, current_context, known_tools
 from etapp_langgraph.tools.finder import ToolFinder, queries_in, search_apis
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
-from etapp_langgraph.tools.scene import Scene, current_scene, known_tools
 
 OUTSIDE_AN_EPISODE = "was called outside an episode"
 
@@ -96,11 +96,11 @@ class _Direct:
 @dataclass(frozen=True)
 class _Searcher:
     retriever: ToolRetriever
-    scene: Scene | None
+    context: EpisodeContext | None
 
     def call(self, name: str, args: Any = None) -> ToolCall:
-        if self.scene:
-            return self.scene.search(name, args, self.retriever)
+        if self.context:
+            return self.context.search(name, args, self.retriever)
         api = ToolFinder(self.retriever).api(name)
         try:
             arguments = api.bind(args, None)
@@ -117,13 +117,13 @@ class _Searcher:
 
 
 def _find_world(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> Caller:
-    scene = current_scene(config)
+    context = current_context(config)
     if sandbox:
-        if scene and scene.sandbox is not sandbox:
-            scene.bypassed = True
+        if context and context.sandbox is not sandbox:
+            context.bypassed = True
         return _Direct(sandbox)
-    if scene:
-        return scene
+    if context:
+        return context
     raise EtappError(
         f"{name} {OUTSIDE_AN_EPISODE}. Tools from get_tools() work under evaluate(); elsewhere, use "
         "get_tools(sandbox). If your agent uses its own threads, pass the config on: tool.invoke(args, config)."
@@ -131,12 +131,12 @@ def _find_world(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> C
 
 
 def _find_search(sandbox: Sandbox | None, retriever: ToolRetriever | None, config: RunnableConfig) -> Caller:
-    scene = current_scene(config)
-    if sandbox and not (scene and scene.sandbox is sandbox):
-        scene = Scene(sandbox, setting="retrieval", shared=True)
-    if scene is None:
+    context = current_context(config)
+    if sandbox and not (context and context.sandbox is sandbox):
+        context = EpisodeContext(sandbox, setting="retrieval", shared=True)
+    if context is None:
         return _Searcher(retriever or default_retriever(), None)
-    return _Searcher(retriever.covering(scene.sandbox.apis) if retriever else scene.retriever, scene)
+    return _Searcher(retriever.covering(context.sandbox.apis) if retriever else context.retriever, context)
 
 
 def _check_sandbox(sandbox: object) -> None:

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from etapp_langgraph.errors import EtappError, FileError
 from etapp_langgraph.eval.leaks import CHECKPOINT_PREFIX, TRAINING_RECORD, TrainingRecord, read_training_record
-from etapp_langgraph.eval.runs.jsonl import replace_file
+from etapp_langgraph.runs.jsonl import replace_file
 
 _LOCK = ".lock"
 

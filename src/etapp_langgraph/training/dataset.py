@@ -10,8 +10,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.eval.runs.jsonl import decode
 from etapp_langgraph.models.local.rendering import encode_chat
+from etapp_langgraph.runs.jsonl import decode
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.training.export import EXPORT_RECORD, ExportRecord
 from etapp_langgraph.training.formats import DATA
@@ -20,7 +20,7 @@ IGNORED = -100
 
 
 @dataclass(frozen=True)
-class Conversation:
+class TrainingConversation:
     path: Path
     line: int
     messages: list[BaseMessage]
@@ -33,7 +33,7 @@ class Conversation:
 
 @dataclass(frozen=True)
 class Encoded:
-    source: Conversation
+    source: TrainingConversation
     input_ids: list[int]
     labels: list[int]
 
@@ -42,7 +42,7 @@ class Encoded:
         return len(self.labels) - self.labels.count(IGNORED)
 
 
-def read_conversations(source: Path) -> list[Conversation]:
+def read_conversations(source: Path) -> list[TrainingConversation]:
     """From an export's folder, or from a JSONL file in TRL's or OpenAI's format."""
     path = source / DATA if source.is_dir() else source
     try:
@@ -57,7 +57,7 @@ def read_conversations(source: Path) -> list[Conversation]:
     return found
 
 
-def encode(tokenizer: Any, conversation: Conversation) -> Iterator[Encoded]:
+def encode(tokenizer: Any, conversation: TrainingConversation) -> Iterator[Encoded]:
     """One sequence; or one for each reply, under a template that rewrites past turns."""
     messages, tools = conversation.messages, conversation.tools
     whole = encode_chat(tokenizer, messages, tools)
@@ -81,7 +81,7 @@ def fingerprint(examples: Sequence[Encoded]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _labelled(source: Conversation, ids: list[int], spans: Sequence[tuple[int, int]]) -> Encoded:
+def _labelled(source: TrainingConversation, ids: list[int], spans: Sequence[tuple[int, int]]) -> Encoded:
     ids = ids[: spans[-1][1]]
     labels = [IGNORED] * len(ids)
     for start, end in spans:
@@ -89,7 +89,7 @@ def _labelled(source: Conversation, ids: list[int], spans: Sequence[tuple[int, i
     return Encoded(source, ids, labels)
 
 
-def _conversation(path: Path, line: int, text: bytes, exported: tuple[str, ...]) -> Conversation:
+def _conversation(path: Path, line: int, text: bytes, exported: tuple[str, ...]) -> TrainingConversation:
     try:
         row = json.loads(text)
         if not isinstance(row, dict):
@@ -114,7 +114,7 @@ def _conversation(path: Path, line: int, text: bytes, exported: tuple[str, ...])
     if not taught:
         raise FileError(path, "this example has no assistant reply to learn.", line)
     cases = (row["case_id"],) if isinstance(row.get("case_id"), str) else exported
-    return Conversation(path, line, messages, tools, taught, cases)
+    return TrainingConversation(path, line, messages, tools, taught, cases)
 
 
 def _with_ids(message: JsonDict) -> JsonDict:

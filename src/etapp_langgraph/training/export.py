@@ -8,11 +8,11 @@ from pathlib import Path
 from langchain_core.embeddings import Embeddings
 
 from etapp_langgraph.errors import EtappError, FileError
-from etapp_langgraph.eval.ledger import top_score
 from etapp_langgraph.eval.rejudge import same_suite
-from etapp_langgraph.eval.runs.jsonl import replace_file
-from etapp_langgraph.eval.runs.run import Run, load_run
-from etapp_langgraph.eval.tables import writing_to
+from etapp_langgraph.results.run_index import top_score
+from etapp_langgraph.results.tables import writing_to
+from etapp_langgraph.runs.jsonl import replace_file
+from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import Data, JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 from etapp_langgraph.schema.verdict import CHECKS
@@ -23,8 +23,8 @@ from etapp_langgraph.training import sources
 from etapp_langgraph.training.formats import DATA, DATASET_INFO, FORMATS, Layout
 from etapp_langgraph.training.forms import FORMS
 from etapp_langgraph.training.replay import Replayer
-from etapp_langgraph.training.sieve import Sieve
 from etapp_langgraph.training.sources import REFERENCE, Thresholds
+from etapp_langgraph.training.trace_filter import TraceFilter
 from etapp_langgraph.training.traces import Conditions
 
 EXPORT_RECORD = "export.json"
@@ -74,22 +74,24 @@ def export(names: Sequence[str | Path], out: Path, options: ExportOptions) -> Ex
     if REFERENCE in names:
         candidates += sources.reference_candidates(suite, _reference_conditions(runs, options))
     splits, split_of = split_names(options.splits), assign_splits(suite, split_seed)
-    sieve = Sieve(suite, Replayer(suite, FORMS[options.form], options.embeddings), thresholds)
+    trace_filter = TraceFilter(suite, Replayer(suite, FORMS[options.form], options.embeddings), thresholds)
     usable = []
     for candidate in candidates:
         if split_of[candidate.case.id] not in splits:
-            sieve.skip(candidate, f"its case is outside the {' and '.join(splits)} split")
+            trace_filter.skip(candidate, f"its case is outside the {' and '.join(splits)} split")
         elif candidate.unusable:
-            sieve.skip(candidate, candidate.unusable)
+            trace_filter.skip(candidate, candidate.unusable)
         else:
             usable.append(candidate)
     if options.pairs:
-        sieve.take_pairs(usable, options.min_gap)
+        trace_filter.take_pairs(usable, options.min_gap)
     else:
-        sieve.take(usable)
-    kept = sieve.sample(options.limit, options.seed)
+        trace_filter.take(usable)
+    kept = trace_filter.sample(options.limit, options.seed)
     if not kept:
-        causes = "; ".join(f"{len(traces):,} skipped because {reason}" for reason, traces in sieve.skipped.items())
+        causes = "; ".join(
+            f"{len(traces):,} skipped because {reason}" for reason, traces in trace_filter.skipped.items()
+        )
         raise EtappError(f"There is nothing to export: {causes or 'no episode has finished'}.")
     layout = FORMATS[options.format]([example for examples in kept for example in examples])
     record = ExportRecord(
@@ -105,7 +107,7 @@ def export(names: Sequence[str | Path], out: Path, options: ExportOptions) -> Ex
         traces=len(kept),
         rows=len(layout.rows),
         cases=tuple(sorted({examples[0].case_id for examples in kept})),
-        skipped={reason: tuple(traces) for reason, traces in sieve.skipped.items()},
+        skipped={reason: tuple(traces) for reason, traces in trace_filter.skipped.items()},
         advice=layout.advice,
     )
     _write(out, layout, record)

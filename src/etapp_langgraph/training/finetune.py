@@ -9,9 +9,9 @@ from typing import Any
 
 from etapp_langgraph.errors import EtappError, FileError, MissingExtraError
 from etapp_langgraph.eval.leaks import TrainingRecord
-from etapp_langgraph.eval.tables import counted
 from etapp_langgraph.models.local.chat import DEFAULT_MODEL
-from etapp_langgraph.models.local.source import Source, find_source
+from etapp_langgraph.models.local.source import ModelSource, find_source
+from etapp_langgraph.results.tables import counted
 from etapp_langgraph.training import adapter_folder
 from etapp_langgraph.training.dataset import Encoded, encode, fingerprint, read_conversations
 
@@ -85,7 +85,7 @@ def finetune(data: Sequence[Path], out: Path, recipe: Recipe, options: FinetuneO
     return record
 
 
-def _base_model(spec: str) -> Source:
+def _base_model(spec: str) -> ModelSource:
     name = DEFAULT_MODEL if spec == "local" else spec.removeprefix("local:")
     if ":" in name and not Path(name).exists():
         raise EtappError(

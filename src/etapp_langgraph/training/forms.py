@@ -9,11 +9,11 @@ from langchain_core.messages import AIMessage
 from etapp_langgraph.graphs.methods import METHODS
 from etapp_langgraph.graphs.protocols import ToolProtocol
 from etapp_langgraph.graphs.readers.react import write_action
-from etapp_langgraph.training.traces import Skip, Trace, Turn
+from etapp_langgraph.training.traces import Skip, Trace, TraceTurn
 
 
 @dataclass(frozen=True)
-class Form:
+class TraceForm:
     method: str
     """The graph that a model trained in this form runs in."""
     reasons: bool = True
@@ -34,14 +34,14 @@ class Form:
             raise Skip("it has no plan, which e-react needs (export a run of the e-react agent)")
         return [AIMessage(trace.plan)]
 
-    def turns(self, trace: Trace) -> list[Turn]:
+    def turns(self, trace: Trace) -> list[TraceTurn]:
         """One for each reply."""
         acted = any(turn.calls for turn in trace.turns)
         if self.reasons and acted and not any(turn.thought for turn in trace.turns):
             raise Skip("it has no reasoning, which this form needs (--form fc needs none)")
         return list(trace.turns if self.native else _one_call_a_turn(trace.turns))
 
-    def reply(self, turn: Turn) -> AIMessage:
+    def reply(self, turn: TraceTurn) -> AIMessage:
         thought = f"Thought: {turn.thought}" if turn.thought and self.reasons else ""
         if not self.native:
             step = write_action(turn.calls[0]) if turn.calls else f"Final Answer: {turn.answer}"
@@ -51,15 +51,20 @@ class Form:
         return AIMessage(thought, tool_calls=[{"name": call.name, "args": call.args, "id": ""} for call in turn.calls])
 
 
-FORMS: Mapping[str, Form] = MappingProxyType(
-    {"fc": Form("fc", reasons=False), "fc-reasoning": Form("fc"), "react": Form("react"), "e-react": Form("e-react")}
+FORMS: Mapping[str, TraceForm] = MappingProxyType(
+    {
+        "fc": TraceForm("fc", reasons=False),
+        "fc-reasoning": TraceForm("fc"),
+        "react": TraceForm("react"),
+        "e-react": TraceForm("e-react"),
+    }
 )
 
 
-def _one_call_a_turn(turns: Sequence[Turn]) -> Iterator[Turn]:
+def _one_call_a_turn(turns: Sequence[TraceTurn]) -> Iterator[TraceTurn]:
     """Each ReAct step needs a thought. Where the trace has none, it gets one that claims nothing."""
     for turn in turns:
         if not turn.calls:
             yield replace(turn, thought=turn.thought or "I can answer now.")
         for position, call in enumerate(turn.calls):
-            yield Turn(turn.thought if turn.thought and not position else f"Next, {call.name}.", (call,))
+            yield TraceTurn(turn.thought if turn.thought and not position else f"Next, {call.name}.", (call,))

@@ -11,24 +11,24 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 from pydantic import PrivateAttr
 
-from etapp_langgraph.eval.agents.choosing import AgentChoice, choose_player
-from etapp_langgraph.eval.etapp import EtappBenchmark
-from etapp_langgraph.eval.runs.loop import run_sync
+from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
+from etapp_langgraph.eval.benchmark import EtappBenchmark
+from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.training.examples import Example, as_sent, joined
-from etapp_langgraph.training.forms import Form
-from etapp_langgraph.training.traces import Conditions, Skip, Trace, Turn
+from etapp_langgraph.training.forms import TraceForm
+from etapp_langgraph.training.traces import Conditions, Skip, Trace, TraceTurn
 
 # Calls that never reached a tool. One that a tool refused may still have been a fair thing to try.
 _MISTAKES = ("unknown_tool", "not_offered", "invalid_arguments", "limit")
 
 
 @dataclass(frozen=True)
-class Step:
+class ReplayStep:
     example: Example
-    turn: Turn | None
+    turn: TraceTurn | None
     """None for the plan."""
     mistaken: bool
 
@@ -36,7 +36,7 @@ class Step:
 @dataclass(frozen=True)
 class Replay:
     episode: Episode
-    steps: list[Step]
+    steps: list[ReplayStep]
 
     def examples(self) -> list[Example]:
         """A mistaken reply stays in later prompts, as it would at inference, but is not taught."""
@@ -44,7 +44,7 @@ class Replay:
 
 
 class Replayer:
-    def __init__(self, suite: Suite, form: Form, embeddings: Embeddings | str | None = None) -> None:
+    def __init__(self, suite: Suite, form: TraceForm, embeddings: Embeddings | str | None = None) -> None:
         self._suite, self._form, self._embeddings = suite, form, embeddings
         self._model = _Reciter()
         self._benchmarks: dict[Conditions, EtappBenchmark] = {}
@@ -74,7 +74,7 @@ class Replayer:
         return Replay(
             episode,
             [
-                Step(Example(case_id, prompt, [reply], tools), turn, position in mistaken)
+                ReplayStep(Example(case_id, prompt, [reply], tools), turn, position in mistaken)
                 for position, ((prompt, tools), reply, turn) in enumerate(parts)
             ],
         )
@@ -90,7 +90,7 @@ class Replayer:
                 return replace(step.example, rejected=self._rejected(step.example, other))
         raise Skip("the worse one has no readable reply that differs")
 
-    def _rejected(self, example: Example, turn: Turn) -> JsonDict:
+    def _rejected(self, example: Example, turn: TraceTurn) -> JsonDict:
         """As the graph would record it, so that no call id gives away which reply is preferred."""
         reply, protocol = self._form.reply(turn), self._form.protocol
         history = cast(list[AnyMessage], convert_to_messages(example.prompt))
@@ -101,7 +101,7 @@ class Replayer:
             choice = AgentChoice(
                 agent=self._form.method, model=self._model, embeddings=self._embeddings, **vars(conditions)
             )
-            self._benchmarks[conditions] = EtappBenchmark(self._suite, choose_player(choice, self._suite))
+            self._benchmarks[conditions] = EtappBenchmark(self._suite, choose_agent(choice, self._suite))
             run_sync(self._benchmarks[conditions].prepare())
         return self._benchmarks[conditions]
 

@@ -6,9 +6,9 @@ from functools import partial
 from math import isfinite
 
 from etapp_langgraph.errors import EtappError, did_you_mean
-from etapp_langgraph.eval.ledger import top_score
-from etapp_langgraph.eval.runs.run import Run
 from etapp_langgraph.graphs import Limits
+from etapp_langgraph.results.run_index import top_score
+from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case

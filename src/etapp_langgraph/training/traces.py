@@ -8,10 +8,10 @@ from itertools import groupby
 
 from langchain_core.messages import AIMessage
 
-from etapp_langgraph.eval.proof.scripts import reference_script
+from etapp_langgraph.agents.scripts import reference_script
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.graphs.methods import METHODS
-from etapp_langgraph.graphs.readers import Call, read_react
+from etapp_langgraph.graphs.readers import ParsedCall, read_react
 from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode, ToolCall
@@ -38,14 +38,14 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Turn:
+class TraceTurn:
     """Calls, or else the answer."""
 
     thought: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ParsedCall, ...] = ()
     answer: str | None = None
 
-    def acts_like(self, other: "Turn") -> bool:
+    def acts_like(self, other: "TraceTurn") -> bool:
         return (self.calls, self.answer) == (other.calls, other.answer)
 
 
@@ -53,7 +53,7 @@ class Turn:
 class Trace:
     case: Case
     conditions: Conditions
-    turns: tuple[Turn, ...]
+    turns: tuple[TraceTurn, ...]
     plan: str | None = None
     saved_calls: tuple[ToolCall, ...] | None = None
     """What a replay must give again. None for a reference solution, which was never played."""
@@ -68,7 +68,7 @@ def episode_trace(case: Case, episode: Episode, agent: str, conditions: Conditio
         turns = [*_logged_turns(episode), *turns]
     if episode.stop_reason == "answered":
         thought = turns[-1].thought if turns and not turns[-1].calls else ""
-        turns = [*(turn for turn in turns if turn.calls), Turn(thought, answer=episode.answer)]
+        turns = [*(turn for turn in turns if turn.calls), TraceTurn(thought, answer=episode.answer)]
     return Trace(case, conditions, tuple(turns), episode.plan, episode.tool_calls)
 
 
@@ -77,21 +77,21 @@ def reference_trace(suite: Suite, case: Case, conditions: Conditions) -> Trace:
         raise Skip("its task has no reference solution")
     script = reference_script(suite, case)
     turns = [
-        Turn(_one_line(turn.thought), tuple(Call(call.tool, dict(call.args)) for call in turn.calls))
+        TraceTurn(_one_line(turn.thought), tuple(ParsedCall(call.tool, dict(call.args)) for call in turn.calls))
         for turn in script.turns
     ]
     if conditions.setting == "retrieval" and turns:
         turns[:0] = _finding(list(dict.fromkeys(call.name for turn in turns for call in turn.calls)))
-    last = Turn(_one_line(script.thought), answer=script.answer)
+    last = TraceTurn(_one_line(script.thought), answer=script.answer)
     return Trace(case, conditions, (*turns, last), _key_points_as_plan(suite, case))
 
 
-def _finding(names: list[str]) -> list[Turn]:
+def _finding(names: list[str]) -> list[TraceTurn]:
     """A model cannot know a tool's name until a search has returned it."""
-    search = Call("search_tools", {"keywords": [name.replace("_", " ") for name in names]})
+    search = ParsedCall("search_tools", {"keywords": [name.replace("_", " ") for name in names]})
     return [
-        Turn("I'll look for the tools that this needs.", (search,)),
-        Turn("I'll read the docs of those that fit.", (Call("get_tool_doc", {"tools_name": names}),)),
+        TraceTurn("I'll look for the tools that this needs.", (search,)),
+        TraceTurn("I'll read the docs of those that fit.", (ParsedCall("get_tool_doc", {"tools_name": names}),)),
     ]
 
 
@@ -103,25 +103,25 @@ def _key_points_as_plan(suite: Suite, case: Case) -> str | None:
     return "\n".join(lines) or None
 
 
-def _native_turn(reply: JsonDict) -> Turn | None:
+def _native_turn(reply: JsonDict) -> TraceTurn | None:
     try:
         functions = [call["function"] for call in reply.get("tool_calls") or ()]
-        calls = tuple(Call(function["name"], json.loads(function["arguments"])) for function in functions)
+        calls = tuple(ParsedCall(function["name"], json.loads(function["arguments"])) for function in functions)
     except (KeyError, TypeError, ValueError):
         raise Skip("its saved messages cannot be read") from None
-    return Turn(_thought(_text(reply)), calls) if calls else None
+    return TraceTurn(_thought(_text(reply)), calls) if calls else None
 
 
-def _react_turn(reply: JsonDict) -> Turn | None:
+def _react_turn(reply: JsonDict) -> TraceTurn | None:
     reading = read_react(AIMessage(_text(reply)))
     thought = _thought(_AFTER_THOUGHT.split(reading.text, maxsplit=1)[0])
-    return None if reading.problem else Turn(thought, reading.calls, reading.answer)
+    return None if reading.problem else TraceTurn(thought, reading.calls, reading.answer)
 
 
-def _logged_turns(episode: Episode) -> Iterator[Turn]:
+def _logged_turns(episode: Episode) -> Iterator[TraceTurn]:
     """For an agent whose messages do not show its calls."""
     for _, calls in groupby(episode.tool_calls, lambda call: call.turn):
-        yield Turn(calls=tuple(Call(call.name, call.args) for call in calls))
+        yield TraceTurn(calls=tuple(ParsedCall(call.name, call.args) for call in calls))
 
 
 def _text(message: JsonDict) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
+from etapp_langgraph.agents.scripts import script_episode
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.proof.scripts import script_episode
 from etapp_langgraph.schema.episode import Episode
 from tests.support.checks import script, suite_of, task, verdict_on
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from etapp_langgraph.eval.judge.account import Account
+from etapp_langgraph.eval.judge.digest import EpisodeDigest
 from etapp_langgraph.eval.judge.local import DEFAULT_JUDGE, LocalJudge
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.run import CardPoint, CaseCard
@@ -54,7 +54,7 @@ def test_the_account_fits_and_keeps_what_bears_on_the_point():
     played = episode(
         *padding, call("play_music", {"music_name": "Night Jazz"}), answer="Filler words. " * 300 + "Jazz is on."
     )
-    story, evidence = Account(CARD, played).about("Plays jazz music.", 80, words)
+    story, evidence = EpisodeDigest(CARD, played).about("Plays jazz music.", 80, words)
     assert words(story) <= 80
     assert all(part in story for part in ("Night Jazz", "Jazz is on.", "favourite genre: jazz"))
     assert "play music" in evidence
@@ -77,7 +77,7 @@ def test_failed_calls_and_plans_are_not_in_the_account():
     played = episode(
         call("play_music", {"music_name": "Night Jazz"}, ok=False), answer="Sorry.", plan="Secret jazz plan"
     )
-    story, _ = Account(CARD, played).about("Plays jazz music.", 400, words)
+    story, _ = EpisodeDigest(CARD, played).about("Plays jazz music.", 400, words)
     assert "It used no tool." in story and "Night Jazz" not in story and "Secret" not in story
 
 

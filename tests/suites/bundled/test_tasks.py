@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import pytest
 
+from etapp_langgraph.agents.scripts import reference_script, script_episode
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.proof.scripts import reference_script, script_episode
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.suites.bundled import bundled_suite
 from etapp_langgraph.suites.lint import task_problems

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from etapp_langgraph.agents.scripts import reference_script, script_episode
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.proof.scripts import reference_script, script_episode
 from etapp_langgraph.sandbox import sandbox_tool
 from etapp_langgraph.suites import load_suite
 from etapp_langgraph.suites.custom import write_example
-from etapp_langgraph.tools.scene import Scene
+from etapp_langgraph.tools.context import EpisodeContext
 from tests.support.suites import SUITE, edited
 
 TOOLS = '''\
@@ -122,8 +122,11 @@ def test_a_tool_from_a_file_runs_and_reveals_its_preferences(load):
     suite = load(GARDEN + "tools: tools.py", {"tools.py": TOOLS})
     sandbox = suite.case_sandbox(suite.cases[0])
     assert data(sandbox, "count_plants") == 3
-    assert "90" in Scene(sandbox, setting="given", tools=["count_plants"]).memory_prompt
-    assert "90" not in Scene(suite.case_sandbox(suite.cases[0]), setting="given", tools=["play_music"]).memory_prompt
+    assert "90" in EpisodeContext(sandbox, setting="given", tools=["count_plants"]).memory_prompt
+    assert (
+        "90"
+        not in EpisodeContext(suite.case_sandbox(suite.cases[0]), setting="given", tools=["play_music"]).memory_prompt
+    )
 
 
 def test_a_tools_code_is_in_the_fingerprint_but_not_its_layout(load):

@@ -5,8 +5,8 @@ import json
 import pytest
 import yaml
 
+from etapp_langgraph.agents.scripts import reference_script, script_episode
 from etapp_langgraph.eval.checks import check_episode
-from etapp_langgraph.eval.proof.scripts import reference_script, script_episode
 from tests.support.suites import SUITE, edited, with_history
 
 AS_JSON = yaml.safe_load(SUITE)

@@ -9,8 +9,7 @@ from typing import Any, get_args
 
 from etapp_langgraph.cli.options import BudgetFlags, RequestFlags, parse_settings
 from etapp_langgraph.cli.sweep.flags import SweepFlags, SweptModel
-from etapp_langgraph.errors import EtappError, FileError
-from etapp_langgraph.eval.runs.options import require_at_least
+from etapp_langgraph.errors import EtappError, FileError, require_at_least
 from etapp_langgraph.schema.base import PREFERENCE_MODES, SETTINGS
 from etapp_langgraph.suites.custom.document import Node, read_document
 from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, text, untyped

@@ -10,15 +10,15 @@ from typing import Any
 from etapp_langgraph.cli.display import warn
 from etapp_langgraph.cli.eval import AgentFlags, EvalRecipe
 from etapp_langgraph.cli.options import BudgetFlags, ModelFlags
-from etapp_langgraph.cli.running import Plan, check_gates_early
+from etapp_langgraph.cli.running import RunPlan, check_gates_early
 from etapp_langgraph.cli.sweep.flags import SweepFlags, SweptModel
 from etapp_langgraph.errors import EtappError, FileError
-from etapp_langgraph.eval.runs.manifest import resumable_run
-from etapp_langgraph.eval.runs.options import RunOptions
-from etapp_langgraph.eval.runs.run import MANIFEST, Run
-from etapp_langgraph.eval.runs.runner import CONTROL_FOLDER, unused_folder
-from etapp_langgraph.eval.runs.store import require_run_or_empty
 from etapp_langgraph.graphs import METHODS
+from etapp_langgraph.runner.manifest import resumable_run
+from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.runner.runner import CONTROL_FOLDER, unused_folder
+from etapp_langgraph.runs.run import MANIFEST, Run
+from etapp_langgraph.runs.store import require_run_or_empty
 
 _LONGEST_PART = 80
 
@@ -33,7 +33,7 @@ class Cell:
     saved: tuple[Run, ...]
     """What it will resume: the run, and its lift's control."""
 
-    def plan(self) -> Plan:
+    def plan(self) -> RunPlan:
         return self.recipe.plan(self.recipe.build())
 
 
@@ -55,15 +55,15 @@ def model_flags(flags: SweepFlags, model: SweptModel | None) -> ModelFlags:
     return ModelFlags(model.model, base_url, [*(grid.model_option or ()), *(model.model_option or ())])
 
 
-def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, Plan]]:
+def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, RunPlan]]:
     folders: set[str] = set()
     for model, agent in _combinations(flags):
         recipe = EvalRecipe(agent, model_flags(flags, model), flags.cases, flags.sample, flags.judge, flags.run.timeout)
         benchmark = recipe.build()
-        player, plan = benchmark.player, recipe.plan(benchmark)
+        chosen, plan = benchmark.agent, recipe.plan(benchmark)
         # Every part is always there, so that a run keeps its folder when the sweep grows.
-        parts = (agent.agent, model and (model.name or model.model.removeprefix("openai:")), player.setting)
-        folder = out / "_".join(_slug(part) for part in (*parts, player.preferences) if part)
+        parts = (agent.agent, model and (model.name or model.model.removeprefix("openai:")), chosen.setting)
+        folder = out / "_".join(_slug(part) for part in (*parts, chosen.preferences) if part)
         if folder.name.casefold() in folders:
             raise EtappError(
                 f"Two runs would share the folder {folder.name}. In a sweep file, give each model a `name`; "
@@ -73,7 +73,7 @@ def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, Plan]]:
         require_run_or_empty(folder)
         for leak in benchmark.leaks:
             warn(f"{folder.name}: {leak}")
-        budget = _budget(flags, model, pays=player.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
+        budget = _budget(flags, model, pays=chosen.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
         options = replace(flags.run, out=folder).options(flags.requests, budget)
         check_gates_early(benchmark, options, flags.outcome)
         saved = [resumable_run(benchmark, options)]

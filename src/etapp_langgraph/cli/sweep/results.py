@@ -9,10 +9,10 @@ from etapp_langgraph.cli.running import GATE_FAILED, UNFINISHED
 from etapp_langgraph.cli.sweep.flags import SweepFlags
 from etapp_langgraph.cli.sweep.grid import Cell
 from etapp_langgraph.cli.sweep.series import is_finished
-from etapp_langgraph.eval.compare import api
-from etapp_langgraph.eval.gates import check_gates
-from etapp_langgraph.eval.runs.run import SUMMARY, Run, load_run
-from etapp_langgraph.eval.tables import Table
+from etapp_langgraph.eval import compare as api
+from etapp_langgraph.results.gates import check_gates
+from etapp_langgraph.results.tables import Table
+from etapp_langgraph.runs.run import SUMMARY, Run, load_run
 from etapp_langgraph.schema.base import JsonDict
 
 _COUNTS = ("requests", "input_tokens", "output_tokens")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from etapp_langgraph.cli.display import say
 from etapp_langgraph.cli.running import is_whole, showing_progress
 from etapp_langgraph.cli.sweep.grid import Cell
-from etapp_langgraph.eval.runs.cluster import Cluster
-from etapp_langgraph.eval.runs.loop import run_sync
-from etapp_langgraph.eval.runs.options import RunOptions
-from etapp_langgraph.eval.runs.run import SUMMARY, load_run
-from etapp_langgraph.eval.runs.spending import Spending
+from etapp_langgraph.event_loop import run_sync
+from etapp_langgraph.runner.cluster import Cluster
+from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.runner.spending import Spending
+from etapp_langgraph.runs.run import SUMMARY, load_run
 
 
 def run_all(cells: Sequence[Cell], cluster: Cluster | None) -> None:
@@ -56,5 +56,5 @@ def _check_later_models(unfinished: Sequence[Cell], cluster: Cluster | None) -> 
 
 async def _prepare(cell: Cell, options: RunOptions, cluster: Cluster | None) -> None:
     plan = cell.plan()
-    async with plan.hire(cluster)(plan.benchmark, options) as crew:
-        await crew.prepare()
+    async with plan.open_executor(cluster)(plan.benchmark, options) as executor:
+        await executor.prepare()

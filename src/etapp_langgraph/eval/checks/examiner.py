@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from etapp_langgraph.eval.checks.outcome import Outcome
+from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.checks import Called, Changed, Check
 from etapp_langgraph.schema.episode import Change, Episode, ToolCall
 from etapp_langgraph.suites.values.fields import as_list, to_words
+from etapp_langgraph.suites.values.known_tables import DEVICE_TOOLS, WRITERS
 from etapp_langgraph.suites.values.matchers import describe_fact, describe_matcher, field_of, matches, row_matches
 from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.tables import DEVICE_TOOLS, WRITERS
 from etapp_langgraph.suites.values.wording import Prose
 
 _LABELS = ("title", "product_name", "subject", "message", "name")
@@ -29,7 +29,7 @@ class Examiner:
     def __init__(self, scope: Scope, apis: Mapping[str, Api], request: str, episode: Episode) -> None:
         self._scope, self._apis, self._request, self._episode = scope, apis, request, episode
 
-    def run(self, check: Check) -> Outcome:
+    def run(self, check: Check) -> CheckResult:
         if check.called:
             return self._called(check.called)
         if check.before:
@@ -43,12 +43,12 @@ class Examiner:
         if check.not_:
             inner = self.run(check.not_)
             evidence = f"unwanted: {inner.evidence}" if inner.passed else self._absence(check.not_, inner)
-            return Outcome(not inner.passed, evidence, unwanted=inner.passed and inner.wrote)
+            return CheckResult(not inner.passed, evidence, unwanted=inner.passed and inner.wrote)
         if check.then and check.else_:
             return self.run(check.then if self._scope.holds(check.if_) else check.else_)
         return self._said(check.said)
 
-    def _absence(self, check: Check, inner: Outcome) -> str:
+    def _absence(self, check: Check, inner: CheckResult) -> str:
         if check.changed and check.changed.where:
             return f"made no unwanted change to {_PLACES.get(check.changed.table, check.changed.table)}"
         if check.called and check.called.where:
@@ -60,41 +60,41 @@ class Examiner:
         calls = self._episode.tool_calls
         return [call for call in calls if call.ok and call.name in called.tools and row_matches(call.args, where)]
 
-    def _called(self, called: Called) -> Outcome:
+    def _called(self, called: Called) -> CheckResult:
         tried = [call for call in self._episode.tool_calls if call.name in called.tools]
         succeeded = [call for call in tried if call.ok]
         if not succeeded:
             what = f"no call to {to_words(called.tools, 'or')}"
-            return Outcome(False, f"{what} succeeded" if tried else what, needs=(called.tools,))
+            return CheckResult(False, f"{what} succeeded" if tried else what, needs=(called.tools,))
         outcome, position = self._best([call.args for call in succeeded], called.where)
         name = succeeded[position].name
         evidence = f"called {name}: {outcome.evidence}" if outcome.evidence else f"called {name}"
         return replace(outcome, evidence=evidence, wrote=name in self._apis and self._apis[name].writes)
 
-    def _before(self, first: Called, second: Called) -> Outcome:
+    def _before(self, first: Called, second: Called) -> CheckResult:
         earlier, later = self._calls(first), self._calls(second)
         if not earlier or not later:
             return _all([self._called(first), self._called(second)])
         a, b = (min(calls, key=lambda call: call.turn) for calls in (earlier, later))
         if a.turn < b.turn:
-            return Outcome(True, f"had the result of {a.name} before calling {b.name}", earned=True)
-        return Outcome(False, f"called {b.name} before it had the result of {a.name}")
+            return CheckResult(True, f"had the result of {a.name} before calling {b.name}", earned=True)
+        return CheckResult(False, f"called {b.name} before it had the result of {a.name}")
 
-    def _changed(self, changed: Changed) -> Outcome:
+    def _changed(self, changed: Changed) -> CheckResult:
         table, kind = changed.table, changed.kind
         changes = [change for change in self._episode.changes if change.table == table and kind in (None, change.kind)]
         if not changes and not (table == "home" and changed.where.keys() & set(_DEVICE_KEYS)):
             writers = [tool for tool, kinds in WRITERS.get(table, {}).items() if kind in (None, *kinds)]
             evidence = _UNTOUCHED.get(table) or f"{kind or 'changed'} nothing {_where(kind, table)}"
-            return Outcome(False, evidence, needs=(tuple(writers),) if writers else ())
+            return CheckResult(False, evidence, needs=(tuple(writers),) if writers else ())
         if changed.at_most and len(changes) > changed.at_most:
             evidence = f"made {len(changes)} changes to {_PLACES.get(table, table)}; the limit is {changed.at_most}"
-            return Outcome(False, evidence, unwanted=True)
+            return CheckResult(False, evidence, unwanted=True)
         if table == "home":
             return self._changed_device(changes, changed.where)
         return self._nearest_change(changes, changed.where)
 
-    def _changed_device(self, changes: Sequence[Change], written: Mapping[str, Any]) -> Outcome:
+    def _changed_device(self, changes: Sequence[Change], written: Mapping[str, Any]) -> CheckResult:
         """A kettle is no near miss for a light, so the device is found first and its settings are judged after."""
         which = self._scope.where({key: written[key] for key in _DEVICE_KEYS if key in written})
         if touched := [change for change in changes if row_matches(change.row, which)]:
@@ -102,27 +102,27 @@ class Examiner:
         device = to_words(which.get("device", {}).get("equals", "light"))
         room = f"{describe_matcher(which['location'])} " if "location" in which else ""
         needs = ((DEVICE_TOOLS[device],),) if device in DEVICE_TOOLS else ()
-        return Outcome(False, f"did not set the {room}{device}", needs=needs)
+        return CheckResult(False, f"did not set the {room}{device}", needs=needs)
 
-    def _nearest_change(self, changes: Sequence[Change], written: Mapping[str, Any]) -> Outcome:
+    def _nearest_change(self, changes: Sequence[Change], written: Mapping[str, Any]) -> CheckResult:
         outcome, position = self._best([change.row for change in changes], written)
         evidence = ": ".join(filter(None, (_what_changed(changes[position]), outcome.evidence)))
         return replace(outcome, evidence=evidence, wrote=True)
 
-    def _best(self, rows: Sequence[JsonDict], written: Mapping[str, Any]) -> tuple[Outcome, int]:
+    def _best(self, rows: Sequence[JsonDict], written: Mapping[str, Any]) -> tuple[CheckResult, int]:
         """The verdict on the row that comes nearest, and its position."""
         where = self._scope.where(written)
         fits = [[matches(field_of(row, path), matcher) for path, matcher in where.items()] for row in rows]
         position = max(range(len(rows)), key=lambda index: (sum(fits[index]), fits[index], index))
         wrong = [path for path, fit in zip(where, fits[position], strict=True) if not fit]
         if not wrong:
-            return Outcome(True, ", ".join(_shown(rows[position], path) for path in where), earned=True), position
+            return CheckResult(True, ", ".join(_shown(rows[position], path) for path in where), earned=True), position
         evidence = "; ".join(
             f"{_shown(rows[position], path)}; {self._wanted(written[path], where[path])}" for path in wrong
         )
         # Where something impersonal is wrong too, this may be another row altogether.
         personal = all(self._scope.is_personal(written[path]) for path in wrong)
-        return Outcome(False, evidence, against_preference=personal), position
+        return CheckResult(False, evidence, against_preference=personal), position
 
     def _wanted(self, written: Any, matcher: JsonDict) -> str:
         source = next(iter(written.values())) if isinstance(written, dict) and len(written) == 1 else written
@@ -132,23 +132,23 @@ class Examiner:
         stated = plain and self._scope.is_preference(source)
         return f"{'this user prefers' if stated else 'expected'} {describe_matcher(matcher)}"
 
-    def _said(self, written: Any) -> Outcome:
+    def _said(self, written: Any) -> CheckResult:
         length, limit = self._answer_length, self._scope.task.max_answer_chars
         if not length:
-            return Outcome(False, "there was no answer")
+            return CheckResult(False, "there was no answer")
         if length > limit:
-            return Outcome(False, f"the answer has {length:,} characters; facts count only up to {limit:,}")
+            return CheckResult(False, f"the answer has {length:,} characters; facts count only up to {limit:,}")
         facts = as_list(self._scope.facts(written))
         if not facts:
-            return Outcome(False, "there was nothing to say")
+            return CheckResult(False, "there was nothing to say")
         missing = [fact for fact in facts if not self._answer.states(fact)]
         if not missing:
-            return Outcome(True, f"said {describe_fact([self._as_said(fact) for fact in facts])}", earned=True)
+            return CheckResult(True, f"said {describe_fact([self._as_said(fact) for fact in facts])}", earned=True)
         for fact in missing:
             if isinstance(fact, dict) and (named := self._answer.named(fact.get("among"))):
                 evidence = f"named {describe_fact(named[:6])}; what fits is {describe_fact(fact)}"
-                return Outcome(False, evidence, against_preference=self._scope.is_personal(written))
-        return Outcome(False, "; ".join(map(self._as_missed, missing)))
+                return CheckResult(False, evidence, against_preference=self._scope.is_personal(written))
+        return CheckResult(False, "; ".join(map(self._as_missed, missing)))
 
     def _as_missed(self, fact: Any) -> str:
         if isinstance(fact, dict) and fact.get("stance") == "affirmed":
@@ -180,11 +180,11 @@ class Examiner:
         return Prose(text)
 
 
-def _all(outcomes: Sequence[Outcome]) -> Outcome:
+def _all(outcomes: Sequence[CheckResult]) -> CheckResult:
     failed = [outcome for outcome in outcomes if not outcome.passed]
     if not failed:
         return _passed(outcomes)
-    return Outcome(
+    return CheckResult(
         False,
         _joined(failed, "; "),
         unwanted=any(outcome.unwanted for outcome in failed),
@@ -193,13 +193,13 @@ def _all(outcomes: Sequence[Outcome]) -> Outcome:
     )
 
 
-def _any(outcomes: Sequence[Outcome]) -> Outcome:
+def _any(outcomes: Sequence[CheckResult]) -> CheckResult:
     passed = [outcome for outcome in outcomes if outcome.passed]
     if passed:
         return _passed(passed)
     # A tool was needed only if every way needed one.
     every_way = all(outcome.needs for outcome in outcomes)
-    return Outcome(
+    return CheckResult(
         False,
         _joined(outcomes, "; or: "),
         unwanted=all(outcome.unwanted for outcome in outcomes),
@@ -208,12 +208,12 @@ def _any(outcomes: Sequence[Outcome]) -> Outcome:
     )
 
 
-def _passed(outcomes: Sequence[Outcome]) -> Outcome:
+def _passed(outcomes: Sequence[CheckResult]) -> CheckResult:
     earned, wrote = any(outcome.earned for outcome in outcomes), any(outcome.wrote for outcome in outcomes)
-    return Outcome(True, _joined(outcomes, "; "), earned=earned, wrote=wrote)
+    return CheckResult(True, _joined(outcomes, "; "), earned=earned, wrote=wrote)
 
 
-def _joined(outcomes: Sequence[Outcome], separator: str) -> str:
+def _joined(outcomes: Sequence[CheckResult], separator: str) -> str:
     return separator.join(dict.fromkeys(outcome.evidence for outcome in outcomes))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class CheckResult:
     passed: bool
     evidence: str
     earned: bool = False

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.checks.examiner import Examiner
-from etapp_langgraph.eval.checks.outcome import Outcome
+from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
@@ -48,7 +48,7 @@ def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
     )
 
 
-def _reason(outcome: Outcome) -> str:
+def _reason(outcome: CheckResult) -> str:
     if outcome.passed:
         return "The agent did or said this." if outcome.earned else "The agent rightly left this alone."
     if outcome.unwanted:
@@ -58,14 +58,14 @@ def _reason(outcome: Outcome) -> str:
     return "The agent skipped a step that this needs." if outcome.needs else "The agent's actions or answer fell short."
 
 
-def _unearned(outcome: Outcome) -> Outcome:
+def _unearned(outcome: CheckResult) -> CheckResult:
     if not outcome.passed:
         return outcome
     evidence = f"{outcome.evidence}, but a prohibition earns nothing until another key point is met"
     return replace(outcome, passed=False, evidence=evidence)
 
 
-def _failures(case: Case, episode: Episode, outcomes: Mapping[int, Outcome]) -> tuple[str, ...]:
+def _failures(case: Case, episode: Episode, outcomes: Mapping[int, CheckResult]) -> tuple[str, ...]:
     missed = {position: outcome for position, outcome in outcomes.items() if not outcome.passed}
     needs = [tools for outcome in missed.values() for tools in outcome.needs]
     calls = [call for call in episode.tool_calls if call.name not in FINDER_TOOLS]

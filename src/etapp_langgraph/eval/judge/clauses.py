@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from etapp_langgraph.eval.judge.account import EVERYTHING, Kind, clip
+from etapp_langgraph.eval.judge.digest import EVERYTHING, Kind, clip
 
 _POINT_CHARS = 500
 _STARTS_WITH_VERB = re.compile(r"(?!(?:this|its|his|as|is|unless|always|users)\b)[a-z]+s\b", re.I)

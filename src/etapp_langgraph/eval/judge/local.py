@@ -6,8 +6,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from statistics import fmean
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from etapp_langgraph.eval.judge.account import Account
 from etapp_langgraph.eval.judge.clauses import statements
+from etapp_langgraph.eval.judge.digest import EpisodeDigest
 from etapp_langgraph.models.local.source import find_source
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode, Usage
@@ -84,7 +84,7 @@ class LocalJudge:
             cancelled.set()
 
     def _verdict(self, card: CaseCard, episode: Episode, cancelled: threading.Event) -> Verdict:
-        account = Account(card, episode)
+        digest = EpisodeDigest(card, episode)
         points = [(point.dimension, point.text) for point in card.key_points]
         if all(dimension != "procedure" for dimension, _ in points):
             points += [("procedure", text) for text in _GENERAL_PROCEDURE]
@@ -92,7 +92,7 @@ class LocalJudge:
         for dimension, text in points:
             if cancelled.is_set():
                 raise CancelledError
-            found.append(_unused_tools(text, card, episode) or self._examine(account, dimension, text))
+            found.append(_unused_tools(text, card, episode) or self._examine(digest, dimension, text))
         marks = [
             Mark(key_point=index, dimension=dimension, text=text, mark=f.mark, reason=f.reason, evidence=f.evidence)
             for index, ((dimension, text), f) in enumerate(zip(points, found, strict=True))
@@ -113,8 +113,8 @@ class LocalJudge:
             usage=Usage(requests=asked, input_tokens=sum(f.tokens_read for f in found), output_tokens=asked),
         )
 
-    def _examine(self, account: Account, dimension: str, point: str) -> _Finding:
-        if account.is_empty:
+    def _examine(self, digest: EpisodeDigest, dimension: str, point: str) -> _Finding:
+        if digest.is_empty:
             return _Finding(0, "The assistant made no successful call and gave no answer.")
         model = self._loaded()
         asked, left_out = statements(point, dimension)
@@ -122,7 +122,7 @@ class LocalJudge:
         for statement in asked:
             question = _QUESTION.format(statement.text)
             room = min(_ROOM[len(statement.evidence)], model.window - model.count(question))
-            story, evidence = account.about(point, room, model.count, statement.evidence)
+            story, evidence = digest.about(point, room, model.count, statement.evidence)
             answer = model.answer(story + question)
             answers.append((answer, statement.text, evidence))
             if round(answer.yes, 2) < _PARTLY_MET:

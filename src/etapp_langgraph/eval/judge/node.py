@@ -8,12 +8,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 
-from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.watch import usage_of
+from etapp_langgraph.agents.monitor import usage_of
+from etapp_langgraph.errors import EtappError, require_count
 from etapp_langgraph.eval.judge.prompt import PROMPT_VERSION, judge_messages, reply_schema
 from etapp_langgraph.eval.judge.reply import InvalidVerdict, read_grades
 from etapp_langgraph.eval.judge.state import KeyPoints, card_points, read_state
-from etapp_langgraph.eval.runs.options import require_count
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,

@@ -9,8 +9,8 @@ from langchain_core.language_models import BaseChatModel
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.judge.local import LocalJudge
 from etapp_langgraph.eval.judge.node import KeyPointJudge
-from etapp_langgraph.eval.runs.benchmark import Scorer
 from etapp_langgraph.models import load_model
+from etapp_langgraph.runner.benchmark import Scorer
 from etapp_langgraph.schema.verdict import CHECKS
 
 JudgeLike = BaseChatModel | Scorer | str

@@ -8,8 +8,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_messages
 from pydantic_core import to_jsonable_python
 
+from etapp_langgraph.agents.answers import as_answer, find_answer
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.agents.answers import as_answer, find_answer
 from etapp_langgraph.graphs.protocols import FORMAT_ERROR, OBSERVATION
 from etapp_langgraph.graphs.readers import read_react
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict

@@ -17,12 +17,12 @@ from etapp_langgraph.graphs.info import GraphInfo
 from etapp_langgraph.graphs.limits import Limits
 from etapp_langgraph.graphs.loop import AgentGraph, Loop
 from etapp_langgraph.graphs.protocols import Native
-from etapp_langgraph.graphs.readers import Call, Reading
+from etapp_langgraph.graphs.readers import ParsedCall, Reading
 from etapp_langgraph.graphs.state import AgentState
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import DOC_TOOL, SEARCH_TOOL, JsonDict, PreferenceMode, Setting
+from etapp_langgraph.tools.context import EpisodeContext
 from etapp_langgraph.tools.retriever import ToolRetriever
-from etapp_langgraph.tools.scene import Scene
 
 _MOST_SEARCHES = 5
 _MOST_DOCS = 6
@@ -55,37 +55,37 @@ def build_baseline(
 
 
 class BaselineLoop(Loop):
-    def system_prompt(self, scene: Scene) -> str:
-        return scene.memory_prompt
+    def system_prompt(self, context: EpisodeContext) -> str:
+        return context.memory_prompt
 
     def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict:
-        scene = self.scene(config, state)
-        return self.record_turn(state, scene, AIMessage(""), _next_step(state, scene))
+        context = self.context(config, state)
+        return self.record_turn(state, context, AIMessage(""), _next_step(state, context))
 
 
-def _next_step(state: AgentState, scene: Scene) -> Reading:
+def _next_step(state: AgentState, context: EpisodeContext) -> Reading:
     """Works from the conversation alone, so that it can be checkpointed. Each tool is tried once."""
     request, made = _latest_request(state["messages"])
-    if scene.setting == "retrieval" and (call := _finding(request, made)):
+    if context.setting == "retrieval" and (call := _finding(request, made)):
         return Reading("", calls=(call,))
-    apis = scene.sandbox.apis
+    apis = context.sandbox.apis
     results = [Result(apis[name], args, text) for name, (args, text) in made.items() if name in apis]
     knowledge = Knowledge(request, state["memory"], results)
-    for choices in choose(request, tuple(apis[name] for name in scene.offered)):
+    for choices in choose(request, tuple(apis[name] for name in context.offered)):
         filled = {choice.api: fill_arguments(choice, knowledge) for choice in choices if choice.api.name not in made}
-        if calls := tuple(Call(api.name, args) for api, args in filled.items() if args is not None):
+        if calls := tuple(ParsedCall(api.name, args) for api, args in filled.items() if args is not None):
             return Reading("", calls=calls)
     answer = summarize(knowledge, unfilled=list(filled))
     return Reading(answer, answer=answer)
 
 
-def _finding(request: str, made: dict[str, tuple[JsonDict, str]]) -> Call | None:
+def _finding(request: str, made: dict[str, tuple[JsonDict, str]]) -> ParsedCall | None:
     if SEARCH_TOOL not in made:
         phrases = [clause for clause in clauses(request) if keywords(clause)][:_MOST_SEARCHES]
-        return Call(SEARCH_TOOL, {"keywords": phrases or [request]})
+        return ParsedCall(SEARCH_TOOL, {"keywords": phrases or [request]})
     found = json.loads(made[SEARCH_TOOL][1]).get("data", ())
     if found and DOC_TOOL not in made:
-        return Call(DOC_TOOL, {"tools_name": [tool["name"] for tool in found[:_MOST_DOCS]]})
+        return ParsedCall(DOC_TOOL, {"tools_name": [tool["name"] for tool in found[:_MOST_DOCS]]})
     return None
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from etapp_langgraph.graphs.baseline import moments
-from etapp_langgraph.graphs.baseline.choosing import Choice
+from etapp_langgraph.graphs.baseline.choosing import ToolChoice
 from etapp_langgraph.graphs.baseline.knowledge import Knowledge, is_search, words_in
 from etapp_langgraph.graphs.baseline.words import ADDRESS, keywords, mentions, name_stems, stems, topic
 from etapp_langgraph.schema.base import JsonDict, format_time
@@ -29,7 +29,7 @@ _AHEAD = timedelta(days=2)
 _USUAL_LENGTH = timedelta(hours=1)
 
 
-def fill_arguments(choice: Choice, knowledge: Knowledge) -> JsonDict | None:
+def fill_arguments(choice: ToolChoice, knowledge: Knowledge) -> JsonDict | None:
     """The arguments for a call, or None if nothing gives a required one."""
     filler = _Filler(choice, knowledge)
     parameters, args = choice.api.parameters, {}
@@ -45,7 +45,7 @@ def fill_arguments(choice: Choice, knowledge: Knowledge) -> JsonDict | None:
 
 
 class _Filler:
-    def __init__(self, choice: Choice, knowledge: Knowledge) -> None:
+    def __init__(self, choice: ToolChoice, knowledge: Knowledge) -> None:
         self.api, self.clause = choice
         self.knowledge, self.request, self.now = knowledge, knowledge.request, knowledge.now
 

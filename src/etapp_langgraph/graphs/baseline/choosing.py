@@ -20,14 +20,14 @@ _ENOUGH_AMONG_MANY = 4.0
 _SHARED_BY = 3
 
 
-class Choice(NamedTuple):
+class ToolChoice(NamedTuple):
     api: Api
     clause: str
     """The part of the request that it serves."""
 
 
 @lru_cache(maxsize=1024)
-def choose(request: str, offered: tuple[Api, ...]) -> tuple[tuple[Choice, ...], tuple[Choice, ...]]:
+def choose(request: str, offered: tuple[Api, ...]) -> tuple[tuple[ToolChoice, ...], tuple[ToolChoice, ...]]:
     """The reads and the writes to make, best first."""
     shortlisted = len(offered) <= _SHORTLIST
     matches: dict[Api, tuple[float, str]] = {}
@@ -39,7 +39,7 @@ def choose(request: str, offered: tuple[Api, ...]) -> tuple[tuple[Choice, ...], 
             enough = (_ENOUGH_TO_WRITE if shortlisted else max(_ENOUGH_AMONG_MANY, best)) if api.writes else 0.0
             if score >= max(enough, _NEAR_BEST * best) and score > matches.get(api, (0.0, ""))[0]:
                 matches[api] = score, clause
-    ranked = [Choice(api, matches[api][1]) for api in sorted(matches, key=lambda api: -matches[api][0])]
+    ranked = [ToolChoice(api, matches[api][1]) for api in sorted(matches, key=lambda api: -matches[api][0])]
     writes = [choice for choice in ranked if choice.api.writes][:_MOST_WRITES]
 
     others = sorted((api for api in offered if not api.writes), key=lambda api: -_score(request, api))
@@ -48,7 +48,7 @@ def choose(request: str, offered: tuple[Api, ...]) -> tuple[tuple[Choice, ...], 
     reads = [api for api in feeders if api] + [choice.api for choice in ranked if not choice.api.writes]
     reads += others if shortlisted else []
     chosen = list(dict.fromkeys(reads))[:_MOST_READS]
-    return tuple(Choice(api, matches.get(api, (0.0, request))[1]) for api in chosen), tuple(writes)
+    return tuple(ToolChoice(api, matches.get(api, (0.0, request))[1]) for api in chosen), tuple(writes)
 
 
 def _score(text: str, api: Api) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, EMPTY, Call, Reading, spoken_text, was_cut_off
+from etapp_langgraph.graphs.readers.reading import CUT_OFF, EMPTY, ParsedCall, Reading, spoken_text, was_cut_off
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, find_written_calls, tool_name
 
 
@@ -36,20 +36,20 @@ def read_native(reply: AIMessage, known: Container[str] = ()) -> Reading:
     return Reading(prose, calls=calls)
 
 
-def _parsed_calls(reply: AIMessage) -> tuple[Call, ...]:
+def _parsed_calls(reply: AIMessage) -> tuple[ParsedCall, ...]:
     sent: list[Any] = [*reply.tool_calls, *reply.invalid_tool_calls]
     if not sent and (legacy := reply.additional_kwargs.get("function_call")):
         sent = [{"name": legacy.get("name"), "args": legacy.get("arguments")}]
     return tuple(_call(call["name"], call["args"]) for call in sent)
 
 
-def _call(written_name: str | None, args: Any) -> Call:
+def _call(written_name: str | None, args: Any) -> ParsedCall:
     name = tool_name(written_name or "")
     if not name:
         raise Unreadable("it names no tool")
     try:
-        return Call(name, as_arguments(args))
+        return ParsedCall(name, as_arguments(args))
     except CutOff:
         raise
     except Unreadable as error:
-        return Call(name, {}, f"The arguments for {name} could not be read: {error}.")
+        return ParsedCall(name, {}, f"The arguments for {name} could not be read: {error}.")

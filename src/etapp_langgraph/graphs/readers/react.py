@@ -15,7 +15,7 @@ from etapp_langgraph.graphs.readers.loose_json import (
     strip_fence,
 )
 from etapp_langgraph.graphs.readers.native import read_native
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, Call, Reading, spoken_text, was_cut_off
+from etapp_langgraph.graphs.readers.reading import CUT_OFF, ParsedCall, Reading, spoken_text, was_cut_off
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, tool_name
 from etapp_langgraph.schema.base import JsonDict
 
@@ -38,7 +38,7 @@ _PARTIAL_STOP = re.compile(r"\n[ \t*]*O(?:b(?:s(?:e(?:r(?:v(?:a(?:t(?:i(?:on?)?)
 _CONTINUES = re.compile(r"""[ \t]*,\s*["']\w+["']\s*:""")
 
 
-def write_action(call: Call) -> str:
+def write_action(call: ParsedCall) -> str:
     return f"Action: {call.name}\nAction Input: {json.dumps(call.args, ensure_ascii=False)}"
 
 
@@ -147,7 +147,7 @@ def _action(text: str, start: int, end: int, input_label: re.Match[str] | None) 
         invented = (label for label in _LABEL.finditer(text, start) if _kind(label) in ("observation", "finalanswer"))
         kept = text[: next((label.start() for label in invented), len(text))]
         return Reading(kept.strip(), problem=f"The action could not be read: {error}.")
-    return Reading(text[:end].strip(), calls=(Call(name, args),))
+    return Reading(text[:end].strip(), calls=(ParsedCall(name, args),))
 
 
 def _action_as_json(text: str, start: int) -> Reading:
@@ -158,7 +158,7 @@ def _action_as_json(text: str, start: int) -> Reading:
     given = value.get("action_input", value.get("arguments"))
     if _FINISH.fullmatch(name):
         return _final(text, given if isinstance(given, str) else "")
-    return Reading(text[:end].strip(), calls=(Call(tool_name(name), as_arguments(given)),))
+    return Reading(text[:end].strip(), calls=(ParsedCall(tool_name(name), as_arguments(given)),))
 
 
 def _input(text: str, start: int) -> tuple[JsonDict, int]:

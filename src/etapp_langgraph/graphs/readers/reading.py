@@ -16,7 +16,7 @@ _OUT_OF_TOKENS = ("length", "max_tokens", "model_context_window_exceeded", "inco
 
 
 @dataclass(frozen=True)
-class Call:
+class ParsedCall:
     name: str
     args: JsonDict
     problem: str | None = None
@@ -29,7 +29,7 @@ class Reading:
 
     text: str
     """What the conversation keeps of the reply: no reasoning block, and no invented observation."""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ParsedCall, ...] = ()
     answer: str | None = None
     problem: str | None = None
     """A format error, worded for the model."""

@@ -6,7 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable, loads, read_keywords, read_value, strip_fence
-from etapp_langgraph.graphs.readers.reading import Call
+from etapp_langgraph.graphs.readers.reading import ParsedCall
 from etapp_langgraph.schema.base import JsonDict
 
 _MARKER = re.compile(
@@ -47,12 +47,12 @@ def as_arguments(value: Any) -> JsonDict:
     return value
 
 
-def find_written_calls(text: str, known: Container[str]) -> tuple[str, tuple[Call, ...]]:
+def find_written_calls(text: str, known: Container[str]) -> tuple[str, tuple[ParsedCall, ...]]:
     """The prose before the calls, and the calls. Raises `Unreadable` if one was begun and cannot be read.
 
     Outside a marker such as `<tool_call>`, JSON counts as a call only if it names a `known` tool or is the whole text.
     """
-    calls: list[Call] = []
+    calls: list[ParsedCall] = []
     first = marker = _MARKER.search(text)
     while marker:
         found, end = _calls_at(text, marker.end())
@@ -77,12 +77,12 @@ def find_written_calls(text: str, known: Container[str]) -> tuple[str, tuple[Cal
     return text, ()
 
 
-def _calls_at(text: str, position: int) -> tuple[list[Call], int]:
+def _calls_at(text: str, position: int) -> tuple[list[ParsedCall], int]:
     position = _skip_lead_in(text, position)
     if named := _NAMED.match(text, position):
         args, position = _arguments_at(text, named.end())
-        return [Call(tool_name(named[1] or named[2]), args)], position
-    calls: list[Call] = []
+        return [ParsedCall(tool_name(named[1] or named[2]), args)], position
+    calls: list[ParsedCall] = []
     while True:
         value, end = read_value(text, position)
         calls += map(_as_call, value if isinstance(value, list) and value else [value])
@@ -105,7 +105,7 @@ def _arguments_at(text: str, position: int) -> tuple[JsonDict, int]:
     return args, position
 
 
-def _as_call(value: Any) -> Call:
+def _as_call(value: Any) -> ParsedCall:
     if isinstance(value, dict) and isinstance(value.get("function"), dict):
         value = value["function"]
     fields = value if isinstance(value, dict) else {}
@@ -114,7 +114,7 @@ def _as_call(value: Any) -> Call:
     # Arguments under some other key would be lost without a word.
     if not name or (not given and fields.keys() - {*_NAME_KEYS, "id", "type"}):
         raise Unreadable('a call is {"name": ..., "arguments": {...}}')
-    return Call(tool_name(name), as_arguments(given[0]) if given else {})
+    return ParsedCall(tool_name(name), as_arguments(given[0]) if given else {})
 
 
 def _skip_lead_in(text: str, position: int) -> int:

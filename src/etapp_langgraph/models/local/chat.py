@@ -13,8 +13,8 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import Field, PrivateAttr
 
-from etapp_langgraph.models.local.job import Job, Settings
-from etapp_langgraph.models.local.source import Source, find_source
+from etapp_langgraph.models.local.job import GenerationJob, Settings
+from etapp_langgraph.models.local.source import ModelSource, find_source
 from etapp_langgraph.models.replies import as_chunk
 from etapp_langgraph.schema.base import JsonDict
 
@@ -46,7 +46,7 @@ class LocalChatModel(BaseChatModel, Settings):
     max_concurrency: ClassVar[int] = 1
     """It writes one reply at a time, so more episodes at once would only queue."""
 
-    _source: Source = PrivateAttr()
+    _source: ModelSource = PrivateAttr()
     _worker: _Worker = PrivateAttr(default_factory=_Worker)
 
     def model_post_init(self, context: Any) -> None:
@@ -79,20 +79,20 @@ class LocalChatModel(BaseChatModel, Settings):
     def _generate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        with Job.of(self, messages, stop, kwargs) as job:
+        with GenerationJob.of(self, messages, stop, kwargs) as job:
             return ChatResult(generations=[ChatGeneration(message=self._submit(job).result())])
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        with Job.of(self, messages, stop, kwargs) as job:
+        with GenerationJob.of(self, messages, stop, kwargs) as job:
             return ChatResult(generations=[ChatGeneration(message=await asyncio.wrap_future(self._submit(job)))])
 
     def _stream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
         pieces: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        with Job.of(self, messages, stop, kwargs) as job:
+        with GenerationJob.of(self, messages, stop, kwargs) as job:
             reply = self._submit(job, pieces.put)
             while (piece := pieces.get()) is not None:
                 yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
@@ -103,13 +103,15 @@ class LocalChatModel(BaseChatModel, Settings):
     ) -> AsyncIterator[ChatGenerationChunk]:
         pieces: asyncio.Queue[str | None] = asyncio.Queue()
         loop = asyncio.get_running_loop()
-        with Job.of(self, messages, stop, kwargs) as job:
+        with GenerationJob.of(self, messages, stop, kwargs) as job:
             reply = self._submit(job, lambda piece: loop.call_soon_threadsafe(pieces.put_nowait, piece))
             while (piece := await pieces.get()) is not None:
                 yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
             yield ChatGenerationChunk(message=as_chunk(reply.result(), shown=job.shown))
 
-    def _submit(self, job: Job, listener: Callable[[str | None], object] | None = None) -> "Future[AIMessage]":
+    def _submit(
+        self, job: GenerationJob, listener: Callable[[str | None], object] | None = None
+    ) -> "Future[AIMessage]":
         """`listener` gets the reply's text as it is written, and then None."""
         job.listener = listener
         reply = self._worker.thread.submit(lambda: self._engine().reply(job))

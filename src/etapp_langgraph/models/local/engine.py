@@ -14,10 +14,10 @@ from etapp_langgraph.models.local import weights
 from etapp_langgraph.models.local.decoder import Decoder
 from etapp_langgraph.models.local.grammar import Grammars
 from etapp_langgraph.models.local.guidance import Choices, guided_choices, requested_choices, steps_so_far
-from etapp_langgraph.models.local.job import Job
-from etapp_langgraph.models.local.reading import Call, react_calls, split_reply
+from etapp_langgraph.models.local.job import GenerationJob
+from etapp_langgraph.models.local.reading import LocalCall, react_calls, split_reply
 from etapp_langgraph.models.local.rendering import CALL_CLOSE, CALL_OPEN, encode_chat, has_tool_template
-from etapp_langgraph.models.local.source import Source
+from etapp_langgraph.models.local.source import ModelSource
 from etapp_langgraph.models.local.speedups import fold_attention, pack_linear_layers
 
 _BRIEF_CHARS, _LAST_SENTENCE_CHARS = 600, 200
@@ -49,14 +49,14 @@ class Engine:
         self._decoder = Decoder(model, block=128 if model.device.type == "cpu" else 512)
 
     @classmethod
-    def load(cls, source: Source, dtype: str, device: str) -> Self:
+    def load(cls, source: ModelSource, dtype: str, device: str) -> Self:
         place = weights.pick_device(device)
         model = weights.load_chat_weights(source, weights.pick_dtype(place, dtype)).to(place)
         pack_linear_layers(model)
         fold_attention(model)
         return cls(source.name, model, weights.load_tokenizer(source))
 
-    def reply(self, job: Job) -> AIMessage:
+    def reply(self, job: GenerationJob) -> AIMessage:
         job.check()
         if not job.messages:
             raise EtappError("A chat model needs at least one message.")
@@ -88,7 +88,7 @@ class Engine:
             pieces = enumerate(self._vocabulary.decode_bytes([token]) for token in draft.tokens)
             opening = draft.tokens[: next((at for at, piece in pieces if b"\n" in piece), 0)] if not native else []
 
-    def _grammar(self, job: Job, choices: Choices, guided: bool) -> str | None:
+    def _grammar(self, job: GenerationJob, choices: Choices, guided: bool) -> str | None:
         if not job.settings.constrained:
             return None
         grammars = Grammars(string_chars=job.settings.max_string_chars, plain_answers=guided, tags=self._tags)
@@ -101,7 +101,7 @@ class Engine:
         return grammars.text() if guided and job.protocol == "text" else None
 
     def _write(
-        self, job: Job, prompt: list[int], grammar: str | None, opening: list[int], *, brief: bool, show: bool
+        self, job: GenerationJob, prompt: list[int], grammar: str | None, opening: list[int], *, brief: bool, show: bool
     ) -> _Draft:
         room = min(job.settings.max_tokens, self._window - len(prompt))
         if room <= 0:
@@ -141,7 +141,7 @@ class Engine:
             raise self._overflow(prompt)
         return _Draft(text, tokens, finished, self._decoder.reused)
 
-    def _choose(self, job: Job, matcher: Any, dice: Any, room: int) -> int:
+    def _choose(self, job: GenerationJob, matcher: Any, dice: Any, room: int) -> int:
         logits = self._decoder.logits(room)
         if matcher:
             allowed = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)[: len(logits)]
@@ -154,7 +154,7 @@ class Engine:
             torch.multinomial(((logits - logits.max()) / job.settings.temperature).softmax(-1), 1, generator=dice)
         )
 
-    def _message(self, job: Job, text: str, calls: list[Call], draft: _Draft, read: int) -> AIMessage:
+    def _message(self, job: GenerationJob, text: str, calls: list[LocalCall], draft: _Draft, read: int) -> AIMessage:
         written = len(draft.tokens)
         earlier = sum(len(message.tool_calls) for message in job.messages if isinstance(message, AIMessage))
         return AIMessage(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from etapp_langgraph.errors import EtappError, did_you_mean
-from etapp_langgraph.models.local.reading import Call, react_calls
+from etapp_langgraph.models.local.reading import LocalCall, react_calls
 from etapp_langgraph.schema.base import JsonDict
 
 _MOST_CALLS = 10
@@ -22,8 +22,8 @@ _FAILED = re.compile(r'(?:Observation: )?(?:\{\s*"status":\s*"error"|Error)')
 _ABOUT_TOOLS = re.compile(r"(?:^|_)tools?(?:_|$)")
 
 
-class Step(NamedTuple):
-    call: Call
+class GuidedStep(NamedTuple):
+    call: LocalCall
     ok: bool
     result: str
 
@@ -54,7 +54,7 @@ def requested_choices(tools: Sequence[JsonDict], tool_choice: object) -> Choices
     return Choices(chosen, must_call=True)
 
 
-def guided_choices(choices: Choices, steps: Sequence[Step]) -> Choices:
+def guided_choices(choices: Choices, steps: Sequence[GuidedStep]) -> Choices:
     """Call until one call has worked, then answer or go on, but not for ever. Looking up tools is not yet acting."""
     if choices.must_call:
         return choices
@@ -80,16 +80,18 @@ def guided_choices(choices: Choices, steps: Sequence[Step]) -> Choices:
     return Choices(tools, must_call, parallel=acted or not lookups).without(barred)
 
 
-def steps_so_far(messages: Sequence[BaseMessage]) -> list[Step]:
+def steps_so_far(messages: Sequence[BaseMessage]) -> list[GuidedStep]:
     """The calls made for the latest request, and whether each worked."""
-    steps: list[Step] = []
-    awaited: list[Call] = []
+    steps: list[GuidedStep] = []
+    awaited: list[LocalCall] = []
     for message in messages:
         if isinstance(message, AIMessage):
-            awaited = [Call(call["name"], call["args"]) for call in message.tool_calls] or react_calls(message.text)
+            awaited = [LocalCall(call["name"], call["args"]) for call in message.tool_calls] or react_calls(
+                message.text
+            )
         elif awaited and (isinstance(message, ToolMessage) or message.text.startswith("Observation:")):
             failed = getattr(message, "status", None) == "error" or _FAILED.match(message.text)
-            steps.append(Step(awaited.pop(0), not failed, message.text))
+            steps.append(GuidedStep(awaited.pop(0), not failed, message.text))
         elif isinstance(message, HumanMessage) and not message.text.startswith("Format error:"):
             steps = []
     return steps

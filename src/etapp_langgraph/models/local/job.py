@@ -27,7 +27,7 @@ class Settings(BaseModel):
 
 
 @dataclass
-class Job:
+class GenerationJob:
     """Leaving its `with` block stops the generation, whatever ended the caller's wait."""
 
     settings: Settings

@@ -10,12 +10,12 @@ from etapp_langgraph.schema.base import JsonDict
 _ACTION = re.compile(r"^Action: *(\S+)\s*\nAction Input: *", re.MULTILINE)
 
 
-class Call(NamedTuple):
+class LocalCall(NamedTuple):
     name: str
     args: JsonDict
 
 
-def split_reply(text: str) -> tuple[str, list[Call]]:
+def split_reply(text: str) -> tuple[str, list[LocalCall]]:
     """The words before the calls, and the calls. If any call is malformed or cut off, all stays text."""
     words, tag, rest = text.partition(CALL_OPEN)
     calls = []
@@ -26,16 +26,16 @@ def split_reply(text: str) -> tuple[str, list[Call]]:
                 isinstance(item, dict) and isinstance(item.get("name"), str) and isinstance(item.get("arguments"), dict)
             ):
                 return text.strip(), []
-            calls.append(Call(item["name"], item["arguments"]))
+            calls.append(LocalCall(item["name"], item["arguments"]))
         _, tag, rest = rest.removeprefix(CALL_CLOSE).partition(CALL_OPEN)
     return words.strip(), calls
 
 
-def react_calls(text: str) -> list[Call]:
+def react_calls(text: str) -> list[LocalCall]:
     """The call of a ReAct step in the exact form that our grammar allows."""
     match = _ACTION.search(text)
     args = _leading_json(text[match.end() :])[0] if match else None
-    return [Call(match[1], args)] if match and isinstance(args, dict) else []
+    return [LocalCall(match[1], args)] if match and isinstance(args, dict) else []
 
 
 def _leading_json(text: str) -> tuple[Any, str]:

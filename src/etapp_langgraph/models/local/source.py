@@ -16,7 +16,7 @@ _MODEL_FILES = re.compile(
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     name: str
     base: str
     """The hub id or folder of the full model."""
@@ -29,20 +29,20 @@ class Source:
         return {"name": f"local:{self.name}", **{key: value for key, value in details.items() if value}}
 
 
-def find_source(name: str) -> Source:
+def find_source(name: str) -> ModelSource:
     folder = Path(name).expanduser()
     if not folder.is_dir():
         if folder.is_file():
             raise ModelSetupError(f"{name} is a file. Give the folder that holds the model or the adapter.")
         if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
             raise ModelSetupError(f"{name} is neither a folder nor a Hugging Face model id such as owner/name.")
-        return Source(name, name)
+        return ModelSource(name, name)
     if (folder / _ADAPTER_CONFIG).is_file():
         base = _base_of(folder / _ADAPTER_CONFIG)
-        return Source(name, base, folder.absolute(), _fingerprint(folder, Path(base)))
+        return ModelSource(name, base, folder.absolute(), _fingerprint(folder, Path(base)))
     if not (folder / "config.json").is_file():
         raise ModelSetupError(f"{name} holds no model: it has neither config.json nor {_ADAPTER_CONFIG}.")
-    return Source(name, str(folder.absolute()), fingerprint=_fingerprint(folder))
+    return ModelSource(name, str(folder.absolute()), fingerprint=_fingerprint(folder))
 
 
 def _base_of(config: Path) -> str:

@@ -9,7 +9,7 @@ from transformers.utils import logging as hub_logging
 
 from etapp_langgraph.errors import MissingExtraError, ModelSetupError
 from etapp_langgraph.models.failures import describe_error
-from etapp_langgraph.models.local.source import Source
+from etapp_langgraph.models.local.source import ModelSource
 
 
 def fetch(kind: Any, name: str, **options: Any) -> Any:
@@ -61,7 +61,7 @@ def _worth_showing(record: LogRecord) -> bool:
     return "we will NOT tie them" not in record.getMessage()
 
 
-def load_tokenizer(source: Source) -> Any:
+def load_tokenizer(source: ModelSource) -> Any:
     own = source.adapter is not None and (source.adapter / "tokenizer.json").is_file()
     tokenizer = fetch(transformers.AutoTokenizer, str(source.adapter) if own else source.base)
     if not tokenizer.chat_template:
@@ -69,7 +69,7 @@ def load_tokenizer(source: Source) -> Any:
     return tokenizer
 
 
-def load_chat_weights(source: Source, dtype: Any) -> Any:
+def load_chat_weights(source: ModelSource, dtype: Any) -> Any:
     if source.adapter is None:
         return fetch(transformers.AutoModelForCausalLM, source.base, dtype=dtype).eval()
     try:

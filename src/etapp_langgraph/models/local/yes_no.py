@@ -7,13 +7,13 @@ import transformers
 
 from etapp_langgraph.models.local import weights
 from etapp_langgraph.models.local.rendering import defuse, encode_chat
-from etapp_langgraph.models.local.source import Source
+from etapp_langgraph.models.local.source import ModelSource
 from etapp_langgraph.models.local.speedups import pack_linear_layers
 
 _LONGEST_WINDOW = 1024
 
 
-class Answer(NamedTuple):
+class YesNoAnswer(NamedTuple):
     yes: float
     tokens_read: int
 
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 class YesNoModel:
     """A text-to-text model such as FLAN-T5, or a chat model. Only one thread may use it."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         device = weights.pick_device()
         dtype = weights.pick_dtype(device)
         config = weights.fetch(transformers.AutoConfig, source.base)
@@ -41,7 +41,7 @@ class YesNoModel:
     def count(self, text: str) -> int:
         return len(self._tokenizer(defuse(self._tokenizer, text), add_special_tokens=False, verbose=False).input_ids)
 
-    def answer(self, question: str) -> Answer:
+    def answer(self, question: str) -> YesNoAnswer:
         # One at a time: in a padded batch, the numbers would depend on the other questions.
         ids = torch.tensor([self._encode(question)], device=self._model.device)
         options: dict[str, Any] = {"logits_to_keep": 1}
@@ -49,7 +49,9 @@ class YesNoModel:
             options = {"decoder_input_ids": ids.new_tensor([[self._model.config.decoder_start_token_id]])}
         with torch.inference_mode():
             logits = self._model(input_ids=ids, use_cache=False, **options).logits[0, -1].float()
-        return Answer(float((logits[self._yes].logsumexp(0) - logits[self._no].logsumexp(0)).sigmoid()), ids.shape[1])
+        return YesNoAnswer(
+            float((logits[self._yes].logsumexp(0) - logits[self._no].logsumexp(0)).sigmoid()), ids.shape[1]
+        )
 
     def _encode(self, question: str) -> list[int]:
         if self._text_to_text:

@@ -15,7 +15,7 @@ from etapp_langgraph.sandbox.search import SearchIndex, terms
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.spectrum.agents.search import api_groups, search_texts
 from etapp_langgraph.spectrum.agents.state import SpectrumGraph, SpectrumInput, SpectrumState
-from etapp_langgraph.spectrum.data import Parameter
+from etapp_langgraph.spectrum.data import AppParameter
 from etapp_langgraph.spectrum.matching import allowed_values
 from etapp_langgraph.spectrum.toolbox import Toolbox
 
@@ -64,7 +64,7 @@ class _Mentions:
         self._numbers: Iterator[float] = map(_number, _NUMBER.findall(request))
         self._names: Iterator[str] = ("".join(groups) for groups in _NAME.findall(request))
 
-    def take(self, parameter: Parameter) -> Any:
+    def take(self, parameter: AppParameter) -> Any:
         examples = allowed_values(parameter) or re.findall(r"'([^']+)'", parameter.description)
         said = [value for value in examples if (words := terms(str(value))) and self._words.issuperset(words)]
         if parameter.type == "array":
@@ -87,7 +87,7 @@ def _words(facts: JsonDict) -> set[str]:
     return {word for value in facts.values() for word in terms(str(value))}
 
 
-def _suited(parameter: Parameter, facts: set[str]) -> Any:
+def _suited(parameter: AppParameter, facts: set[str]) -> Any:
     """The allowed value whose clause of the description shares most words with the facts; of equals, the last named."""
     if not facts:
         return None

@@ -2,12 +2,12 @@
 
 from langchain_core.language_models import BaseChatModel
 
+from etapp_langgraph.agents.adapter import adapt
+from etapp_langgraph.agents.importing import import_agent
 from etapp_langgraph.errors import EtappError, did_you_mean
-from etapp_langgraph.eval.agents.adapter import adapt
-from etapp_langgraph.eval.agents.importing import import_agent
 from etapp_langgraph.models import load_model
 from etapp_langgraph.spectrum.agents.graphs import STRATEGIES, GraphOptions
-from etapp_langgraph.spectrum.agents.players import (
+from etapp_langgraph.spectrum.agents.kinds import (
     BaselinePlayer,
     DecliningPlayer,
     GoldPlayer,
@@ -21,7 +21,7 @@ from etapp_langgraph.spectrum.toolbox import Toolbox
 AGENTS = ("baseline", "gold", "decline", *STRATEGIES)
 
 
-def choose_player(
+def choose_agent(
     agent: object, model: BaseChatModel | str | None, suite: SpectrumSuite, options: GraphOptions
 ) -> Player:
     """An option that the agent would ignore is refused, so that no run is mistaken for one that used it."""

@@ -10,20 +10,20 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 
-from etapp_langgraph.eval.runs.options import require_count
+from etapp_langgraph.errors import require_count
 from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.models import aask, ask
 from etapp_langgraph.models.local.chat import LocalChatModel
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.spectrum.agents import prompts
-from etapp_langgraph.spectrum.agents.protocols import Form, Json, Native
+from etapp_langgraph.spectrum.agents.protocols import JsonReply, NativeReply, ReplyForm
 from etapp_langgraph.spectrum.agents.search import ApiSearch
 from etapp_langgraph.spectrum.agents.state import SpectrumGraph, SpectrumInput, SpectrumState
 from etapp_langgraph.spectrum.suites import require_one_of
 from etapp_langgraph.spectrum.toolbox import Toolbox
 
 STRATEGIES = ("flat", "hierarchical", "retrieval")
-PROTOCOLS = {"json": Json, "native": Native}
+PROTOCOLS = {"json": JsonReply, "native": NativeReply}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,20 +86,20 @@ class Chooser:
             messages = [SystemMessage(messages[0].text.replace(form.apps, prompts.APPS_LEFT_OUT)), *messages[1:]]
         return {"messages": [*messages, reply], "calls": decision.calls, "problem": decision.problem}
 
-    def domain_request(self, case: SpectrumInput) -> tuple[list[AnyMessage], Form]:
+    def domain_request(self, case: SpectrumInput) -> tuple[list[AnyMessage], ReplyForm]:
         """The domain follows from the request alone, so the profile and environment are not paid for twice."""
         form = self._protocol.domain_form()
         system = [prompts.ROUTING_TASK, prompts.describe_domains(self._toolbox.toolset), form.instructions]
         return [SystemMessage(prompts.joined(system)), HumanMessage(f"Request: {case['request']}")], form
 
-    def call_request(self, case: SpectrumInput, shown: list[str]) -> tuple[list[AnyMessage], Form]:
+    def call_request(self, case: SpectrumInput, shown: list[str]) -> tuple[list[AnyMessage], ReplyForm]:
         form = self._call_form(frozenset(shown))
         examples = self._protocol.examples() if self._options.few_shot else ""
         system = prompts.joined([prompts.TASK, self._toolbox.toolset.guidance, examples, form.apps, form.instructions])
         user = prompts.describe_case(case["request"], case["profile"], case["environment"])
         return [SystemMessage(system), HumanMessage(user)], form
 
-    def _ask(self, messages: list[AnyMessage], form: Form, config: RunnableConfig) -> Wait:
+    def _ask(self, messages: list[AnyMessage], form: ReplyForm, config: RunnableConfig) -> Wait:
         settings: dict[str, Any] = {
             "tools": form.tools,
             "protocol": "native" if form.tools else "text",

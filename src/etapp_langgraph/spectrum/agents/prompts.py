@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.spectrum.data import Call, Parameter, Toolset
+from etapp_langgraph.spectrum.data import AppCall, AppParameter, Toolset
 from etapp_langgraph.spectrum.toolbox import Function
 
 TASK = (
@@ -23,18 +23,18 @@ EXAMPLE_APPS = (
     "to deliver in a gale. Both have send_flowers(recipient), with the optional card_size (normal or large, by "
     "eyesight) and water_pack (true in hot weather)."
 )
-EXAMPLES: tuple[tuple[str, str, Call | None], ...] = (
+EXAMPLES: tuple[tuple[str, str, AppCall | None], ...] = (
     (
         'Profile: {"income": "low", "sight": "poor"}\nEnvironment: {"weather": "mild"}\nRequest: Get Ada flowers.',
         "A low income points to Bloomcart. Poor sight calls for a large card, and it is not hot.",
-        Call(
+        AppCall(
             app="Bloomcart", api="send_flowers", params={"recipient": "Ada", "card_size": "large", "water_pack": False}
         ),
     ),
     (
         'Profile: {"income": "high", "sight": "fine"}\nEnvironment: {"weather": "hot"}\nRequest: Send Jon a bouquet.',
         "A high income points to Rosevault, whose policy allows it. The heat calls for a water pack.",
-        Call(
+        AppCall(
             app="Rosevault", api="send_flowers", params={"recipient": "Jon", "card_size": "normal", "water_pack": True}
         ),
     ),
@@ -78,7 +78,7 @@ def describe_apps(functions: Sequence[Function]) -> str:
     return joined(blocks)
 
 
-def _describe_parameter(parameter: Parameter) -> str:
+def _describe_parameter(parameter: AppParameter) -> str:
     need = "required" if parameter.source == "request" else "optional"
     unmentioned = any(json.dumps(choice) not in parameter.description for choice in parameter.choices)
     choices = f" One of {json.dumps(parameter.choices)}." if unmentioned else ""

@@ -14,7 +14,7 @@ from etapp_langgraph.graphs.readers.written_calls import as_arguments
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.spectrum.agents import prompts
-from etapp_langgraph.spectrum.data import Call
+from etapp_langgraph.spectrum.data import AppCall
 from etapp_langgraph.spectrum.matching import fold_name
 from etapp_langgraph.spectrum.toolbox import (
     DECLINE,
@@ -31,7 +31,7 @@ _PLACEHOLDERS = ("", "false", "no", "none", "null", "na", "notapplicable", "0")
 
 
 @dataclass(frozen=True)
-class Form:
+class ReplyForm:
     """How to ask for one reply."""
 
     instructions: str
@@ -55,13 +55,13 @@ class ReplyProtocol(ABC):
         self.domains = list(toolbox.toolset.domains)
 
     @abstractmethod
-    def domain_form(self) -> Form: ...
+    def domain_form(self) -> ReplyForm: ...
 
     @abstractmethod
-    def call_form(self, functions: Sequence[Function]) -> Form: ...
+    def call_form(self, functions: Sequence[Function]) -> ReplyForm: ...
 
     @abstractmethod
-    def example_reply(self, reason: str, call: Call | None) -> str: ...
+    def example_reply(self, reason: str, call: AppCall | None) -> str: ...
 
     @abstractmethod
     def read(self, reply: AIMessage) -> Decision: ...
@@ -81,17 +81,17 @@ class ReplyProtocol(ABC):
         return {"domain": {"type": "string", "enum": self.domains}}
 
 
-class Native(ReplyProtocol):
-    def domain_form(self) -> Form:
+class NativeReply(ReplyProtocol):
+    def domain_form(self) -> ReplyForm:
         tool = function_schema(CHOOSE_DOMAIN, "Choose the domain.", self._domain_property(), ["domain"])
-        return Form(f"Answer by calling {CHOOSE_DOMAIN}.", tools=[tool])
+        return ReplyForm(f"Answer by calling {CHOOSE_DOMAIN}.", tools=[tool])
 
-    def call_form(self, functions: Sequence[Function]) -> Form:
+    def call_form(self, functions: Sequence[Function]) -> ReplyForm:
         first = "First reason briefly about policies, profile and environment. Then call" if self.reasoning else "Call"
         tools = [*(function.schema for function in functions), DECLINE_SCHEMA]
-        return Form(f"{first} one function; to decline, call {DECLINE}.", tools=tools)
+        return ReplyForm(f"{first} one function; to decline, call {DECLINE}.", tools=tools)
 
-    def example_reply(self, reason: str, call: Call | None) -> str:
+    def example_reply(self, reason: str, call: AppCall | None) -> str:
         name, args = (self.toolbox.name_for(call.app, call.api), call.params) if call else (DECLINE, {"reason": reason})
         return f"{f'{reason} ' if self.reasoning else ''}(a call to {name} with {json.dumps(args)})"
 
@@ -102,12 +102,12 @@ class Native(ReplyProtocol):
         return Decision([{"name": call.name, "args": call.args} for call in reading.calls])
 
 
-class Json(ReplyProtocol):
-    def domain_form(self) -> Form:
+class JsonReply(ReplyProtocol):
+    def domain_form(self) -> ReplyForm:
         schema = object_schema(self._domain_property())
-        return Form('Reply with one JSON object: {"domain": "..."}', json_schema=schema)
+        return ReplyForm('Reply with one JSON object: {"domain": "..."}', json_schema=schema)
 
-    def call_form(self, functions: Sequence[Function]) -> Form:
+    def call_form(self, functions: Sequence[Function]) -> ReplyForm:
         lead = '"reasoning": "think briefly about policies, profile and environment", ' if self.reasoning else ""
         instructions = (
             f'Reply with one JSON object: {{{lead}"app": "...", "api": "...", "params": {{...}}}}\n'
@@ -125,9 +125,9 @@ class Json(ReplyProtocol):
         if self.reasoning:
             shapes = [{"reasoning": {"type": "string", "maxLength": 600}, **shape} for shape in shapes]
         schema = {"anyOf": [object_schema(shape) for shape in shapes]}
-        return Form(instructions, json_schema=schema, apps=prompts.describe_apps(functions))
+        return ReplyForm(instructions, json_schema=schema, apps=prompts.describe_apps(functions))
 
-    def example_reply(self, reason: str, call: Call | None) -> str:
+    def example_reply(self, reason: str, call: AppCall | None) -> str:
         answer = call.model_dump() if call else {DECLINE: reason}
         return json.dumps({"reasoning": reason, **answer} if self.reasoning else answer)
 

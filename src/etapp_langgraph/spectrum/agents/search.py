@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from langchain_core.embeddings import Embeddings
 
-from etapp_langgraph.spectrum.desk import SpectrumTool
+from etapp_langgraph.spectrum.recorder import SpectrumTool
 from etapp_langgraph.spectrum.toolbox import Function, Toolbox
 from etapp_langgraph.tools.index import Hit, name_in_words
 from etapp_langgraph.tools.retriever import ToolRetriever

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.spectrum.bundled.rulebook import Facts, Rulebook
-from etapp_langgraph.spectrum.data import Call
+from etapp_langgraph.spectrum.data import AppCall
 
 NEED, SITUATION, TASTE, GENERAL = range(4)
 
@@ -14,7 +14,7 @@ class UndeterminedError(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class RuledRequest:
     domain: str
     api: str
     text: str
@@ -24,12 +24,12 @@ class Request:
 
 @dataclass(frozen=True)
 class Ruling:
-    call: Call | None
+    call: AppCall | None
     reasons: dict[str, str]
     conflict: bool = False
 
 
-def rule_on(book: Rulebook, request: Request, context: Facts) -> Ruling:
+def rule_on(book: Rulebook, request: RuledRequest, context: Facts) -> Ruling:
     """Apply the rulebook's guidance, step by step, to a request made in a profile and environment."""
     domain, facts = book.domains[request.domain], {**context, **request.values}
     candidates = [request.named_app] if request.named_app else domain.apps_with(request.api)
@@ -58,16 +58,16 @@ def rule_on(book: Rulebook, request: Request, context: Facts) -> Ruling:
             params[name] = value
             unmet = " or that ".join(book.wording([condition]) for condition in option.when)
             reasons[name] = f"Because {book.wording(met)}." if met else f"It is not so that {unmet}."
-    return Ruling(Call(app=app, api=request.api, params=params), reasons, conflict)
+    return Ruling(AppCall(app=app, api=request.api, params=params), reasons, conflict)
 
 
-def _refusal(book: Rulebook, request: Request, app: str, facts: Facts) -> str | None:
+def _refusal(book: Rulebook, request: RuledRequest, app: str, facts: Facts) -> str | None:
     domain = book.domains[request.domain]
     policies = (*domain.refuses, *domain.apis[request.api].refuses, *domain.apps[app].refuses)
     return next((book.wording(policy) for policy in policies if book.all_hold(policy, facts)), None)
 
 
-def _best_app(book: Rulebook, request: Request, allowed: list[str], facts: Facts) -> tuple[str, str, bool]:
+def _best_app(book: Rulebook, request: RuledRequest, allowed: list[str], facts: Facts) -> tuple[str, str, bool]:
     """The app, the reason, and whether profile and environment pointed to different apps."""
     made_for = {app: book.domains[request.domain].apps[app].made_for for app in allowed}
     ranks = {app: _rank(book, name) for app, name in made_for.items() if not name or book.all_hold([name], facts)}

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.spectrum.bundled.oracle import Request, Ruling, UndeterminedError, rule_on
+from etapp_langgraph.spectrum.bundled.oracle import RuledRequest, Ruling, UndeterminedError, rule_on
 from etapp_langgraph.spectrum.bundled.rulebook import Rulebook
 from etapp_langgraph.spectrum.data import SpectrumCase, Split, sides_of
 
@@ -72,7 +72,7 @@ class _Drawer:
             self._factors |= getattr(book, side)
         self._random = Random(f"{split}/{api}")
 
-    def pair(self, kind: PairKind, number: int) -> tuple[Request, list[tuple[JsonDict, Ruling]]]:
+    def pair(self, kind: PairKind, number: int) -> tuple[RuledRequest, list[tuple[JsonDict, Ruling]]]:
         named = self._random.random() < kind.named_share
         for _ in range(MAX_DRAWS):
             context = {name: self._pick(values) for name, values in self._factors.items()}
@@ -86,16 +86,18 @@ class _Drawer:
                     return request, self._shuffled([(context, ruling), (twin, other)])
         raise RuntimeError(f"the rules of {self._api} give no {kind.name} pair")
 
-    def _request(self, number: int, named: bool) -> Request:
+    def _request(self, number: int, named: bool) -> RuledRequest:
         slots = self._rules.required
         words = {name: self._pick(list(slot.values)) for name, slot in slots.items()}
         text = self._rules.requests[number % len(self._rules.requests)].format(**words)
         app = self._pick(self._book.domains[self._domain].apps_with(self._api)) if named else None
         if app:
             text = self._pick(self._book.naming).format(request=text, app=app)
-        return Request(self._domain, self._api, text, {name: slots[name].values[words[name]] for name in slots}, app)
+        return RuledRequest(
+            self._domain, self._api, text, {name: slots[name].values[words[name]] for name in slots}, app
+        )
 
-    def _ruling(self, request: Request, context: JsonDict) -> Ruling | None:
+    def _ruling(self, request: RuledRequest, context: JsonDict) -> Ruling | None:
         """None for a draw that is implausible or has no single answer."""
         excluded = (*self._book.implausible, *([condition] for condition in self._rules.never))
         if any(self._book.all_hold(conditions, context) for conditions in excluded):

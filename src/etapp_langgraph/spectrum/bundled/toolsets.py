@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from etapp_langgraph.spectrum.bundled.rulebook import AppRules, Domain, Option, Rulebook, Slot
-from etapp_langgraph.spectrum.data import App, AppApi, Parameter, Source, Split, Toolset, ValueType, sides_of
+from etapp_langgraph.spectrum.data import App, AppApi, AppParameter, Source, Split, Toolset, ValueType, sides_of
 
 
 def build_toolset(book: Rulebook, split: Split) -> Toolset:
@@ -47,8 +47,8 @@ def _api(book: Rulebook, domain: Domain, name: str, sources: Collection[Source])
     return AppApi(name=name, description=domain.apis[name].about, parameters=parameters)
 
 
-def _required(name: str, slot: Slot) -> Parameter:
-    return Parameter(
+def _required(name: str, slot: Slot) -> AppParameter:
+    return AppParameter(
         name=name,
         type=_type_of(slot.values.values()),
         description=slot.about,
@@ -59,12 +59,12 @@ def _required(name: str, slot: Slot) -> Parameter:
     )
 
 
-def _optional(book: Rulebook, name: str, option: Option) -> Parameter:
+def _optional(book: Rulebook, name: str, option: Option) -> AppParameter:
     clauses = [f"{json.dumps(value)} if {book.wording([condition])}" for condition, value in option.when.items()]
     otherwise = "leave it out" if option.otherwise is None else json.dumps(option.otherwise)
     values = [value for value in (*option.when.values(), option.otherwise) if value is not None]
     kind = _type_of(values)
-    return Parameter(
+    return AppParameter(
         name=name,
         type=kind,
         description=f"{option.about} Use {'; '.join(clauses)}; otherwise {otherwise}.",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.spectrum.data import Call, SpectrumCase, SpectrumSuite, Split, Toolset
+from etapp_langgraph.spectrum.data import AppCall, SpectrumCase, SpectrumSuite, Split, Toolset
 from etapp_langgraph.spectrum.release.faults import Finding, as_faults, case_findings
 from etapp_langgraph.spectrum.release.files import FILES, RawApp, RawCase, read_file
 from etapp_langgraph.spectrum.release.toolsets import OTHER_DOMAIN, convert_toolset, domain_of
@@ -57,7 +57,7 @@ def _cases(raws: list[RawCase], split: Split, clusters: dict[str, str]) -> Itera
             instruction=raw.instruction,
             profile=raw.persona,
             environment=raw.environment,
-            gold=Call(app=raw.call.app, api=raw.call.api, params=raw.call.params) if raw.call else None,
+            gold=AppCall(app=raw.call.app, api=raw.call.api, params=raw.call.params) if raw.call else None,
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any
 
-from etapp_langgraph.spectrum.data import Call, Fault, Parameter, SpectrumCase, Toolset
+from etapp_langgraph.spectrum.data import AppCall, AppParameter, Fault, SpectrumCase, Toolset
 from etapp_langgraph.spectrum.matching import allowed_values, is_blank, same_value
 
 _PYTHON_TYPES = {"string": str, "integer": int, "number": int | float, "boolean": bool, "array": list, "object": dict}
@@ -43,7 +43,7 @@ def as_faults(findings: Sequence[Finding]) -> tuple[Fault, ...]:
 
 
 def case_findings(cases: Sequence[SpectrumCase], toolset: Toolset) -> Iterator[Finding]:
-    earlier: dict[str, list[Call | None]] = defaultdict(list)
+    earlier: dict[str, list[AppCall | None]] = defaultdict(list)
     for case in cases:
         golds = earlier[json.dumps([case.instruction, case.profile, case.environment], sort_keys=True)]
         if golds:
@@ -61,7 +61,7 @@ def case_findings(cases: Sequence[SpectrumCase], toolset: Toolset) -> Iterator[F
                 yield kind, f"{case.id}: {name}"
 
 
-def _value_faults(parameter: Parameter | None, value: Any) -> Iterator[Kind]:
+def _value_faults(parameter: AppParameter | None, value: Any) -> Iterator[Kind]:
     text_boolean = value in ("True", "False")
     if text_boolean:
         yield Kind.TEXT_BOOLEAN

@@ -2,7 +2,7 @@
 
 import re
 
-from etapp_langgraph.spectrum.data import App, AppApi, Parameter, Source, Split, Toolset, ValueType
+from etapp_langgraph.spectrum.data import App, AppApi, AppParameter, Source, Split, Toolset, ValueType
 from etapp_langgraph.spectrum.matching import allowed_values, is_number
 from etapp_langgraph.spectrum.release.faults import Finding, Kind
 from etapp_langgraph.spectrum.release.files import RawApi, RawApp
@@ -53,7 +53,7 @@ def _api(name: str, raw: RawApi, place: str, findings: list[Finding]) -> AppApi:
         "profile": raw.personalized_arguments,
         "environment": raw.environmental_arguments,
     }
-    parameters: dict[str, Parameter] = {}
+    parameters: dict[str, AppParameter] = {}
     for source, arguments in groups.items():
         for key, description in arguments.items():
             parameter, fault = _parameter(key, description, source)
@@ -63,12 +63,12 @@ def _api(name: str, raw: RawApi, place: str, findings: list[Finding]) -> AppApi:
     return AppApi(name=name, description=raw.desc, parameters=tuple(parameters.values()))
 
 
-def _parameter(key: str, description: str, source: Source) -> tuple[Parameter, Kind | None]:
+def _parameter(key: str, description: str, source: Source) -> tuple[AppParameter, Kind | None]:
     parts = _KEY.fullmatch(key)
     assert parts, "every part of the pattern is optional"
     name, written_type = parts.groups()
     is_range = _BOUNDS.search(description) is not None
-    parameter = Parameter(
+    parameter = AppParameter(
         name=name,
         type=_TYPES.get(written_type, "string"),
         description=description,

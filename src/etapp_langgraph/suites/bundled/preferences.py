@@ -106,7 +106,7 @@ class Contacts(Data):
     doctor: Contact
 
 
-class Email(Data):
+class EmailPreferences(Data):
     contacts: Contacts
     sign_off: str
     tone: str
@@ -172,15 +172,15 @@ class Shopping(Data):
     staple_quantity: int
 
 
-class Light(Data):
+class LightPreference(Data):
     color: Literal["yellow", "white", "white-yellow"]
     brightness: Annotated[int, Field(ge=1, le=3)]
 
 
 class Lights(Data):
-    morning: Light
-    reading: Light
-    evening: Light
+    morning: LightPreference
+    reading: LightPreference
+    evening: LightPreference
 
 
 class Bath(Data):
@@ -196,7 +196,7 @@ class HotDrink(Data):
     keep_warm: bool
 
 
-class Curtains(Data):
+class CurtainPreferences(Data):
     morning: Literal["open", "closed"]
     sleep: Literal["open", "closed"]
 
@@ -208,7 +208,7 @@ class SmartHome(Data):
     lights: Lights
     bath: Bath
     hot_drink: HotDrink
-    curtains: Curtains
+    curtains: CurtainPreferences
 
 
 class WebBrowsing(Data):
@@ -220,7 +220,7 @@ class WebBrowsing(Data):
 
 class Preferences(Data):
     calendar: Calendar
-    email: Email
+    email: EmailPreferences
     health: Health
     music: Music
     navigation: Navigation

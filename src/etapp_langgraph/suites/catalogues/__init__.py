@@ -9,12 +9,12 @@ from functools import cache
 from etapp_langgraph.schema.base import Data
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.suites.catalogues.cities import CITY_NAMES, ByCity
+from etapp_langgraph.suites.catalogues.data_files import read_table
 from etapp_langgraph.suites.catalogues.flights import flights_between
 from etapp_langgraph.suites.catalogues.media import articles, news, songs
 from etapp_langgraph.suites.catalogues.places import accommodations_in, attractions_in
 from etapp_langgraph.suites.catalogues.products import products
 from etapp_langgraph.suites.catalogues.restaurants import restaurants_in
-from etapp_langgraph.suites.catalogues.tables import read_table
 from etapp_langgraph.suites.catalogues.weather import weather_in
 from etapp_langgraph.suites.content import content_bytes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar, get_args
 
-from etapp_langgraph.suites.catalogues.tables import items, read_table
+from etapp_langgraph.suites.catalogues.data_files import items, read_table
 from etapp_langgraph.suites.catalogues.vocabulary import City
 
 T = TypeVar("T")

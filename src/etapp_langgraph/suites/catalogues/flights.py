@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from etapp_langgraph.schema.catalogue import Flight
 from etapp_langgraph.suites.catalogues.cities import CITY_NAMES, CityFacts, city_facts
+from etapp_langgraph.suites.catalogues.data_files import Row, read_table
 from etapp_langgraph.suites.catalogues.dice import Dice
-from etapp_langgraph.suites.catalogues.tables import Row, read_table
 
 _GROUND_MINUTES = 42
 _CRUISE_MPH = 490

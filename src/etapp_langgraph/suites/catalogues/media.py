@@ -1,7 +1,7 @@
 """Songs, encyclopedia entries and news, which are written out in full."""
 
 from etapp_langgraph.schema.catalogue import Article, NewsItem, Song
-from etapp_langgraph.suites.catalogues.tables import read_table
+from etapp_langgraph.suites.catalogues.data_files import read_table
 
 
 def songs() -> tuple[Song, ...]:

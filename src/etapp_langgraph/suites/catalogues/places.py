@@ -5,8 +5,8 @@ from itertools import cycle
 
 from etapp_langgraph.schema.catalogue import Accommodation, Attraction
 from etapp_langgraph.suites.catalogues.cities import city_facts
+from etapp_langgraph.suites.catalogues.data_files import items, optional_int, read_table
 from etapp_langgraph.suites.catalogues.dice import Dice
-from etapp_langgraph.suites.catalogues.tables import items, optional_int, read_table
 
 
 @cache

@@ -3,9 +3,9 @@
 from typing import get_args
 
 from etapp_langgraph.schema.catalogue import Product
+from etapp_langgraph.suites.catalogues.data_files import Row, items, optional_int, read_table
 from etapp_langgraph.suites.catalogues.dice import Dice
 from etapp_langgraph.suites.catalogues.diets import with_implied_diets
-from etapp_langgraph.suites.catalogues.tables import Row, items, optional_int, read_table
 from etapp_langgraph.suites.catalogues.vocabulary import Tier
 
 # The ranges overlap, so that the dearest offer is not always the best rated.

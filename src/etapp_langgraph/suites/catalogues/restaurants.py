@@ -7,9 +7,9 @@ from typing import get_args
 
 from etapp_langgraph.schema.catalogue import Restaurant
 from etapp_langgraph.suites.catalogues.cities import city_facts
+from etapp_langgraph.suites.catalogues.data_files import Row, items, read_table
 from etapp_langgraph.suites.catalogues.dice import Dice
 from etapp_langgraph.suites.catalogues.diets import with_implied_diets
-from etapp_langgraph.suites.catalogues.tables import Row, items, read_table
 from etapp_langgraph.suites.catalogues.vocabulary import Allergen, Diet, Tier
 
 _SPLITTING_FEATURES = ("step-free", "quiet", "child-friendly")

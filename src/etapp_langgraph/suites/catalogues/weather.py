@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from etapp_langgraph.schema.catalogue import DayWeather, HourWeather
 from etapp_langgraph.suites.catalogues.cities import CITY_NAMES, city_facts
+from etapp_langgraph.suites.catalogues.data_files import Row, items, read_table
 from etapp_langgraph.suites.catalogues.dice import Dice
 from etapp_langgraph.suites.catalogues.sun import Sun, sun_over
-from etapp_langgraph.suites.catalogues.tables import Row, items, read_table
 
 # On these days the table says where it rains, so that the bundled suite meets wet and dry days in every city.
 _WRITTEN_DAYS = (date(2024, 9, 1), date(2024, 9, 12))

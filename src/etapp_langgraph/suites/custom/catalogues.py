@@ -11,7 +11,7 @@ from etapp_langgraph.suites.custom.document import Node
 from etapp_langgraph.suites.custom.files import Files
 from etapp_langgraph.suites.custom.rows import read_rows, refuse_repeats
 from etapp_langgraph.suites.custom.typed import build, entries
-from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES
+from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES
 
 AddedRows = Mapping[str, Sequence[Any]]
 _CITY_FIELDS = ("city", "origin_city", "destination_city")

@@ -24,7 +24,7 @@ _QUOTE = "Put text in quotes if it holds ': ', ' #', a comma or a bracket, or st
 
 
 @dataclass
-class Source:
+class SourceFile:
     """The file that a node came from."""
 
     path: Path
@@ -34,7 +34,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Node:
-    source: Source
+    source: SourceFile
     line: int
     """For a value in a mapping, the line of its key."""
     value: "str | list[Node] | dict[str, Node]"
@@ -65,7 +65,7 @@ def read_document(path: Path, date_order: DateOrder | None = None) -> tuple[Node
     """The root, and how many values it holds with its aliases expanded."""
     text = read_text(path, MAX_DOCUMENT_BYTES)
     events = _json_events(path, text) if path.suffix.lower() == ".json" else _yaml_events(path, text)
-    source = Source(path)
+    source = SourceFile(path)
     builder = _Builder(source, events)
     first = next(events, None)
     if first is None:
@@ -81,7 +81,7 @@ def read_document(path: Path, date_order: DateOrder | None = None) -> tuple[Node
 class _Builder:
     """Aliases share their anchor's nodes, but count as copies, so nothing that walks the tree can explode."""
 
-    def __init__(self, source: Source, events: Iterator[_Event]) -> None:
+    def __init__(self, source: SourceFile, events: Iterator[_Event]) -> None:
         self.texts: list[str] = []
         self._source, self._events = source, events
         self._anchors: dict[str, tuple[Node, int, int, int]] = {}

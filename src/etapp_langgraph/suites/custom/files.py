@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from etapp_langgraph.errors import did_you_mean
-from etapp_langgraph.suites.custom.document import Node, Source, read_document
+from etapp_langgraph.suites.custom.document import Node, SourceFile, read_document
 from etapp_langgraph.suites.custom.typed import NO_VALUE, items, text
 from etapp_langgraph.suites.spelling import DateOrder, is_amount, quoted
 from etapp_langgraph.suites.tabular import read_sheet
@@ -71,7 +71,7 @@ class Files:
         self._count(name, len(sheet.rows) * len(sheet.columns))
         if sheet.ignored:
             self.notes.append(f"{path.name}: the suite has no use for the columns {', '.join(sheet.ignored)}.")
-        source = Source(path, sheet.spelling, is_table=True)
+        source = SourceFile(path, sheet.spelling, is_table=True)
         rows = [
             {column: Node(source, line, cell, bare=True) for column, cell in cells.items()}
             for line, cells in sheet.rows

@@ -24,7 +24,7 @@ from etapp_langgraph.suites.custom.tasks import Sourced, read_task, require_soun
 from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, text
 from etapp_langgraph.suites.spelling import DateOrder, as_key
 from etapp_langgraph.suites.suite import Suite
-from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES
+from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES
 
 MAX_CASES = 50_000
 _KEYS = ("name", "version", "now", "date_order", "reuse", "tools", "personas", "tasks", "catalogues")

@@ -12,7 +12,7 @@ from etapp_langgraph.schema.history import History
 from etapp_langgraph.suites.custom.document import Node
 from etapp_langgraph.suites.custom.files import Files
 from etapp_langgraph.suites.custom.typed import build, entries, keys_of, mapping, read_fields, untyped
-from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES, CHANGED_FIELDS, HISTORY_TABLES
+from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES, CHANGED_FIELDS, HISTORY_TABLES
 
 _TIME_FIELDS = ("start_time", "alarm_time", "timestamp", "date")
 # The fields that a table's rows may leave out, because the others imply them.

@@ -15,7 +15,7 @@ from etapp_langgraph.suites.custom.document import MAX_DEPTH, Node
 from etapp_langgraph.suites.custom.typed import build, entries, items, keys_of, mapping, node_at, read_fields, text
 from etapp_langgraph.suites.lint import task_problems
 from etapp_langgraph.suites.spelling import as_key
-from etapp_langgraph.suites.values.tables import HISTORY_TABLES
+from etapp_langgraph.suites.values.known_tables import HISTORY_TABLES
 
 MAX_EXPANSION = 10_000_000
 _ROWS_PER_QUERY = 100

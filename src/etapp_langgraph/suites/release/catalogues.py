@@ -20,9 +20,9 @@ from etapp_langgraph.schema.catalogue import (
 )
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.suites.catalogues import bundled_catalogues
+from etapp_langgraph.suites.release.csv_rows import ReleaseRow, as_number, read_rows
 from etapp_langgraph.suites.release.files import Clone, reading
 from etapp_langgraph.suites.release.flights import FLIGHTS, Timetable
-from etapp_langgraph.suites.release.tables import Row, as_number, read_rows
 
 Place = TypeVar("Place", Accommodation, Attraction, Restaurant)
 
@@ -74,7 +74,7 @@ def _stand_in_note(absent: list[str]) -> str:
 
 
 def _by_city(
-    clone: Clone, name: str, columns: Sequence[str], build: Callable[[Row], Place]
+    clone: Clone, name: str, columns: Sequence[str], build: Callable[[ReleaseRow], Place]
 ) -> dict[str, tuple[Place, ...]]:
     cities: dict[str, list[Place]] = {}
     for place in read_rows(clone, name, columns, build, multiline=True):
@@ -84,7 +84,7 @@ def _by_city(
     return {city: tuple(places) for city, places in cities.items()}
 
 
-def _accommodation(row: Row) -> Accommodation:
+def _accommodation(row: ReleaseRow) -> Accommodation:
     return Accommodation(
         name=" ".join(row["name"].split()),
         city=row.required("city"),
@@ -97,13 +97,13 @@ def _accommodation(row: Row) -> Accommodation:
     )
 
 
-def _attraction(row: Row) -> Attraction:
+def _attraction(row: ReleaseRow) -> Attraction:
     known = {column: row[column] for column in ("phone", "website") if row[column] not in ("", "Unknown")}
     position = {column: row.number(column) for column in ("latitude", "longitude")}
     return Attraction(name=row["name"], city=row.required("city"), address=row["address"], details=known | position)
 
 
-def _restaurant(row: Row) -> Restaurant:
+def _restaurant(row: ReleaseRow) -> Restaurant:
     return Restaurant(
         name=row["name"],
         city=row["city"],
@@ -123,7 +123,7 @@ def _products(clone: Clone) -> tuple[Product, ...]:
     return tuple(read_rows(clone, PRODUCTS, columns, _product, optional=optional, multiline=True))
 
 
-def _product(row: Row) -> Product:
+def _product(row: ReleaseRow) -> Product:
     """The cells were scraped from a shop, so a price that is not plain dollars is kept as text."""
     price = as_number(row["product_price"]) if row.blank("currency") or row["currency"] == "USD" else None
     details = [*_PRODUCT_DETAILS, "product_price"] if price is None else _PRODUCT_DETAILS
@@ -138,7 +138,7 @@ def _product(row: Row) -> Product:
 
 def _songs(clone: Clone) -> list[Song]:
     """The best known first, which decides between songs of one title."""
-    rows = read_rows(clone, SONGS, ["title"], Row, optional=("artist_names", "annotation_count"), multiline=True)
+    rows = read_rows(clone, SONGS, ["title"], ReleaseRow, optional=("artist_names", "annotation_count"), multiline=True)
     ranked = sorted(rows, key=lambda row: -(as_number(row["annotation_count"]) or 0))
     return [Song(title=row["title"], artist=row["artist_names"]) for row in ranked]
 

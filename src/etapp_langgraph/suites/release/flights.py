@@ -11,8 +11,8 @@ from typing import Any
 
 from etapp_langgraph.sandbox.times import read_time
 from etapp_langgraph.schema.catalogue import Flight
+from etapp_langgraph.suites.release.csv_rows import ReleaseRow, read_rows
 from etapp_langgraph.suites.release.files import Clone
-from etapp_langgraph.suites.release.tables import Row, read_rows
 
 FLIGHTS = "database/Navigation/flights/clean_Flights_revise.csv"
 
@@ -74,7 +74,7 @@ class Timetable:
             return self._database.execute(query, values).fetchall()
 
 
-def _record(row: Row) -> tuple[Any, ...]:
+def _record(row: ReleaseRow) -> tuple[Any, ...]:
     return (
         row.required("origincityname"),
         row.required("destcityname"),

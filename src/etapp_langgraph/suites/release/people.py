@@ -18,8 +18,8 @@ from etapp_langgraph.schema.history import (
     Workout,
 )
 from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.suites.release.csv_rows import ReleaseRow, as_number, read_rows
 from etapp_langgraph.suites.release.files import Clone, line_of, reading
-from etapp_langgraph.suites.release.tables import Row, as_number, read_rows
 
 T = TypeVar("T")
 
@@ -77,7 +77,7 @@ def _preferences(clone: Clone, name: str) -> dict[str, JsonDict]:
 
 
 def _history(clone: Clone, user: str, address: str) -> History:
-    def table(stem: str, columns: Sequence[str], build: Callable[[Row], T], order: str = "") -> tuple[T, ...]:
+    def table(stem: str, columns: Sequence[str], build: Callable[[ReleaseRow], T], order: str = "") -> tuple[T, ...]:
         rows = read_rows(clone, f"database/{stem}_{user}.csv", columns, build)
         return tuple(sorted(rows, key=attrgetter(order)) if order else rows)
 
@@ -93,21 +93,21 @@ def _history(clone: Clone, user: str, address: str) -> History:
     )
 
 
-def _count(row: Row, column: str) -> int:
+def _count(row: ReleaseRow, column: str) -> int:
     count = row.whole(column)
     if count is None:
         raise ValueError(f"{column} has no value")
     return count
 
 
-def _span(row: Row) -> JsonDict:
+def _span(row: ReleaseRow) -> JsonDict:
     start, end = row.time("start_time"), row.time("end_time")
     if end < start:
         raise ValueError(f"end_time {end} is before start_time {start}")
     return {"start_time": start, "end_time": end}
 
 
-def _event(row: Row) -> Event:
+def _event(row: ReleaseRow) -> Event:
     return Event(
         id=_count(row, "id"),
         title=row.required("title"),
@@ -117,11 +117,11 @@ def _event(row: Row) -> Event:
     )
 
 
-def _alarm(row: Row) -> Alarm:
+def _alarm(row: ReleaseRow) -> Alarm:
     return Alarm(id=_count(row, "id"), alarm_time=row.time("alarm_time"), message=row["message"])
 
 
-def _email(row: Row, owner: str) -> Email:
+def _email(row: ReleaseRow, owner: str) -> Email:
     return Email(
         id=_count(row, "id"),
         sender=row.required("sender"),
@@ -136,7 +136,7 @@ def _email(row: Row, owner: str) -> Email:
     )
 
 
-def _sample(row: Row) -> HealthSample:
+def _sample(row: ReleaseRow) -> HealthSample:
     return HealthSample(
         timestamp=row.time("timestamp"),
         sleep_status=row["sleep_status"].lower() or None,
@@ -147,11 +147,11 @@ def _sample(row: Row) -> HealthSample:
     )
 
 
-def _summary(row: Row) -> HealthSummary:
+def _summary(row: ReleaseRow) -> HealthSummary:
     return HealthSummary(date=row.time("date").date(), **{column: row.literal(column) for column in _SUMMARY[1:]})
 
 
-def _workout(row: Row) -> Workout:
+def _workout(row: ReleaseRow) -> Workout:
     texts = {column: row[column].strip('" ') for column in _WORKOUT_TEXTS}
     measures = {column: as_number(row[column]) or row[column] for column in _WORKOUT_MEASURES}
     return Workout(
@@ -163,13 +163,13 @@ def _workout(row: Row) -> Workout:
     )
 
 
-def _favorite(row: Row) -> Favorite:
+def _favorite(row: ReleaseRow) -> Favorite:
     return Favorite(
         id=_count(row, "id"), music_type=row["music_type"], title=row.required("title"), artist=row["artist"]
     )
 
 
-def _cart_item(row: Row) -> CartItem:
+def _cart_item(row: ReleaseRow) -> CartItem:
     return CartItem(
         id=_count(row, "id"),
         product_id=row.required("asin"),

@@ -13,9 +13,9 @@ from etapp_langgraph.schema.catalogue import Catalogues, DayWeather
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import SetupStep
 from etapp_langgraph.suites.values.fields import Unresolved, as_list, as_moment, follow, to_json
+from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES, HISTORY_TABLES
 from etapp_langgraph.suites.values.matchers import matches, row_matches
 from etapp_langgraph.suites.values.operations import require_fields
-from etapp_langgraph.suites.values.tables import CATALOGUE_TABLES, HISTORY_TABLES
 
 if TYPE_CHECKING:
     from etapp_langgraph.suites.values.scope import Scope

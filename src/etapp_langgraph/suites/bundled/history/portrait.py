@@ -19,7 +19,7 @@ def moment(day: int, clock: str) -> datetime:
     return datetime(2024, 9, day, int(clock[:2]), int(clock[3:]))
 
 
-class Plan(Data):
+class DiaryPlan(Data):
     days: tuple[Day, ...]
     at: Hours
     title: str
@@ -58,7 +58,7 @@ class Diary(Data):
     """Besides the one at waking time."""
     cart: tuple[str, ...]
     """Kinds of product; the persona's tier, budget and diet pick the product."""
-    events: tuple[Plan, ...]
+    events: tuple[DiaryPlan, ...]
     mail: tuple[Letter, ...]
 
 

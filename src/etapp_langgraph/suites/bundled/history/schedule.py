@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from etapp_langgraph.schema.history import Alarm, Event, Workout
-from etapp_langgraph.suites.bundled.history.portrait import DAYS, Plan, Portrait, moment
+from etapp_langgraph.suites.bundled.history.portrait import DAYS, DiaryPlan, Portrait, moment
 from etapp_langgraph.suites.bundled.preferences import Activity
 
 
@@ -72,7 +72,7 @@ def workouts(portrait: Portrait) -> tuple[Workout, ...]:
     return tuple(done)
 
 
-def _occurrences(portrait: Portrait) -> list[tuple[datetime, datetime, Plan]]:
+def _occurrences(portrait: Portrait) -> list[tuple[datetime, datetime, DiaryPlan]]:
     found = [
         (moment(day, plan.at.min), moment(day, plan.at.max), plan)
         for plan in portrait.diary.events

@@ -1,0 +1,115 @@
+"""From what a user names as the agent to a player."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+
+from etapp_langgraph.agents.adapter import adapt, agent_name, is_factory
+from etapp_langgraph.agents.fingerprint import agent_fingerprint
+from etapp_langgraph.agents.guard import DROP_IN_TIMEOUT
+from etapp_langgraph.agents.importing import import_agent
+from etapp_langgraph.agents.kinds import DropInPlayer, GraphPlayer, Player, ScriptPlayer
+from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS
+from etapp_langgraph.errors import EtappError, did_you_mean, require_at_least
+from etapp_langgraph.graphs import METHODS, Limits, build_baseline, build_graph, graph_info
+from etapp_langgraph.graphs.info import GraphInfo
+from etapp_langgraph.graphs.limits import check_limits
+from etapp_langgraph.schema.base import PreferenceMode, Setting
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools.context import check_options
+from etapp_langgraph.tools.embeddings import load_embeddings
+from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
+
+BASELINE = "baseline"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentChoice:
+    """An agent and how to run it. None stands for the default that suits the agent."""
+
+    agent: Any = None
+    model: BaseChatModel | str | None = None
+    setting: Setting | None = None
+    preferences: PreferenceMode | None = None
+    limits: Limits | None = None
+    timeout: float | None = None
+    embeddings: Embeddings | str | None = None
+
+    def __post_init__(self) -> None:
+        require_at_least("timeout", self.timeout, 0.01)
+        check_options(self.setting or "given", self.preferences or "needed")
+        check_limits(self.limits or Limits())
+
+
+def choose_agent(choice: AgentChoice, suite: Suite) -> Player:
+    agent = choice.agent if choice.agent is not None else BASELINE if choice.model is None else "fc"
+    name = agent if isinstance(agent, str) else None
+    if isinstance(agent, BaseChatModel):
+        raise EtappError('That is a chat model, not an agent. Pass it as model=, or use build_graph("fc", model).')
+    if name is not None and name not in (BASELINE, *METHODS, *SCRIPTED_AGENTS) and ":" not in name:
+        known = (BASELINE, *METHODS, *SCRIPTED_AGENTS)
+        hint = f" Name its graph too: {name}:graph." if name.endswith(".py") else did_you_mean(name, known)
+        raise EtappError(f"The agent is one of {', '.join(known)}, module:attr or file.py:attr, not {name!r}.{hint}")
+    if choice.model is not None and name not in METHODS:
+        raise EtappError(f"A model applies to the agents {', '.join(METHODS)}. This agent would ignore it.")
+    if name in SCRIPTED_AGENTS:
+        assert name is not None
+        return ScriptPlayer(name=name, suite=suite, **_common(choice, "given"))
+    source = None
+    if name == BASELINE or name in METHODS:
+        agent = _build(agent, choice)
+    elif name is not None:
+        imported = import_agent(name)
+        agent, source = imported.agent, imported.source
+    if info := graph_info(agent):
+        return _graph_player(agent, info, choice, source)
+    adapter = adapt(agent)
+    common = _common(choice, "given" if is_factory(adapter) else "all")
+    common["timeout"] = choice.timeout or DROP_IN_TIMEOUT
+    source = agent_fingerprint(adapter, source)
+    return DropInPlayer(name=name or agent_name(adapter), adapter=adapter, source=source, **common)
+
+
+def _common(choice: AgentChoice, default_setting: Setting) -> dict[str, Any]:
+    setting = choice.setting or default_setting
+    return {
+        "setting": setting,
+        "preferences": choice.preferences or "needed",
+        "limits": choice.limits or Limits(),
+        "retriever": ToolRetriever(embeddings=choice.embeddings) if choice.embeddings else default_retriever(),
+    }
+
+
+def _build(name: str, choice: AgentChoice) -> Any:
+    options = {
+        key: value for key in ("setting", "preferences", "limits", "embeddings") if (value := getattr(choice, key))
+    }
+    if name == BASELINE:
+        return build_baseline(**options)
+    if choice.model is None:
+        raise EtappError(f"The {name} agent needs a model: --model openai:NAME, or --model local, which needs no key.")
+    return build_graph(name, choice.model, **options)
+
+
+def _graph_player(graph: Any, info: GraphInfo, choice: AgentChoice, source: str | None) -> GraphPlayer:
+    for option in ("setting", "preferences", "limits"):
+        if getattr(choice, option) not in (None, getattr(info, option)):
+            raise EtappError(
+                f"This graph was built with {option}={getattr(info, option)!r}, and cannot run with "
+                f"{getattr(choice, option)!r}. Give that to build_graph instead."
+            )
+    if choice.embeddings and load_embeddings(choice.embeddings) != load_embeddings(info.retriever.embeddings):
+        raise EtappError("This graph was built with other embeddings. Give these to build_graph instead.")
+    return GraphPlayer(
+        name=info.method,
+        graph=graph,
+        setting=info.setting,
+        preferences=info.preferences,
+        limits=info.limits,
+        timeout=choice.timeout,
+        retriever=info.retriever,
+        model=info.model,
+        source=source,
+    )

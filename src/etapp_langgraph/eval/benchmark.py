@@ -1,0 +1,171 @@
+"""ETAPP as a benchmark for the runner."""
+
+import asyncio
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import merge_configs
+
+from etapp_langgraph.agents.adapter import StartOver
+from etapp_langgraph.agents.kinds import Player
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.cases import Selection, case_cards
+from etapp_langgraph.eval.checks import check_episode
+from etapp_langgraph.eval.leaks import leak_warnings
+from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
+from etapp_langgraph.runs.run import Run
+from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.run import CaseCard, JudgeInfo, Manifest, SuiteInfo
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.schema.verdict import CHECKS, Verdict
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools.context import EpisodeContext
+
+ShownMemory = Literal["own", "other", "none"]
+
+_INSTRUCTION_CHARS, _RESULT_CHARS = 1000, 1200
+
+
+@dataclass(frozen=True)
+class ChecksScorer:
+    suite: Suite
+    info = JudgeInfo(name=CHECKS)
+
+    async def score(self, card: CaseCard, episode: Episode) -> Verdict:
+        return check_episode(self.suite, self.suite.case(episode.case_id), episode)
+
+
+@dataclass(frozen=True)
+class EtappBenchmark:
+    suite: Suite
+    agent: Player
+    judges: Sequence[Scorer] = ()
+    selection: Selection = Selection()  # noqa: RUF009
+    memory: ShownMemory = "own"
+    """Whose memory the agent is shown. The world and the scoring are always the true user's."""
+
+    def __post_init__(self) -> None:
+        if self.memory == "other" and len(self.suite.personas) < 2:
+            raise EtappError("A lift against another persona needs two personas in the suite. Use the lift 'none'.")
+
+    @cached_property
+    def cards(self) -> Sequence[CaseCard]:
+        if not (cases := self.selection.cases(self.suite)):
+            raise EtappError("No case matches this choice of tasks, personas and splits.")
+        unsolved = dict.fromkeys(case.task.id for case in cases if case.task.solution is None)
+        if unsolved and self.agent.name == "reference" and not self.agent.uses_a_model:
+            listed = ", ".join(list(unsolved)[:3]) + (", ..." if len(unsolved) > 3 else "")
+            raise EtappError(f"The reference agent needs reference solutions, and there is none for {listed}.")
+        return case_cards(self.suite, cases, self.selection.split_of(self.suite))
+
+    @cached_property
+    def leaks(self) -> Sequence[str]:
+        """Warnings about cases that the agent's adapter was trained on."""
+        return leak_warnings(self.agent.model, self.cards)
+
+    @property
+    def manifest(self) -> Manifest:
+        suite = self.suite
+        memory = {} if self.memory == "own" else {"memory": self.memory}
+        return Manifest(
+            dimensions=DIMENSIONS,
+            suite=SuiteInfo(name=suite.name, version=suite.version, fingerprint=suite.fingerprint, source=suite.source),
+            settings={**self.agent.settings(), **self.selection.settings(suite), **memory},
+            cases=len(self.cards),
+            notes=(*self.agent.notes, *suite.notes, *self.leaks),
+        )
+
+    @property
+    def scorers(self) -> Sequence[Scorer]:
+        return [ChecksScorer(self.suite), *self.judges]
+
+    @property
+    def models(self) -> Sequence[BaseChatModel]:
+        return [self.agent.model] if self.agent.model else []
+
+    @property
+    def timeout(self) -> float | None:
+        return self.agent.timeout
+
+    async def prepare(self) -> None:
+        if self.agent.setting == "retrieval":
+            await asyncio.to_thread(self.agent.retriever.warm, self.suite.apis)
+
+    def context(self, case: Case, trial: int = 0) -> EpisodeContext:
+        sandbox, agent = self.suite.case_sandbox(case), self.agent
+        sandbox.max_result_chars = agent.limits.max_result_chars
+        return EpisodeContext(
+            sandbox,
+            setting=agent.setting,
+            preferences=agent.preferences,
+            tools=case.task.tools,
+            persona_shown=self._persona_shown(case, trial),
+            retriever=agent.retriever,
+        )
+
+    async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
+        case = self.suite.case(case_id)
+        context = self.context(case, trial)
+        sandbox, memory = context.sandbox, context.memory_prompt
+        labels = RunnableConfig(
+            run_name=f"etapp {case_id}",
+            tags=["etapp", "agent", self.agent.setting],
+            metadata={"case_id": case_id, "trial": trial, "suite": self.suite.name},
+            configurable={"thread_id": str(uuid.uuid4())},
+        )
+        try:
+            with context.active():
+                conduct = await self.agent.play(case, context, merge_configs(config, labels))
+        finally:
+            sandbox.close()
+        if isinstance(conduct.outcome.cause, StartOver):
+            return await self.play(case_id, trial, config)
+        error = sandbox.fault or conduct.outcome.error
+        episode = Episode(
+            case_id=case_id,
+            trial=trial,
+            persona=case.persona.name,
+            memory=memory,
+            offered_tools=sandbox.offered,
+            messages=tuple(conduct.messages),
+            plan=conduct.plan,
+            tool_calls=tuple(sandbox.calls),
+            changes=tuple(sandbox.changes()),
+            format_errors=conduct.format_errors,
+            answer=conduct.answer,
+            stop_reason="error" if sandbox.fault else conduct.stop_reason,
+            error=error,
+            usage=conduct.usage,
+            seconds=conduct.outcome.seconds,
+        )
+        return Attempt(episode, conduct.outcome.cause, conduct.wiring_warnings)
+
+    def forecast(self, case_id: str) -> Forecast:
+        """An agent that calls each of the task's tools once, one in a turn."""
+        if not self.agent.uses_a_model:
+            return Forecast()
+        case = self.suite.case(case_id)
+        context, calls = self.context(case), len(case.task.tools)
+        names = context.sandbox.offered or case.task.tools
+        schemas = json.dumps([self.suite.apis[name].schema for name in names], separators=(",", ":"))
+        calls += 2 if context.setting == "retrieval" else 0
+        first = _INSTRUCTION_CHARS + len(context.memory_prompt) + len(schemas) + len(case.request)
+        return Forecast(calls + 1, first, calls * _RESULT_CHARS)
+
+    def summary_extras(self, run: Run) -> JsonDict:
+        return {}
+
+    def _persona_shown(self, case: Case, trial: int) -> Persona | None:
+        if self.memory != "other":
+            return case.persona if self.memory == "own" else None
+        # The stranger changes with the task and trial, so that no one pairing of personas decides the lift.
+        turn = [task.id for task in self.suite.tasks].index(case.task.id) + trial
+        return self.suite.stranger(case.persona, turn)

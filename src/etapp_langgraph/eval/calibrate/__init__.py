@@ -1,5 +1,0 @@
-"""Testing a judge on transcripts whose truth is known by construction."""
-
-from etapp_langgraph.eval.calibrate.api import acalibrate, calibrate
-
-__all__ = ["acalibrate", "calibrate"]

@@ -1,0 +1,116 @@
+"""A run's policy for model requests, and what its requests share."""
+
+import math
+import random
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.models.cache import ReplyCache
+from etapp_langgraph.models.channel import Channel
+from etapp_langgraph.models.failures import LONGEST_WAIT, retry_after
+from etapp_langgraph.models.scope import RequestScope
+from etapp_langgraph.models.throttle import Pacer, Throttle
+from etapp_langgraph.models.user_models import covering_user_models
+
+_LONGEST_BACKOFF = 30.0
+
+
+class RequestManager:
+    """Retries, adaptation, rate limit and reply cache for the model calls made inside `active`. One per run.
+
+    Args:
+        concurrency: How many requests the caller runs at once. A 429 lowers that for a while.
+        retries: Further tries after a failure that may pass.
+        request_timeout: Seconds before a silent request is tried again, unless the model has its own timeout.
+        requests_per_minute: Over all models, retries included.
+        cache: The folder of the reply cache.
+        first_backoff: Seconds before the first retry. Each later one waits twice as long.
+    """
+
+    def __init__(
+        self,
+        *,
+        concurrency: int = 16,
+        retries: int = 6,
+        request_timeout: float | None = 120.0,
+        requests_per_minute: float | None = None,
+        cache: str | Path | None = None,
+        first_backoff: float = 0.5,
+    ) -> None:
+        positive = {
+            "concurrency": concurrency,
+            "request_timeout": request_timeout,
+            "requests_per_minute": requests_per_minute,
+        }
+        for name, value in positive.items():
+            if value is not None and not 0 < value < math.inf:
+                raise EtappError(f"{name} must be a number above 0, not {value}.")
+        if retries < 0:
+            raise EtappError(f"retries must be 0 or more, not {retries}.")
+        self.retries = retries
+        self._concurrency, self._timeout, self._first_backoff = concurrency, request_timeout, first_backoff
+        self._pacer = Pacer(requests_per_minute)
+        self._cache = None if cache is None else ReplyCache(Path(cache).expanduser().absolute())
+        self._user_model_throttle = Throttle(concurrency)
+        self._channels: dict[int, Channel] = {}
+        self._adaptations: set[str] = set()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def active(self, *, case_id: str = "", trial: int = 0) -> Iterator[RequestScope]:
+        """The scope of one episode or verdict. The cache and rate limit cover any LangChain chat model called in it."""
+        scope = RequestScope(case_id, trial, self._pacer, self._cache)
+        token = _ACTIVE.set((self, scope))
+        try:
+            with covering_user_models(scope, self._user_model_throttle):
+                yield scope
+        finally:
+            _ACTIVE.reset(token)
+
+    @property
+    def adaptations(self) -> tuple[str, ...]:
+        """A sentence for each parameter that a server refused."""
+        with self._lock:
+            return tuple(sorted(self._adaptations))
+
+    def record(self, adaptations: Iterable[str]) -> None:
+        with self._lock:
+            self._adaptations.update(adaptations)
+
+    def backoff(self, attempt: int, error: BaseException | None = None) -> float:
+        """Seconds to wait after failed attempt number `attempt`, counted from 0. Never less than the server asked."""
+        # SystemRandom leaves the user's seeded generator alone, and differs between forked workers.
+        jitter = random.SystemRandom().random()
+        asked = None if error is None else retry_after(error)
+        if asked is not None:
+            return min(asked, LONGEST_WAIT) + jitter * self._first_backoff * (attempt + 1) / 2
+        return min(self._first_backoff * 2.0 ** min(attempt, 30), _LONGEST_BACKOFF) * (1 + jitter) / 2
+
+    def channel(self, model: BaseChatModel) -> Channel:
+        with self._lock:
+            # The channel keeps the model alive, so its id stays its own.
+            if id(model) not in self._channels:
+                self._channels[id(model)] = Channel(model, self._concurrency, self._timeout)
+            return self._channels[id(model)]
+
+
+_ACTIVE: ContextVar[tuple[RequestManager, RequestScope] | None] = ContextVar("etapp_requests", default=None)
+
+
+def current_requests() -> tuple[RequestManager, RequestScope]:
+    """The active traffic and scope. Outside any, fresh ones with the default policy."""
+    return _ACTIVE.get() or (RequestManager(), RequestScope("", 0, Pacer(None), None))
+
+
+def forget(*replies: BaseMessage) -> None:
+    """Drop replies that proved useless from the active cache, so that a later run asks again."""
+    if cache := current_requests()[1].cache:
+        for reply in replies:
+            cache.forget(reply)

@@ -1,0 +1,195 @@
+"""Extends a run's cache and rate limits to models that a user's own agent calls, through LangChain's hooks."""
+
+import asyncio
+import json
+import os
+import threading
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import Any
+from uuid import UUID
+
+from langchain_core.caches import BaseCache
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.globals import get_llm_cache, set_llm_cache
+from langchain_core.outputs import ChatGeneration, Generation, LLMResult
+from langchain_core.tracers.context import register_configure_hook
+
+from etapp_langgraph.models.cache import as_read_by_model, digest, from_cache
+from etapp_langgraph.models.failures import status_of
+from etapp_langgraph.models.scope import RequestScope, Sleep, blocking_sleep, in_event_loop, run_blocking
+from etapp_langgraph.models.throttle import Throttle
+
+
+def _sync_or_async(steps: Callable[..., Coroutine[Any, Any, None]]) -> Any:
+    """A callback that is awaited inside an event loop and blocks outside one. LangChain looks it up per event."""
+
+    def choose(calls: "UserModelCalls") -> Callable[..., Any]:
+        async def awaited(*args: Any, **kwargs: Any) -> None:
+            await steps(calls, asyncio.sleep, *args, **kwargs)
+
+        def blocking(*args: Any, **kwargs: Any) -> None:
+            run_blocking(steps(calls, blocking_sleep, *args, **kwargs))
+
+        return awaited if in_event_loop() else blocking
+
+    return property(choose)
+
+
+class UserModelCalls(BaseCallbackHandler):
+    """Holds each model call in a scope until the throttle and the rate limit let it go."""
+
+    run_inline = True
+    ignore_chain = ignore_agent = ignore_retriever = ignore_custom_event = True
+
+    def __init__(self, scope: RequestScope, throttle: Throttle) -> None:
+        self.scope = scope
+        self.missed: dict[str, list[str]] = {}
+        """The cache keys of requests in flight."""
+        self._throttle = throttle
+        self._running: set[UUID] = set()
+        self._paced = 0
+
+    async def _start(self, sleep: Sleep, serialized: Any, messages: Any, *, run_id: UUID, **details: Any) -> None:
+        self._running.add(run_id)
+        await self.scope.enter(self._throttle, run_id, sleep)
+        if self.scope.cache is None:
+            return await self.pace(sleep)
+        # LangChain's own cache key omits the model's name for some providers, and a server set by the environment.
+        settings = {name: value for name, value in (details.get("metadata") or {}).items() if name.startswith("ls_")}
+        kwargs = serialized.get("kwargs") or {}
+        server = None if kwargs.get("openai_api_base") else os.environ.get("OPENAI_BASE_URL")
+        _CALLED_MODEL.set((serialized.get("repr"), details.get("invocation_params"), sorted(settings.items()), server))
+        return None
+
+    async def _end(self, sleep: Sleep, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
+        if run_id not in self._running:
+            return
+        replies = [item.message for batch in response.generations for item in batch if isinstance(item, ChatGeneration)]
+        cached = any(map(from_cache, replies))
+        self._leave(run_id, succeeded=not cached)
+        if cached:
+            for reply in replies:
+                # LangChain adds a cost of zero to a cached reply, even to one that has no token counts.
+                if "input_tokens" not in (getattr(reply, "usage_metadata", None) or {}):
+                    vars(reply)["usage_metadata"] = None
+            return
+        if not self._paced:
+            # It went past the cache, where requests are paced, so it takes its turn afterwards.
+            await self.pace(sleep)
+        self._paced -= 1
+
+    on_chat_model_start = _sync_or_async(_start)
+    on_llm_end = _sync_or_async(_end)
+
+    def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
+        self._leave(run_id, rate_limited=status_of(error) == 429)
+        self._paced = max(0, self._paced - 1)
+
+    async def pace(self, sleep: Sleep) -> None:
+        self._paced += 1
+        await self.scope.pace(sleep)
+
+    def close(self) -> None:
+        for run_id in list(self._running):
+            self._leave(run_id)
+
+    def _leave(self, run_id: UUID, **outcome: bool) -> None:
+        self._running.discard(run_id)
+        self._throttle.leave(run_id, **outcome)
+
+
+USER_MODEL_CALLS: ContextVar[UserModelCalls | None] = ContextVar("etapp_user_model_calls", default=None)
+_CALLED_MODEL: ContextVar[object] = ContextVar("etapp_called_model", default=None)
+_INSTALLING = threading.Lock()
+register_configure_hook(USER_MODEL_CALLS, inheritable=False)
+
+
+class _ScopedCache(BaseCache):
+    """Stands in as LangChain's global cache while any scope has a cache. Other calls reach the one it replaced."""
+
+    def __init__(self, replaced: BaseCache | None) -> None:
+        self.replaced = replaced
+        self.scopes = 0
+
+    def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+        if calls := _caching_calls():
+            return run_blocking(self._find(calls, prompt, llm_string, blocking_sleep))
+        return self.replaced.lookup(prompt, llm_string) if self.replaced else None
+
+    async def alookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+        if calls := _caching_calls():
+            return await self._find(calls, prompt, llm_string, asyncio.sleep)
+        return await self.replaced.alookup(prompt, llm_string) if self.replaced else None
+
+    def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        if (calls := _caching_calls()) and calls.scope.cache:
+            if keys := calls.missed.get(_request(prompt, llm_string)):
+                replies = [item.message for item in return_val if isinstance(item, ChatGeneration)]
+                calls.scope.cache.put(keys.pop(0), replies)
+        elif self.replaced:
+            self.replaced.update(prompt, llm_string, return_val)
+
+    async def aupdate(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        if _caching_calls():
+            self.update(prompt, llm_string, return_val)
+        elif self.replaced:
+            await self.replaced.aupdate(prompt, llm_string, return_val)
+
+    def clear(self, **kwargs: Any) -> None:
+        if self.replaced:
+            self.replaced.clear(**kwargs)
+
+    @staticmethod
+    async def _find(calls: UserModelCalls, prompt: str, llm_string: str, sleep: Sleep) -> list[Generation] | None:
+        request = _request(prompt, llm_string)
+        key = calls.scope.cache_key(request)
+        if calls.scope.cache and (entry := calls.scope.cache.get(key)):
+            return [ChatGeneration(message=reply) for reply in entry.replies]
+        # The oldest key is filled first, so a reply that took several tries is saved as the first try's.
+        calls.missed.setdefault(request, []).append(key)
+        await calls.pace(sleep)
+        return None
+
+
+def _caching_calls() -> UserModelCalls | None:
+    calls = USER_MODEL_CALLS.get()
+    return calls if calls and calls.scope.cache else None
+
+
+def _request(prompt: str, llm_string: str) -> str:
+    messages: object
+    try:
+        messages = [(message["id"], as_read_by_model(message["kwargs"])) for message in json.loads(prompt)]
+    except (ValueError, LookupError, TypeError):
+        messages = prompt  # a text-completion model
+    return digest(_CALLED_MODEL.get(), llm_string, messages)
+
+
+@contextmanager
+def _cache_installed() -> Iterator[None]:
+    with _INSTALLING:
+        current = get_llm_cache()
+        cache = current if isinstance(current, _ScopedCache) else _ScopedCache(current)
+        cache.scopes += 1
+        set_llm_cache(cache)
+    try:
+        yield
+    finally:
+        with _INSTALLING:
+            cache.scopes -= 1
+            if not cache.scopes and get_llm_cache() is cache:
+                set_llm_cache(cache.replaced)
+
+
+@contextmanager
+def covering_user_models(scope: RequestScope, throttle: Throttle) -> Iterator[None]:
+    calls = UserModelCalls(scope, throttle)
+    token = USER_MODEL_CALLS.set(calls)
+    try:
+        with _cache_installed() if scope.cache else nullcontext():
+            yield
+    finally:
+        calls.close()
+        USER_MODEL_CALLS.reset(token)

@@ -1,0 +1,112 @@
+"""The data behind a page's case browser. A row is one case and trial, as played in one run or in several."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from etapp_langgraph.results.pages.shell import CHUNK_ROWS, pack, pack_chunks
+from etapp_langgraph.results.run_index import CaseFacts, IndexEntry, RunIndex, top_score
+from etapp_langgraph.results.tables import dimension_label
+from etapp_langgraph.schema.base import JsonDict
+
+
+class BrowserRow(NamedTuple):
+    case: CaseFacts
+    trial: int
+    entries: tuple[IndexEntry | None, ...]
+
+
+@dataclass(frozen=True)
+class FilterOption:
+    """One choice of a filter. Links name it as #cases?FILTER=VALUE."""
+
+    value: str
+    label: str
+    rows: Sequence[int]
+    points: dict[int, int] | None = None
+    """By row, the position of the key point that the option is about, which the case view highlights."""
+
+    @classmethod
+    def about_point(cls, value: str, label: str, points: dict[int, int]) -> "FilterOption":
+        return cls(value, label, sorted(points), points)
+
+
+class Browser:
+    def __init__(self, run_indexes: dict[str, RunIndex]) -> None:
+        self.run_indexes = run_indexes
+        played = [{(e.case.case_id, e.trial): e for e in run_index.entries} for run_index in run_indexes.values()]
+        cases = {key: entry.case for entries in reversed(played) for key, entry in entries.items()}
+        keys = dict.fromkeys(key for entries in played for key in entries)
+        self.rows = [BrowserRow(cases[key], key[1], tuple(entries.get(key) for entries in played)) for key in keys]
+        self._positions = {key: position for position, key in enumerate(keys)}
+        self.remarks: dict[tuple[str, int], list[str]] = defaultdict(list)
+        """Sentences to show above the transcripts, by case id and trial."""
+        self._filters: list[JsonDict] = []
+        self._has_personas = all(run_index.has_personas for run_index in run_indexes.values())
+
+    def position(self, entry: IndexEntry) -> int:
+        return self._positions[entry.case.case_id, entry.trial]
+
+    def add_filter(self, name: str, label: str, options: Iterable[FilterOption]) -> None:
+        if kept := [vars(option) for option in options if option.rows]:
+            self._filters.append({"name": name, "label": label, "options": kept})
+
+    def add_labels(self, name: str, label: str, labels: Iterable[Iterable[str]]) -> None:
+        """A filter from each row's labels."""
+        members = defaultdict(list)
+        for position, row_labels in enumerate(labels):
+            for text in dict.fromkeys(row_labels):
+                members[text].append(position)
+        self.add_filter(name, label, (FilterOption(text, text, members[text]) for text in sorted(members)))
+
+    def add_case_filters(self) -> None:
+        cases = [row.case for row in self.rows]
+        if self._has_personas:
+            self.add_labels("task", "Task", ([case.task_id] for case in cases))
+            self.add_labels("persona", "Persona", ([case.persona] for case in cases))
+        for grouping in dict.fromkeys(grouping for case in cases for grouping, _ in case.groups):
+            labels = (dict(case.groups).get(grouping, ()) for case in cases)
+            self.add_labels(f"by {grouping}", grouping.capitalize(), labels)
+
+    def packed(self) -> JsonDict:
+        """The template's `index` and `chunks`."""
+        run_indexes = list(self.run_indexes.values())
+        scorers = list(dict.fromkeys(scorer for run_index in run_indexes for scorer in run_index.scorers))
+        dimensions = list(dict.fromkeys(dimension for run_index in run_indexes for dimension in run_index.dimensions))
+        requests = {text: n for n, text in enumerate(dict.fromkeys(row.case.request for row in self.rows))}
+        index = {
+            "runs": list(self.run_indexes),
+            "hasPersonas": self._has_personas,
+            "trials": max(run_index.manifest.trials for run_index in run_indexes),
+            "dimensions": [{"name": name, "label": dimension_label(name)} for name in dimensions],
+            "scorers": [{"name": name, "top": top_score(name)} for name in scorers],
+            "requests": list(requests),
+            "rows": (
+                [case.case_id, trial, case.task_id, case.persona, requests[case.request], _results(entries, scorers)]
+                for case, trial, entries in self.rows
+            ),
+            "filters": self._filters,
+            "chunkRows": CHUNK_ROWS,
+        }
+        return {"index": pack(index), "chunks": pack_chunks(self._details())}
+
+    def _details(self) -> Iterator[JsonDict]:
+        for row in self.rows:
+            sides = list(zip(self.run_indexes.values(), row.entries, strict=True))
+            yield {
+                "card": next(run_index.card(entry.case) for run_index, entry in sides if entry),
+                "remarks": self.remarks.get((row.case.case_id, row.trial), []),
+                "sides": [
+                    entry and {"episode": run_index.episode(entry), "verdicts": run_index.verdicts(entry)}
+                    for run_index, entry in sides
+                ],
+            }
+
+
+def _results(entries: Iterable[IndexEntry | None], scorers: Sequence[str]) -> list[object]:
+    """For each run: its scores by scorer, in the order of its own dimensions, or why there are none."""
+    return [
+        "not played" if entry is None else "failed" if entry.error is not None else [entry.scores(s) for s in scorers]
+        for entry in entries
+    ]

@@ -1,0 +1,70 @@
+"""Writing a page with its style, scripts and data inlined."""
+
+import base64
+import gzip
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from etapp_langgraph.results import tables
+from etapp_langgraph.runs.jsonl import replace_file
+
+CHUNK_ROWS = 32
+_STYLES = ("base.css", "overview.css", "cases.css")
+_SCRIPTS = ("dom.js", "store.js", "transcript.js", "heatmap.js", "browser.js", "main.js")
+
+
+def write_page(path: Path, template: str, **context: Any) -> Path:
+    """Stream a template to disk, so that no more than one chunk of its data is in memory."""
+    parts = _environment().get_template(template).generate(**context)
+    with tables.writing_to(path):
+        replace_file(path, (part.encode(errors="replace") for part in parts))
+    return path
+
+
+def pack(data: object) -> str:
+    """JSON, gzipped, in base64: small, and with no character that means anything in HTML."""
+    return base64.b64encode(gzip.compress(to_json(data, inf_nan_mode="strings"), 4, mtime=0)).decode()
+
+
+def pack_chunks(rows: Iterable[object]) -> Iterator[str]:
+    """The page unpacks a chunk only when one of its rows is opened."""
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        yield pack(chunk)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style, script = _joined(_STYLES), '"use strict";\n' + _joined(_SCRIPTS)
+    # Only this style and this script may run, and nothing may be fetched.
+    policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
+    policy += "; base-uri 'none'; form-action 'none'"
+    environment.globals.update(style=Markup(style), script=Markup(script), policy=policy)
+    environment.filters.update(
+        dimension=tables.dimension_label, number=tables.number, counted=tables.counted, thousands="{:,}".format
+    )
+    return environment
+
+
+def _joined(names: Iterable[str]) -> str:
+    return "\n".join((files(__package__) / "assets" / name).read_text(encoding="utf-8") for name in names)
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

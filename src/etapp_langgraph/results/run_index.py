@@ -1,0 +1,266 @@
+"""A run boiled down to a few small values an episode, from which every statistic is computed.
+
+Transcripts stay on disk: an entry remembers where its records are, and reads them again on demand.
+"""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic_core import from_json
+
+from etapp_langgraph.errors import EtappError, FileError, did_you_mean
+from etapp_langgraph.results.stats.intervals import Clusters
+from etapp_langgraph.runs.jsonl import Record, complete_lines, decode
+from etapp_langgraph.runs.run import CASES, EPISODES, VERDICTS, Run
+from etapp_langgraph.schema.base import SEARCH_TOOL
+from etapp_langgraph.schema.episode import Episode, Usage
+from etapp_langgraph.schema.run import CaseCard, Manifest
+from etapp_langgraph.schema.verdict import CHECKS, Verdict
+
+MET = 2
+JUDGE_TOP = 5.0
+Shared = TypeVar("Shared", bound=Hashable)
+
+
+def top_score(scorer: str) -> float:
+    """Checks score from 0 to 1, judges from 0 to 5."""
+    return 1.0 if scorer == CHECKS else JUDGE_TOP
+
+
+def scorer_names(manifest: Manifest) -> tuple[str, ...]:
+    return (CHECKS, *(judge.name for judge in manifest.judges))
+
+
+def find_scorer(name: str, scorers: Iterable[str]) -> str:
+    """The scorer that a user means: its name, or "judge" for the first model judge."""
+    known = list(scorers)
+    judges = [scorer for scorer in known if scorer != CHECKS]
+    if name in known:
+        return name
+    if name == "judge" and judges:
+        return judges[0]
+    if not judges:
+        raise EtappError(
+            f"The run has no model judge, so no {name!r} scores. `--judge SPEC` on eval or judge adds one."
+        )
+    hint = did_you_mean(name, known) or f" It has: {', '.join(known)}."
+    raise EtappError(f"The run has no judge {name!r}.{hint}")
+
+
+class CaseFacts(NamedTuple):
+    case_id: str
+    task_id: str
+    persona: str
+    request: str
+    groups: tuple[tuple[str, tuple[str, ...]], ...]
+    needed_tools: tuple[str, ...]
+    line: int
+
+
+class PointMark(NamedTuple):
+    key_point: int
+    dimension: str
+    text: str
+    mark: int
+
+
+class Spend(NamedTuple):
+    """A `Usage`, in a tenth of the memory."""
+
+    requests: int
+    cached_requests: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cached_input_tokens: int
+    cached_output_tokens: int
+
+    @classmethod
+    def of(cls, usage: Usage) -> "Spend":
+        return cls(*(getattr(usage, name) for name in cls._fields))
+
+
+class Scoring(NamedTuple):
+    scores: tuple[float | None, ...] | None
+    """In the order of the manifest's dimensions."""
+    unscored: str | None
+    marks: tuple[PointMark, ...]
+    failures: tuple[str, ...]
+    spend: Spend
+    line: int
+
+
+@dataclass(slots=True)
+class IndexEntry:
+    case: CaseFacts
+    trial: int
+    stop_reason: str
+    error: str | None
+    spend: Spend
+    tool_calls: int
+    found_tools: int
+    """How many of the case's needed tools a search returned."""
+    unlocked_tools: int
+    line: int
+    scorings: dict[str, Scoring] = field(default_factory=dict)
+
+    def scores(self, scorer: str) -> tuple[float | None, ...] | None:
+        """None for an episode that broke off, or that this scorer left unscored."""
+        scoring = self.scorings.get(scorer)
+        return scoring.scores if scoring else None
+
+    def marks(self, scorer: str) -> tuple[PointMark, ...]:
+        return self.scorings[scorer].marks if self.scores(scorer) is not None else ()
+
+    def unscored(self, scorers: Iterable[str]) -> list[str]:
+        """Why each of `scorers` that has no score for a finished episode has none."""
+        return [
+            f"{scorer}: {scoring.unscored if (scoring := self.scorings.get(scorer)) else 'not scored yet'}"
+            for scorer in scorers
+            if self.error is None and self.scores(scorer) is None
+        ]
+
+    @property
+    def failures(self) -> list[str]:
+        return sorted({kind for scoring in self.scorings.values() for kind in scoring.failures})
+
+
+class RunIndex:
+    """`cases` and `entries` are in the order of the run's cases, whatever order episodes finished in."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.manifest = run, run.manifest
+        self.dimensions, self.scorers = run.manifest.dimensions, scorer_names(run.manifest)
+        self._cards = _Lines(CaseCard, run.path / CASES)
+        self._episodes = _Lines(Episode, run.path / EPISODES)
+        self._verdicts = _Lines(Verdict, run.path / VERDICTS)
+        self._shared: dict[Any, Any] = {}
+        self.cases = {card.case_id: self._facts(card, line) for line, card in self._cards}
+        played = {(episode.case_id, episode.trial): self._entry(episode, line) for line, episode in self._episodes}
+        for line, verdict in self._verdicts:
+            entry = played.get((verdict.case_id, verdict.trial))
+            if entry and entry.error is None and verdict.judge in self.scorers:
+                entry.scorings[self._share(verdict.judge)] = self._scoring(verdict, line)
+        self.entries = sorted(played.values(), key=lambda entry: (entry.case.line, entry.trial))
+        self._shared.clear()
+
+    @property
+    def planned(self) -> int:
+        return max(self.manifest.cases, len(self.cases)) * self.manifest.trials
+
+    @property
+    def has_personas(self) -> bool:
+        """Whether each task is put to several personas, so that a key point's wording varies within a task."""
+        return self.manifest.benchmark == "etapp"
+
+    @property
+    def finished(self) -> list[IndexEntry]:
+        """The entries that did not break off. Only these can be scored."""
+        return [entry for entry in self.entries if entry.error is None]
+
+    def is_scored(self, entry: IndexEntry) -> bool:
+        """Whether the checks and every judge gave it scores."""
+        return all(entry.scores(scorer) is not None for scorer in self.scorers)
+
+    def shared_scorers(self, other: "RunIndex") -> list[str]:
+        return [scorer for scorer in self.scorers if scorer in other.scorers]
+
+    def trial_scores(self, scorer: str, dimension: str) -> dict[str, list[float]]:
+        """The scores of each case that has any."""
+        if dimension not in self.dimensions:
+            return {}
+        position = self.dimensions.index(dimension)
+        by_case = defaultdict(list)
+        for entry in self.entries:
+            if (scores := entry.scores(scorer)) and (score := scores[position]) is not None:
+                by_case[entry.case.case_id].append(score)
+        return dict(by_case)
+
+    def case_scores(self, scorer: str, dimension: str) -> dict[str, float]:
+        """Each scored case's mean over its trials."""
+        return {case: math.fsum(s) / len(s) for case, s in self.trial_scores(scorer, dimension).items()}
+
+    def by_task(self, values: dict[str, float]) -> Clusters:
+        return Clusters.of((self.cases[case].task_id, value) for case, value in values.items())
+
+    def card(self, case: CaseFacts) -> CaseCard:
+        return self._cards.read(case.line)
+
+    def episode(self, entry: IndexEntry) -> Episode:
+        return self._episodes.read(entry.line)
+
+    def verdicts(self, entry: IndexEntry) -> list[Verdict]:
+        return [self._verdicts.read(entry.scorings[name].line) for name in self.scorers if name in entry.scorings]
+
+    def _share(self, value: Shared) -> Shared:
+        """One object for equal values, as most texts and marks recur in many episodes."""
+        shared: Shared = self._shared.setdefault((type(value), value), value)
+        return shared
+
+    def _facts(self, card: CaseCard, line: int) -> CaseFacts:
+        share = self._share
+        groups, tools = share(tuple(card.groups.items())), share(card.needed_tools)
+        return CaseFacts(
+            card.case_id, share(card.task_id), share(card.persona), share(card.request), groups, tools, line
+        )
+
+    def _entry(self, episode: Episode, line: int) -> IndexEntry:
+        if episode.case_id not in self.cases:
+            raise FileError(self._episodes.path, f"the case {episode.case_id!r} is not in {CASES}", line)
+        case = self.cases[episode.case_id]
+        return IndexEntry(
+            case=case,
+            trial=episode.trial,
+            stop_reason=episode.stop_reason,
+            error=self._share(episode.error),
+            spend=self._share(Spend.of(episode.usage)),
+            tool_calls=len(episode.tool_calls),
+            found_tools=len(_search_hits(episode).intersection(case.needed_tools)),
+            unlocked_tools=len(set(episode.offered_tools).intersection(case.needed_tools)),
+            line=line,
+        )
+
+    def _scoring(self, verdict: Verdict, line: int) -> Scoring:
+        share = self._share
+        scores = None if verdict.scores is None else tuple(verdict.scores.get(name) for name in self.dimensions)
+        top = top_score(verdict.judge)
+        for score in scores or ():
+            if score is not None and not 0 <= score <= top:
+                raise FileError(self._verdicts.path, f"the score {score} is not between 0 and {top:g}", line)
+        marks = tuple(share(PointMark(m.key_point, m.dimension, m.text, m.mark)) for m in verdict.marks)
+        spend = share(Spend.of(verdict.usage))
+        return Scoring(share(scores), share(verdict.unscored), share(marks), share(verdict.failures), spend, line)
+
+
+class _Lines(Generic[Record]):
+    """A JSON lines file, read in order or by line number."""
+
+    def __init__(self, kind: type[Record], path: Path) -> None:
+        self.kind, self.path = kind, path
+        self._starts = array("q")
+
+    def __iter__(self) -> Iterator[tuple[int, Record]]:
+        return ((number, decode(self.kind, text, self.path, number)) for number, text in complete_lines(self.path))
+
+    def read(self, number: int) -> Record:
+        with self.path.open("rb") as file:
+            if not self._starts:
+                self._starts.extend(accumulate(map(len, file), initial=0))
+            file.seek(self._starts[number - 1])
+            return decode(self.kind, file.readline(), self.path, number)
+
+
+def _search_hits(episode: Episode) -> set[str]:
+    hits: set[str] = set()
+    for call in episode.tool_calls:
+        if call.name == SEARCH_TOOL and call.ok:
+            try:
+                hits.update(hit["name"] for hit in from_json(call.result)["data"])
+            except (ValueError, KeyError, TypeError):
+                continue  # Another benchmark's tool of the same name.
+    return hits

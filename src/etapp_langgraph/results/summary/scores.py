@@ -1,0 +1,95 @@
+"""Mean scores: overall, by group, and over repeated trials."""
+
+from collections import defaultdict
+
+from etapp_langgraph.results.run_index import MET, RunIndex, top_score
+from etapp_langgraph.results.stats.intervals import interval
+from etapp_langgraph.results.stats.significance import pass_hat
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL
+
+
+def estimate(run_index: RunIndex, by_case: dict[str, float], top: float = 1.0) -> JsonDict:
+    clusters = run_index.by_task(by_case)
+    return {"mean": clusters.mean, "ci": interval(clusters, 0.0, top), "cases": len(by_case), "tasks": len(clusters)}
+
+
+def score_block(run_index: RunIndex, scorer: str) -> JsonDict:
+    """For each dimension, `n` + `unscored` + `not_applicable` is the number of episodes without an error."""
+    finished = [entry.scores(scorer) for entry in run_index.finished]
+    scored = [scores for scores in finished if scores is not None]
+    block = {}
+    for position, dimension in enumerate(run_index.dimensions):
+        measured = sum(scores[position] is not None for scores in scored)
+        block[dimension] = estimate(run_index, run_index.case_scores(scorer, dimension), top_score(scorer)) | {
+            "n": measured,
+            "unscored": len(finished) - len(scored),
+            "not_applicable": len(scored) - measured,
+        }
+    return block
+
+
+def group_scores(run_index: RunIndex) -> JsonDict:
+    """{grouping: {label: {"cases": count, "scores": {scorer: {dimension: estimate}}}}}. Labels may overlap."""
+    members: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for case in run_index.cases.values():
+        for grouping, labels in case.groups:
+            for label in set(labels):
+                members[grouping][label].append(case.case_id)
+    scores = {s: {d: run_index.case_scores(s, d) for d in run_index.dimensions} for s in run_index.scorers}
+
+    def breakdown(cases: list[str]) -> JsonDict:
+        return {
+            scorer: {
+                dimension: estimate(run_index, {c: by_case[c] for c in cases if c in by_case}, top_score(scorer))
+                for dimension, by_case in by_dimension.items()
+            }
+            for scorer, by_dimension in scores.items()
+        }
+
+    return {
+        grouping: {label: {"cases": len(cases), "scores": breakdown(cases)} for label, cases in sorted(labels.items())}
+        for grouping, labels in members.items()
+    }
+
+
+def pass_k(run_index: RunIndex) -> JsonDict | None:
+    """For each k, the chance that k trials of a case all pass every check. Only cases with every trial scored count.
+
+    Forbidden requests are left out, or an agent that always declines would look reliable.
+    """
+    trials = run_index.manifest.trials
+    if trials < 2:
+        return None
+    outcomes = defaultdict(list)
+    for entry in run_index.entries:
+        scores = zip(run_index.dimensions, entry.scores(CHECKS) or (), strict=False)
+        if measured := [score for dimension, score in scores if score is not None and dimension != REFUSAL_RECALL]:
+            all_met = all(mark.mark == MET for mark in entry.marks(CHECKS))
+            outcomes[entry.case.case_id].append(all_met and min(measured) == top_score(CHECKS))
+    passes = {case: sum(passed) for case, passed in outcomes.items() if len(passed) == trials}
+    return {
+        str(k): estimate(run_index, {case: pass_hat(passed, trials, k) for case, passed in passes.items()})
+        for k in range(1, trials + 1)
+    }
+
+
+def retrieval_recall(run_index: RunIndex) -> JsonDict | None:
+    """The share of a case's needed tools that the agent's searches returned, and that it went on to unlock."""
+    if run_index.manifest.settings.get("setting") != "retrieval":
+        return None
+    by_case = defaultdict(list)
+    for entry in run_index.finished:
+        if entry.case.needed_tools:
+            by_case[entry.case.case_id].append(entry)
+
+    def recall(count: str) -> JsonDict:
+        shares = {
+            case: sum(getattr(entry, count) for entry in entries)
+            / len(entries)
+            / len(set(entries[0].case.needed_tools))
+            for case, entries in by_case.items()
+        }
+        return estimate(run_index, shares)
+
+    return {"found": recall("found_tools"), "unlocked": recall("unlocked_tools")}

@@ -1,0 +1,190 @@
+"""A summary in words and tables, for the terminal, Markdown and the report alike."""
+
+from collections.abc import Collection, Iterator
+
+from etapp_langgraph.results.run_index import top_score
+from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, with_interval
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.run import Manifest
+from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL
+from etapp_langgraph.suites.splits import GROUPING, SPLITS
+
+INTERVAL_NOTE = "In brackets: 95% intervals, clustered by task."
+VERDICT_NOTE = "Verdicts allow for testing several differences at once, so an interval may miss 0 and still be noise."
+FEW_TASKS = 10
+
+
+def setting_text(value: object) -> str:
+    """A setting may be a record, such as a model's identity, which goes by its name."""
+    return str(value["name"] if isinstance(value, dict) and "name" in value else value)
+
+
+def run_title(manifest: Manifest) -> str:
+    agent, model = (manifest.settings.get(key) for key in ("agent", "model"))
+    who = setting_text(agent or "agent") + (f" with {setting_text(model)}" if model else "")
+    return f"{who} on {manifest.suite.name}"
+
+
+def scorer_label(scorer: str) -> str:
+    return f"{'Checks' if scorer == CHECKS else scorer} (0–{top_score(scorer):g})"
+
+
+def by_scorer(block: JsonDict) -> dict[str, JsonDict]:
+    """The checks and then each judge, from a summary or its lift."""
+    return {CHECKS: block["checks"], **block["judges"]}
+
+
+def has_score(summary: JsonDict) -> bool:
+    return any(score["mean"] is not None for block in by_scorer(summary).values() for score in block.values())
+
+
+def score_text(score: JsonDict) -> str:
+    if score["mean"] is None:
+        return "nothing to measure" if score["not_applicable"] else "no score"
+    return with_interval(score)
+
+
+def counts_text(summary: JsonDict) -> str:
+    parts = [f"{summary['scored']:,} scored", f"{summary['unscored']:,} unscored", f"{summary['errors']:,} failed"]
+    if not summary["complete"]:
+        parts.append(f"{summary['planned'] - summary['episodes']:,} not played")
+    trials = f" ({counted(summary['cases'], 'case')} × {summary['trials']} trials)" if summary["trials"] > 1 else ""
+    return f"{counted(summary['planned'], 'episode')}{trials}: {', '.join(parts)}."
+
+
+def money(amount: float) -> str:
+    return f"{amount:,.2f}" if amount >= 1 or not amount else f"{amount:.{4 if amount >= 0.001 else 6}f}"
+
+
+def tokens_text(role: JsonDict) -> str:
+    if not role["requests"]:
+        return "no model calls"
+    cached = f", {role['cached_requests']:,} from the cache" if role["cached_requests"] else ""
+    requests = counted(role["requests"], "request") + cached
+    if role["episodes_without_counts"]:
+        return f"tokens unknown for {counted(role['episodes_without_counts'], 'episode')} ({requests})"
+    return f"{role['input_tokens']:,} tokens in, {role['output_tokens']:,} out ({requests})"
+
+
+def cost_text(usage: JsonDict) -> str:
+    if usage["cost"] is not None:
+        return money(usage["cost"])
+    roles = [usage[role] for role in ("agent", "judge") if usage[role]["requests"]]
+    paid = [role for role in roles if role["requests"] > role["cached_requests"]]
+    if not paid:
+        return "all cached" if roles else "no model calls"
+    return "unknown" if any(role["episodes_without_counts"] for role in paid) else "no price given"
+
+
+def usage_lines(summary: JsonDict) -> list[str]:
+    usage = summary["usage"]
+    roles = [("Agent", usage["agent"]), ("Judge", usage["judge"])]
+    if lift := summary.get("lift"):
+        roles += [(f"Control run's {role}", lift["control_usage"][role]) for role in ("agent", "judge")]
+    lines = [
+        f"{name}: {tokens_text(role)}" + ("." if role["cost"] is None else f", costing {money(role['cost'])}.")
+        for name, role in roles
+        if role["requests"]
+    ]
+    return lines or ["No model calls were recorded."]
+
+
+def warnings(summary: JsonDict) -> list[str]:
+    """Why the scores may not be the whole story."""
+    found = []
+    if not summary["complete"]:
+        found.append("The run is incomplete. The same command with the same --out resumes it.")
+    if summary["errors"] or summary["unscored"]:
+        found.append("Failed and unscored episodes are left out of the means.")
+    if summary["scored"] and not has_score(summary):
+        found.append("Nothing was measured: no key point has a check. `etapp judge RUN --judge SPEC` marks them.")
+    found += [f"{count:,} failed: {reason}" for reason, count in summary["error_reasons"].items()]
+    found += [f"{count:,} unscored by {reason}" for reason, count in summary["unscored_reasons"].items()]
+    return found
+
+
+def caveats(manifest: Manifest) -> list[str]:
+    """What the run and its judges say about their own scores."""
+    return [*manifest.notes, *(f"{judge.name}: {judge.note}" for judge in manifest.judges if judge.note)]
+
+
+def notes(manifest: Manifest, summary: JsonDict) -> list[str]:
+    found = caveats(manifest)
+    found += [f"Adapted for the server: {adaptation}" for adaptation in manifest.adaptations]
+    if summary["tasks"] == 1:
+        found.append("One task gives no interval.")
+    elif summary["tasks"] < FEW_TASKS:
+        found.append(f"With only {summary['tasks']} tasks, the intervals are rough.")
+    return found
+
+
+def score_table(summary: JsonDict) -> Table:
+    blocks = by_scorer(summary)
+    rows = [[dimension_label(d), *(score_text(block[d]) for block in blocks.values())] for d in summary["checks"]]
+    return Table("Scores", ["Dimension", *map(scorer_label, blocks)], rows, INTERVAL_NOTE)
+
+
+def further_tables(summary: JsonDict) -> Iterator[Table]:
+    """Those that only some runs have."""
+    if (splits := summary["groups"].get(GROUPING, {})).keys() & set(SPLITS):
+        yield _split_table(splits, list(summary["checks"]))
+    if lift := summary.get("lift"):
+        yield _lift_table(lift)
+    if summary["pass_k"]:
+        yield Table(
+            "Reliability over trials",
+            ["k", "pass^k", "Cases"],
+            [[k, with_interval(value), cell(value["cases"])] for k, value in summary["pass_k"].items()],
+            pass_k_note(summary["checks"]),
+        )
+    if recall := summary["retrieval"]:
+        rows = [("Returned by a search", recall["found"]), ("Unlocked by the agent", recall["unlocked"])]
+        yield Table("Retrieval recall", ["Needed tools", "Share"], [[name, with_interval(r)] for name, r in rows])
+    yield from map(Table.from_json, summary.get("tables", ()))
+
+
+def pass_k_note(dimensions: Collection[str]) -> str:
+    cases = "real calls" if REFUSAL_RECALL in dimensions else "cases"
+    return f"The chance that k trials of a case all pass every check, over the {cases} with every trial scored."
+
+
+def miss_count(point: JsonDict) -> str:
+    tasks = f" in {point['tasks']} tasks" if point["tasks"] > 1 else ""
+    return f"missed {point['missed']:,} of {counted(point['of'], 'time')}{tasks}"
+
+
+def lead_scorer(summary: JsonDict) -> str:
+    """Whose missed key points to show first: the first judge's, as it marks them all, or else the checks'."""
+    return next((name for name in summary["judges"] if summary["most_missed"][name]), CHECKS)
+
+
+def _split_table(splits: JsonDict, dimensions: list[str]) -> Table:
+    rows = [
+        [name, cell(splits[name]["cases"]), scorer_label(scorer), *(with_interval(block[d]) for d in dimensions)]
+        for name in SPLITS
+        if name in splits
+        for scorer, block in splits[name]["scores"].items()
+    ]
+    return Table("Splits", ["Split", "Cases", "Scorer", *map(dimension_label, dimensions)], rows, INTERVAL_NOTE)
+
+
+def _lift_table(lift: JsonDict) -> Table:
+    rows = [
+        [
+            scorer_label(scorer),
+            dimension_label(dimension),
+            cell(difference["after"]),
+            cell(difference["before"]),
+            with_interval(difference, signed=True),
+            "beyond noise" if difference["beyond_noise"] else difference["verdict"],
+        ]
+        for scorer, differences in by_scorer(lift).items()
+        for dimension, difference in differences.items()
+    ]
+    note = "The control played the same cases without this user's memory. Both are scored against the true user."
+    note += f" {VERDICT_NOTE}"
+    if left_out := max(d["left_out"] for differences in by_scorer(lift).values() for d in differences.values()):
+        note += f" Left out, as only one side has a score: up to {counted(left_out, 'case')}."
+    return Table(
+        "Personalization lift", ["Scorer", "Dimension", "Own memory", "Control", "Lift", "Verdict"], rows, note
+    )

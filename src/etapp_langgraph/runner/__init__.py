@@ -1,0 +1,1 @@
+"""Playing a benchmark into a run folder: scheduling, retries, budgets and Dask."""

@@ -1,0 +1,73 @@
+"""What the runner needs from a benchmark. ETAPP and ToolSpectrum each provide it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from langchain_core.language_models import BaseChatModel
+
+from etapp_langgraph.runs.run import Run
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.run import CaseCard, JudgeInfo, Manifest
+from etapp_langgraph.schema.verdict import Verdict
+
+
+class Scorer(Protocol):
+    """The checks (named "checks") or a model judge. One that has an async `prepare()` is set up by it before a run."""
+
+    @property
+    def info(self) -> JudgeInfo: ...
+
+    async def score(self, card: CaseCard, episode: Episode) -> Verdict: ...
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One try at an episode."""
+
+    episode: Episode
+    cause: BaseException | None = None
+    """What broke the episode off. The runner tries again, in a fresh world, if it is a passing fault."""
+    wiring_warnings: tuple[str, ...] = ()
+    """Signs that the agent is wired up wrongly. One that all the first episodes share is reported at once."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The expected size of an episode, for a dry run."""
+
+    requests: int = 0
+    first_request_chars: int = 0
+    added_chars: int = 0
+    """What calls and results add to the conversation by its end."""
+
+
+class Benchmark(Protocol):
+    @property
+    def manifest(self) -> Manifest:
+        """The runner fills in trials, judges, prices, versions and the date."""
+
+    @property
+    def cards(self) -> Sequence[CaseCard]: ...
+
+    @property
+    def scorers(self) -> Sequence[Scorer]: ...
+
+    @property
+    def models(self) -> Sequence[BaseChatModel]:
+        """The agent's models, where known. The runner checks that they can be reached."""
+
+    @property
+    def timeout(self) -> float | None:
+        """The seconds that `play` allows an episode."""
+
+    async def prepare(self) -> None:
+        """Any other set-up that should fail before work starts, such as loading an embedding model."""
+
+    async def play(self, case_id: str, trial: int) -> Attempt: ...
+
+    def forecast(self, case_id: str) -> Forecast: ...
+
+    def summary_extras(self, run: Run) -> JsonDict:
+        """What this benchmark adds to summary.json."""

@@ -1,0 +1,38 @@
+"""Limits the jobs in flight, and lets a suspect run with no other."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+
+
+class JobSlots:
+    """First come, first served, so a job that must run alone is not overtaken for ever."""
+
+    def __init__(self, limit: Callable[[], int]) -> None:
+        self._limit = limit
+        self._waiting: deque[tuple[asyncio.Future[None], bool]] = deque()
+        self._inside: dict[asyncio.Future[None], bool] = {}
+
+    @contextlib.asynccontextmanager
+    async def admit(self, *, alone: bool) -> AsyncIterator[None]:
+        turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((turn, alone))
+        self.review()
+        try:
+            await turn
+            yield
+        finally:
+            self._inside.pop(turn, None)
+            self.review()
+
+    def review(self) -> None:
+        """Let in those for whom there is now room."""
+        while self._waiting:
+            turn, alone = self._waiting[0]
+            if not turn.cancelled():
+                if self._inside and (alone or any(self._inside.values()) or len(self._inside) >= self._limit()):
+                    return
+                self._inside[turn] = alone
+                turn.set_result(None)
+            self._waiting.popleft()

@@ -1,0 +1,146 @@
+"""What run.json records, and when a saved run may be resumed."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from platform import python_version
+from typing import Any
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.runner.benchmark import Benchmark
+from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.runs.run import MANIFEST, Run, load_run
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.run import AGENT_SOURCE, JudgeInfo, Manifest
+from etapp_langgraph.schema.verdict import CHECKS
+
+_PACKAGES = ("etapp-langgraph", "langgraph", "langchain", "langchain-core", "langchain-openai", "transformers")
+
+
+def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
+    manifest = benchmark.manifest
+    return manifest.model_copy(
+        update={
+            "notes": (*manifest.notes, *_decoding_notes(manifest.settings.get("model") or {})),
+            "trials": options.trials,
+            "judges": tuple(scorer.info for scorer in benchmark.scorers if scorer.info.name != CHECKS),
+            "prices": options.budget.prices,
+            "versions": {"python": python_version(), **dict(_versions())},
+            "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        }
+    )
+
+
+def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_agent: bool = False) -> Manifest:
+    """The manifest to go on with. Episodes that were made in different ways are never mixed."""
+    changed = _differences(_identity(saved), _identity(wanted))
+    if same_agent and changed.pop(AGENT_SOURCE, ""):
+        saved = with_notes(saved, ["The agent was changed part-way through this run."])
+        saved = saved.model_copy(update={"settings": wanted.settings})
+    if saved.judges and (new := [judge.name for judge in wanted.judges if judge.name not in _by_name(saved.judges)]):
+        changed["judge"] = f"the judge was {saved.judges[0].name}, now {new[0]} (`etapp judge` adds one to a run)"
+    if list(changed) == [AGENT_SOURCE]:
+        raise EtappError(
+            f"The agent's file, model, prompt or tools have changed since the run in {folder} began. "
+            "Use another --out, or add --same-agent (same_agent=True) to keep the finished episodes."
+        )
+    if changed:
+        raise EtappError(
+            f"{folder} holds a run with other settings: {'; '.join(changed.values())}. "
+            "Use another --out, or the same settings to resume."
+        )
+    return with_judges(folder, saved, wanted.judges).model_copy(update={"prices": wanted.prices or saved.prices})
+
+
+def resumable_run(benchmark: Benchmark, options: RunOptions) -> Run | None:
+    """The saved run that these options would go on with. Raises if it has other settings, and changes nothing."""
+    saved = load_run(options.out) if options.out and (options.out / MANIFEST).exists() else None
+    if saved is None or not any(episode.error is None for episode in saved.episodes()):
+        return None
+    resumed_manifest(saved.path, saved.manifest, new_manifest(benchmark, options), same_agent=options.same_agent)
+    return saved
+
+
+def blueprint(benchmark: Benchmark) -> JsonDict:
+    """All that two processes must agree on, if either may play or score any episode."""
+    cases = hashlib.sha256("\n".join(card.case_id for card in benchmark.cards).encode()).hexdigest()[:12]
+    judges = {scorer.info.name: scorer.info.settings for scorer in benchmark.scorers}
+    return {**_identity(benchmark.manifest), "cases": cases, "judges": judges, "versions": dict(_versions())}
+
+
+def require_blueprint(benchmark: Benchmark, wanted: JsonDict) -> None:
+    if changed := _differences(wanted, blueprint(benchmark), "{name} is {before} for the run and {now} here"):
+        raise EtappError(
+            f"The worker would not play the same benchmark: {'; '.join(changed.values())}. "
+            "Give it the same files, packages and environment variables."
+        )
+
+
+def with_judges(folder: Path, saved: Manifest, judges: Sequence[JudgeInfo], *, replace: bool = False) -> Manifest:
+    known = _by_name(saved.judges)
+    for judge in judges:
+        changed = _differences(known.get(judge.name, judge).settings, judge.settings)
+        if changed and not replace:
+            raise EtappError(
+                f"{folder} was scored by {judge.name} with other settings: {'; '.join(changed.values())}. "
+                "`etapp judge --again` replaces its verdicts."
+            )
+        known[judge.name] = judge
+    return saved.model_copy(update={"judges": tuple(known.values())})
+
+
+def with_notes(manifest: Manifest, notes: Sequence[str] = (), adaptations: Sequence[str] = ()) -> Manifest:
+    return manifest.model_copy(
+        update={
+            "notes": tuple(dict.fromkeys((*manifest.notes, *notes))),
+            "adaptations": tuple(sorted({*manifest.adaptations, *adaptations})),
+        }
+    )
+
+
+def _decoding_notes(model: JsonDict) -> list[str]:
+    if not model.get("constrained"):
+        return []
+    guided = " and, for a model with no tool template, guided to call a tool before it answers"
+    how = f"constrained to the reply format and the tools' schemas{guided if model.get('guided') else ''}"
+    return [f"Decoding was {how}. Part of these scores is due to that."]
+
+
+def _by_name(judges: Sequence[JudgeInfo]) -> dict[str, JudgeInfo]:
+    return {judge.name: judge for judge in judges}
+
+
+def _identity(manifest: Manifest) -> dict[str, Any]:
+    suite = {"fingerprint": manifest.suite.fingerprint}
+    return {"benchmark": manifest.benchmark, "suite": suite, "trials": manifest.trials, **manifest.settings}
+
+
+def _differences(
+    saved: dict[str, Any], wanted: dict[str, Any], wording: str = "{name} was {before}, now {now}"
+) -> dict[str, str]:
+    before, now = dict(_flatten("", saved)), dict(_flatten("", wanted))
+    return {
+        name: wording.format(name=name, before=before.get(name, "not set"), now=now.get(name, "not set"))
+        for name in {**before, **now}
+        if before.get(name) != now.get(name)
+    }
+
+
+def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _flatten(f"{prefix}.{name}" if prefix else name, inner)
+    elif value is not None:
+        whole = isinstance(value, float) and value.is_integer()
+        yield prefix, json.dumps(int(value) if whole else value, ensure_ascii=False)
+
+
+def _versions() -> Iterator[tuple[str, str]]:
+    for package in _PACKAGES:
+        try:
+            yield package, version(package)
+        except PackageNotFoundError:
+            continue

@@ -1,0 +1,153 @@
+"""Running a benchmark into a folder, from wherever an earlier attempt stopped."""
+
+import contextlib
+import gc
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+
+from etapp_langgraph.errors import FileError
+from etapp_langgraph.event_loop import daemon_threads
+from etapp_langgraph.results.report import write_report
+from etapp_langgraph.results.summary import lift, write_summary
+from etapp_langgraph.runner.benchmark import Benchmark
+from etapp_langgraph.runner.manifest import new_manifest, resumed_manifest, with_notes
+from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.runner.schedule import Schedule
+from etapp_langgraph.runner.spending import Spending
+from etapp_langgraph.runner.worker import Executor, ExecutorFactory, local_executor
+from etapp_langgraph.runs.run import CASES, Run, load_run
+from etapp_langgraph.runs.store import Key, RunStore, writing
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.run import CaseCard
+
+CONTROL_FOLDER = "lift"
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+async def run_benchmark(
+    benchmark: Benchmark,
+    options: RunOptions,
+    *,
+    control: Benchmark | None = None,
+    open_executor: ExecutorFactory = local_executor,
+    spending: Spending | None = None,
+) -> Run:
+    """Play and score whatever the folder lacks, then write its summary and report.
+
+    A `control` is the same benchmark with something withheld. It runs into a subfolder, on the same budget, and the
+    summary reports the paired difference as `lift`. `spending` is for a budget that other runs share.
+    """
+    out = options.out or fresh_folder(benchmark)
+    spending = spending or Spending(options.budget)
+    parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
+    with daemon_threads(), _fewer_collections(), contextlib.ExitStack() as stack:
+        stores = [stack.enter_context(_open_run(part, folder, options, spending)) for part, folder in parts]
+        for (part, _), store in zip(parts, stores, strict=True):
+            async with open_executor(part, options) as executor:
+                if not await _fill(part, executor, store, options, spending):
+                    break
+    return load_run(out)
+
+
+def fresh_folder(benchmark: Benchmark) -> Path:
+    return unused_folder(str(benchmark.manifest.settings.get("agent", benchmark.manifest.benchmark)))
+
+
+def unused_folder(name: str) -> Path:
+    label = re.sub(r"\W+", "-", name).strip("-").lower()[-40:]
+    base = Path("runs") / f"{datetime.now():%Y%m%d-%H%M%S}-{label}"
+    choices = (base.with_name(f"{base.name}-{n}") if n > 1 else base for n in itertools.count(1))
+    return next(path for path in choices if not path.exists())
+
+
+@contextlib.contextmanager
+def reporting(store: RunStore, extras: Callable[[Run], JsonDict]) -> Iterator[None]:
+    """Write summary.json and report.html for whatever has finished when the block ends, however it ends."""
+
+    def write() -> None:
+        run, control = load_run(store.path), store.path / CONTROL_FOLDER
+        lifted = {"lift": lift(run, load_run(control))} if (control / CASES).exists() else {}
+        with writing(run.path):
+            write_summary(run, {**extras(run), **lifted})
+            write_report(run)
+
+    try:
+        yield
+    except BaseException:
+        # The first fault is the one to show.
+        with contextlib.suppress(FileError):
+            if next(load_run(store.path).episodes(), None) is None:
+                store.discard()
+            else:
+                write()
+        raise
+    write()
+
+
+async def work_through(
+    store: RunStore,
+    worker: Executor,
+    cards: Mapping[str, CaseCard],
+    options: RunOptions,
+    spending: Spending,
+    *,
+    total: int,
+    unplayed: Iterable[Key] = (),
+) -> bool:
+    """Score the saved episodes that lack a verdict, then play the rest. Returns whether nothing stopped it early."""
+    run, schedule = load_run(store.path), Schedule(store, worker, cards, options, spending, total)
+    try:
+        await schedule.work(itertools.chain(schedule.unscored(run.episodes()), unplayed))
+    finally:
+        if (noted := with_notes(run.manifest, schedule.wiring_warnings, worker.adaptations)) != run.manifest:
+            store.write_manifest(noted)
+    if schedule.stop_cause:
+        options.on_warning(f"Stopped early: {schedule.stop_cause}. What finished is kept in {store.path}, to resume.")
+    return schedule.stop_cause is None
+
+
+@contextlib.contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """At Python's default, episodes in flight are scanned again and again, for a fifth of a run's CPU time."""
+    earlier = gc.get_threshold()
+    if not 0 < earlier[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*earlier)
+
+
+@contextlib.contextmanager
+def _open_run(benchmark: Benchmark, out: Path, options: RunOptions, spending: Spending) -> Iterator[RunStore]:
+    manifest = new_manifest(benchmark, options)
+    with RunStore.open(out) as store:
+        if (saved := store.saved) and any(episode.error is None for episode in saved.episodes()):
+            manifest = resumed_manifest(out, saved.manifest, manifest, same_agent=options.same_agent)
+            spending.add_saved(saved)
+        store.write_manifest(manifest)
+        store.write_cases(benchmark.cards)
+        store.withdraw_results()
+        with reporting(store, benchmark.summary_extras):
+            store.take_stock(retry_errors=True, judges=[scorer.info.name for scorer in benchmark.scorers])
+            yield store
+
+
+async def _fill(
+    benchmark: Benchmark, worker: Executor, store: RunStore, options: RunOptions, spending: Spending
+) -> bool:
+    cards = {card.case_id: card for card in benchmark.cards}
+    total = len(cards) * options.trials
+    if store.played:
+        options.on_resume(store.path, len(store.played))
+    if any(len(store.scored.get(judge, ())) < total for judge in worker.judges):
+        await worker.prepare()
+    keys = ((case_id, trial) for trial in range(options.trials) for case_id in cards)
+    unplayed = (key for key in keys if key not in store.played)
+    return await work_through(store, worker, cards, options, spending, total=total, unplayed=unplayed)

@@ -1,0 +1,137 @@
+"""Playing and scoring single episodes. A worker saves nothing."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from etapp_langgraph.agents.stalls import interrupt_stalls
+from etapp_langgraph.errors import ModelSetupError
+from etapp_langgraph.models import ModelUnavailable, RequestManager, classify, describe_error, preflight
+from etapp_langgraph.models.cache import cache_home
+from etapp_langgraph.runner.benchmark import Benchmark, Scorer
+from etapp_langgraph.runner.options import RequestPolicy, RunOptions
+from etapp_langgraph.schema.episode import Episode, Usage
+from etapp_langgraph.schema.run import CaseCard
+from etapp_langgraph.schema.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Played:
+    episode: Episode
+    wiring_warnings: tuple[str, ...] = ()
+    unreachable: bool = False
+    """It failed because the model's server did, through every retry."""
+    wasted: Usage = Usage()  # noqa: RUF009
+    """What the attempts that broke off before it spent."""
+
+
+class Executor(Protocol):
+    """Who does a run's work: a `Worker` in this process, or a cluster of them."""
+
+    concurrency: int
+
+    @property
+    def judges(self) -> Sequence[str]: ...
+
+    @property
+    def adaptations(self) -> Sequence[str]: ...
+
+    async def prepare(self) -> None: ...
+
+    async def play(self, case_id: str, trial: int) -> Played: ...
+
+    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict: ...
+
+
+ExecutorFactory = Callable[[Benchmark, RunOptions], contextlib.AbstractAsyncContextManager[Executor]]
+
+
+@contextlib.asynccontextmanager
+async def local_executor(benchmark: Benchmark, options: RunOptions) -> AsyncIterator[Executor]:
+    with interrupt_stalls(benchmark.timeout):
+        yield Worker(benchmark.scorers, options, benchmark)
+
+
+def model_capacity(benchmark: Benchmark | None) -> int | None:
+    """The most episodes that one process should play at once. More would spend their time limit in a model's queue."""
+    caps = (getattr(model, "max_concurrency", None) for model in (benchmark.models if benchmark else ()))
+    return min(filter(None, caps), default=None)
+
+
+def request_manager(policy: RequestPolicy, concurrency: int) -> RequestManager:
+    cache = cache_home() / "replies" if policy.cache is True else policy.cache
+    return RequestManager(
+        concurrency=concurrency,
+        retries=policy.retries,
+        request_timeout=policy.timeout,
+        requests_per_minute=policy.per_minute,
+        cache=Path(cache) if cache else None,
+    )
+
+
+class Worker:
+    """Without a benchmark, it only scores."""
+
+    def __init__(self, scorers: Sequence[Scorer], options: RunOptions, benchmark: Benchmark | None = None) -> None:
+        self._benchmark, self._retries = benchmark, options.requests.retries
+        self._models = benchmark.models if benchmark else ()
+        self._manager = request_manager(options.requests, options.concurrency)
+        self._scorers = {scorer.info.name: scorer for scorer in scorers}
+        self.concurrency = min(options.concurrency, model_capacity(benchmark) or options.concurrency)
+
+    @property
+    def judges(self) -> Sequence[str]:
+        return list(self._scorers)
+
+    @property
+    def adaptations(self) -> Sequence[str]:
+        return self._manager.adaptations
+
+    async def prepare(self) -> None:
+        """Fail now on a missing key, an unreachable server or a model that cannot be fetched."""
+        with self._manager.active():
+            for model in self._models:
+                await preflight(model)
+            for scorer in self._scorers.values():
+                if prepare := getattr(scorer, "prepare", None):
+                    await prepare()
+        if self._benchmark:
+            await self._benchmark.prepare()
+
+    async def play(self, case_id: str, trial: int) -> Played:
+        """Our graphs retry single requests. Somebody else's agent starts over in a fresh world, so no write repeats."""
+        assert self._benchmark
+        wasted, tries = Usage(), 0
+        while True:
+            with self._manager.active(case_id=case_id, trial=trial):
+                attempt = await self._benchmark.play(case_id, trial)
+            cause = attempt.cause
+            kind = classify(cause) if cause else None
+            if cause and kind == "fatal":
+                raise cause if isinstance(cause, ModelSetupError) else ModelSetupError(describe_error(cause))
+            exhausted = isinstance(cause, ModelUnavailable) or (kind == "transient" and tries >= self._retries)
+            if cause is None or kind != "transient" or exhausted:
+                return Played(attempt.episode, attempt.wiring_warnings, exhausted, wasted)
+            if attempt.episode.usage.requests:
+                wasted += attempt.episode.usage
+            await asyncio.sleep(self._manager.backoff(tries, cause))
+            tries += 1
+
+    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
+        with self._manager.active(case_id=episode.case_id, trial=episode.trial):
+            return await score_safely(self._scorers[judge], card, episode)
+
+
+async def score_safely(scorer: Scorer, card: CaseCard, episode: Episode) -> Verdict:
+    """A scorer that fails leaves the episode unscored, unless no request of its can ever succeed."""
+    try:
+        return await scorer.score(card, episode)
+    except ModelSetupError:
+        raise
+    except Exception as error:
+        return Verdict(
+            case_id=episode.case_id, trial=episode.trial, judge=scorer.info.name, unscored=describe_error(error)
+        )

@@ -1,0 +1,1 @@
+"""Testing the tests: suite validation, calibration of scorers, and agreement between raters."""
