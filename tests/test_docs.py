@@ -11,7 +11,12 @@ from tests.support.assistant import verdict_for
 from tests.support.server import ScriptedServer
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [*sorted((ROOT / "docs").glob("*.md")), ROOT / "benchmarks/README.md"]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def snippets(page):
@@ -31,7 +36,7 @@ def any_reply(request):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=name)
 def test_a_pages_python_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
     script = ModuleType("snippets")
     with ScriptedServer(any_reply) as server:
@@ -47,7 +52,7 @@ def test_a_pages_python_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
     assert not failed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
@@ -55,7 +60,7 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_flag_in_a_documented_command_exists(page):
     text = page.read_text(encoding="utf-8").replace("\\\n", " ")
     for line in re.findall(r"(?:^\s*|`|bin/)etapp ([a-z][^`#\n]*)", text, re.M):
@@ -68,4 +73,4 @@ def test_every_flag_in_a_documented_command_exists(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in readme] == []
+    assert [name(page) for page in MANUAL if name(page) not in readme] == []
