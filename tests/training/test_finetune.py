@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from etapp_langgraph import EtappError, Limits, RunWarning, evaluate, load_model
-from etapp_langgraph.training.finetune import FinetuneOptions, Recipe, finetune
+from etapp_langgraph.training.finetune import finetune
+from etapp_langgraph.training.finetune_options import FinetuneOptions, Recipe
 from tests.support.assistant import etapp
 from tests.support.tiny_model import CHATML_WITH_TOOLS, save_tiny_model, tiny_tokenizer
 

@@ -40,12 +40,13 @@ def finetune(
     from shlex import quote
 
     from etapp_langgraph.training import finetune as training
+    from etapp_langgraph.training.finetune_options import FinetuneOptions, Recipe
 
-    recipe = training.Recipe(
+    recipe = Recipe(
         epochs=epochs, max_steps=max_steps, batch_size=batch_size, learning_rate=learning_rate, rank=rank, seed=seed
     )
     with _showing_steps(out) as on_step:
-        options = training.FinetuneOptions(
+        options = FinetuneOptions(
             model=model,
             max_length=max_length,
             skip_long=skip_long,

@@ -1,9 +1,8 @@
 """Training a LoRA adapter on exported conversations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from importlib.util import find_spec
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -14,36 +13,7 @@ from etapp_langgraph.models.local.source import ModelSource, find_source
 from etapp_langgraph.results.tables import counted
 from etapp_langgraph.training import adapter_folder
 from etapp_langgraph.training.dataset import Encoded, encode, fingerprint, read_conversations
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """What decides the weights, apart from the data and the base model."""
-
-    epochs: float = 2.0
-    max_steps: int | None = None
-    batch_size: int = 4
-    learning_rate: float = 5e-4
-    rank: int = 16
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        for name in ("epochs", "max_steps", "batch_size", "learning_rate", "rank"):
-            value = getattr(self, name)
-            if value is not None and not (isfinite(value) and value > 0):
-                raise EtappError(f"--{name.replace('_', '-')} must be above 0, not {value}.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class FinetuneOptions:
-    model: str = "local"
-    max_length: int | None = None
-    skip_long: bool = False
-    device: str = "auto"
-    low_memory: bool = False
-    save_every: int = 10
-    on_note: Callable[[str], None] = lambda note: None
-    on_step: Callable[[int, int, float], None] = lambda step, steps, loss: None
+from etapp_langgraph.training.finetune_options import FinetuneOptions, Recipe
 
 
 def finetune(data: Sequence[Path], out: Path, recipe: Recipe, options: FinetuneOptions) -> TrainingRecord:

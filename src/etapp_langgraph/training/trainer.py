@@ -14,7 +14,7 @@ from trl import SFTConfig, SFTTrainer
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.training.dataset import IGNORED, Encoded
-from etapp_langgraph.training.finetune import FinetuneOptions, Recipe
+from etapp_langgraph.training.finetune_options import FinetuneOptions, Recipe
 
 
 def train(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.schema.values import OPERATIONS, names_in
@@ -17,12 +17,10 @@ from etapp_langgraph.suites.values.fields import (
     to_words,
 )
 from etapp_langgraph.suites.values.matchers import describe_matcher, field_of, row_matches
-
-if TYPE_CHECKING:
-    from etapp_langgraph.suites.values.scope import Scope
+from etapp_langgraph.suites.values.resolver import Resolver
 
 
-def operate(scope: "Scope", operation: Mapping[str, Any]) -> Any:
+def operate(scope: Resolver, operation: Mapping[str, Any]) -> Any:
     name = next(key for key in operation if key in OPERATIONS)
     if name in ("rows", "row"):
         return _query(scope, name, operation)
@@ -37,10 +35,10 @@ def operate(scope: "Scope", operation: Mapping[str, Any]) -> Any:
         raise Unresolved(f"cannot {name} {to_words(operands)}.") from None
 
 
-def _query(scope: "Scope", name: str, query: Mapping[str, Any]) -> Any:
+def _query(scope: Resolver, name: str, query: Mapping[str, Any]) -> Any:
     source, where = query[name], scope.where(query.get("where", {}))
     if isinstance(source, str) and not names_in(source):
-        rows = scope.world.rows(source, where)
+        rows = scope.rows(source, where)
     else:
         rows = as_list(scope.compute(source))
     order = query.get("sort", "")
@@ -76,7 +74,7 @@ def _sorted(rows: list[Any], path: str, *, descending: bool) -> list[Any]:
     return known + [row for row in rows if field_of(row, path) is None]
 
 
-def _lookup(scope: "Scope", lookup: Mapping[str, Any]) -> Any:
+def _lookup(scope: Resolver, lookup: Mapping[str, Any]) -> Any:
     key = to_words(scope.compute(lookup["lookup"]))
     table = {name.casefold(): value for name, value in lookup["in"].items()}
     if key.casefold() in table:

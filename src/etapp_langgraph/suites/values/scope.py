@@ -64,6 +64,9 @@ class Scope:
     def world(self) -> StartingWorld:
         return self._truth.world if self._truth else StartingWorld(self, self._known)
 
+    def rows(self, table: str, where: Mapping[str, JsonDict]) -> list[Any]:
+        return self.world.rows(table, where)
+
     def seen_as(self, other: Persona) -> "Scope":
         """The same case for someone who takes `other`'s profile and preferences for the user's.
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,9 +16,7 @@ from etapp_langgraph.suites.values.fields import Unresolved, as_list, as_moment,
 from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES, HISTORY_TABLES
 from etapp_langgraph.suites.values.matchers import matches, row_matches
 from etapp_langgraph.suites.values.operations import require_fields
-
-if TYPE_CHECKING:
-    from etapp_langgraph.suites.values.scope import Scope
+from etapp_langgraph.suites.values.resolver import Resolver
 
 Where = Mapping[str, JsonDict]
 
@@ -37,7 +35,7 @@ _KNOWN_FROM = {"emails": "timestamp", "health": "timestamp", "workouts": "end_ti
 class StartingWorld:
     """Each table is set up when first read, so one table's set-up can refer to another's rows."""
 
-    def __init__(self, scope: "Scope", cache: JsonDict) -> None:
+    def __init__(self, scope: Resolver, cache: JsonDict) -> None:
         self._scope, self._cache = scope, cache
         self._history, self._catalogues = scope.persona.history, scope.catalogues
 
@@ -124,7 +122,7 @@ class StartingWorld:
         return found
 
 
-def _edited(rows: list[Any], step: SetupStep, scope: "Scope") -> list[Any]:
+def _edited(rows: list[Any], step: SetupStep, scope: Resolver) -> list[Any]:
     where, fields = scope.where(step.where), scope.resolve(step.row)
     require_fields(rows, list(where))
     if step.remove:
