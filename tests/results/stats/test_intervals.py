@@ -19,9 +19,9 @@ def simulate(random, tasks, personas, shape):
     return Clusters(random.binomial(personas, chances).astype(float), np.full(tasks, float(personas)))
 
 
-@pytest.mark.parametrize("degrees", [1, 2, 3, 7, 49, 999, 8000])
-def test_t_critical_matches_scipy(degrees):
-    assert t_critical(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-5)
+@pytest.mark.parametrize(("degrees", "printed"), [(1, 12.706), (2, 4.303), (7, 2.365), (49, 2.010), (1000, 1.962)])
+def test_t_critical_matches_the_printed_table(degrees, printed):
+    assert t_critical(degrees) == pytest.approx(printed, abs=5e-4)
 
 
 def test_with_equal_clusters_the_error_is_that_of_their_means():

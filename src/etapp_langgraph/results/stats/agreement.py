@@ -31,11 +31,6 @@ def weighted_kappa(first: Floats, second: Floats) -> float | None:
 def spearman(first: Floats, second: Floats) -> float | None:
     if len(first) < 2 or not np.ptp(first) or not np.ptp(second):
         return None
-    return float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
+    from scipy.stats import spearmanr  # slow to import, so not at start-up
 
-
-def _ranks(values: Floats) -> Floats:
-    """Ties share their mean rank."""
-    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (np.cumsum(sizes) - (sizes - 1) / 2)[groups]
-    return ranks
+    return float(spearmanr(first, second).statistic)

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,14 +85,11 @@ def jackknife_error(clusters: Clusters) -> float:
     return math.sqrt((len(clusters) - 1) * means.var())
 
 
-@cache
 def t_critical(degrees: int) -> float:
     """The two-sided 95% point of Student's t."""
-    # With t = sqrt(degrees) * tan(angle), the density is proportional to cos(angle) ** (degrees - 1).
-    angles = np.linspace(0, min(math.pi / 2, 12 / math.sqrt(degrees)), 4001)
-    density = np.cos(angles) ** (degrees - 1)
-    area = np.concatenate([[0], np.cumsum(density[1:] + density[:-1])])
-    return math.sqrt(degrees) * math.tan(np.interp((1 - ALPHA) * area[-1], area, angles))
+    from scipy.special import stdtrit  # slow to import, so not at start-up
+
+    return float(stdtrit(degrees, 1 - ALPHA / 2))
 
 
 def seeded_draws(below: int, rows: int, columns: int) -> Iterator[NDArray[np.int32]]:
