@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
-from etapp_langgraph.schema.text import without_accents
+from etapp_langgraph.schema.text import stem, without_accents
 
 _STOP_WORDS = frozenset(
     re.findall(
@@ -53,11 +52,5 @@ def folded(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [_stem(word[:_LONGEST_WORD]) for word in folded(text).split() if word not in _STOP_WORDS]
-
-
-@lru_cache(maxsize=65_536)
-def _stem(word: str) -> str:
-    from snowballstemmer import stemmer  # type: ignore[import-untyped]
-
-    return str(stemmer("english").stemWord(_IRREGULAR.get(word, word)))  # a stemmer cannot be shared by threads
+    words = (_IRREGULAR.get(word, word) for word in folded(text).split() if word not in _STOP_WORDS)
+    return [stem(word[:_LONGEST_WORD]) for word in words]

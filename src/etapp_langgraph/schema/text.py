@@ -3,7 +3,11 @@
 import json
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
+
+# Stemming time grows faster than a word's length, and no English word is longer.
+_LONGEST_WORD = 45
 
 
 def whole_characters(text: str) -> str:
@@ -15,6 +19,16 @@ def without_accents(text: str) -> str:
     if text.isascii():
         return text
     return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """The Snowball stem of a lower-case English word: "calorie" and "calories" share one, "not" and "note" do not."""
+    if len(word) > _LONGEST_WORD:
+        return word
+    from snowballstemmer import stemmer  # type: ignore[import-untyped]
+
+    return str(stemmer("english").stemWord(word))  # a stemmer cannot be shared by threads
 
 
 def compact_json(value: Any, *, default: Callable[[Any], Any] | None = None) -> str:

@@ -1,8 +1,9 @@
 import pytest
 
-from etapp_langgraph.agents.scripts import script_episode
+from etapp_langgraph.agents.scripts import reference_script, script_episode
 from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.suites import as_suite
 from tests.support.checks import script, suite_of, task, verdict_on
 
 VOLUME = "{changed: {table: playback, where: {volume_level: $preferences.music.volume}}}"
@@ -154,3 +155,13 @@ def test_evidence_is_in_plain_words(check, answer, evidence):
 def test_an_unknown_stance_is_refused():
     with pytest.raises(ValueError, match="'affirmed' or 'recommended', not 'sure'"):
         task("{}", "{said: {one_of: [rain], stance: sure}}")
+
+
+@pytest.mark.parametrize(
+    ("answer", "mark"), [("I picked herbs.", 0), ("I picked herbs, not books.", 0), ("Her note asks for herbs.", 2)]
+)
+def test_not_does_not_pass_for_note(answer, mark):
+    suite = as_suite(None)
+    case = suite.case("birthday-present/anselm-boateng")
+    episode = script_episode(suite, case, reference_script(suite, case)).model_copy(update={"answer": answer})
+    assert check_episode(suite, case, episode).marks[2].mark == mark

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
+from etapp_langgraph.schema.text import stem
 
 Kind = Literal["user", "call", "result", "answer"]
 EVERYTHING: tuple[Kind, ...] = ("user", "call", "result", "answer")
@@ -42,7 +43,7 @@ class EpisodeDigest:
         self._request = clip(card.request)
         self._facts = list(dict.fromkeys(_facts(card, episode)))
         self._stems = {fact: _stems(fact.text) for fact in self._facts}
-        self._spread = Counter(stem for stems in self._stems.values() for stem in stems)
+        self._spread = Counter(term for stems in self._stems.values() for term in stems)
         self.is_empty = not any(fact.kind in _IF_NONE for fact in self._facts)
 
     def about(
@@ -72,7 +73,7 @@ class EpisodeDigest:
 
     def _relevance(self, fact: DigestLine, wanted: frozenset[str]) -> float:
         shared = sorted(self._stems[fact] & wanted)
-        return sum(log(1 + len(self._facts) / self._spread[stem]) for stem in shared) / sqrt(len(self._stems[fact]) + 8)
+        return sum(log(1 + len(self._facts) / self._spread[term]) for term in shared) / sqrt(len(self._stems[fact]) + 8)
 
     def _render(self, chosen: list[DigestLine], kinds: Sequence[Kind]) -> str:
         lines = [f"The user asked: {self._request}"] if kinds == EVERYTHING else []
@@ -135,4 +136,4 @@ def _words(value: Any) -> str:
 
 def _stems(text: str) -> frozenset[str]:
     words = re.findall(r"[^\W\d_]{3,}|\d+", _words(text).lower())
-    return frozenset(word.removesuffix("s")[:5] for word in words if not _COMMON.fullmatch(word))
+    return frozenset(stem(word) for word in words if not _COMMON.fullmatch(word))

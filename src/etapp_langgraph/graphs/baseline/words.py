@@ -27,8 +27,7 @@ _FORBIDS = re.compile(r"(?<!\bso I )\b(?:don['’]?t|do not|never|no need|not ye
 
 @lru_cache(maxsize=16_384)
 def stems(text: str) -> frozenset[str]:
-    """Rough stems, so that "lighting" meets "lights"."""
-    return frozenset(term[:-3] if len(term) > 6 and term.endswith("ing") else term for term in terms(text))
+    return frozenset(terms(text))
 
 
 @lru_cache(maxsize=4096)

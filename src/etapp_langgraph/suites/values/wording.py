@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
-from etapp_langgraph.schema.text import without_accents
+from etapp_langgraph.schema.text import stem, without_accents
 from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, is_list, is_range
 from etapp_langgraph.suites.values.stance import unwarned_sentences, without_denials
 
@@ -40,20 +40,6 @@ def _fold(text: str) -> str:
     return re.sub(r"(?<=\d),(?=\d{3}\b)", "", without_accents(text).casefold().translate(_PUNCTUATION))
 
 
-@lru_cache(maxsize=16384)
-def _stem(word: str) -> str:
-    """Enough to make "allergies" meet "allergy" and "hiking" meet "hike", but not "evening" meet "even"."""
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith("s") and not word.endswith("ss") and len(word) > 3 and word != "news":
-        word = word[:-1]
-    for ending in ("ing", "ed"):
-        root = word.removesuffix(ending)
-        if root != word and len(root) > 2 and word != "evening":
-            return root[:-1] if root[-1] == root[-2] and root[-1] not in "lsd" else root
-    return word.removesuffix("e") if len(word) > 3 else word
-
-
 def _words(folded: str) -> list[str]:
     return _WORD.findall(re.sub(r"'s\b", "", folded).replace("'", ""))
 
@@ -62,8 +48,8 @@ def _words(folded: str) -> list[str]:
 def _phrase(fact: str) -> str:
     words = _words(_fold(fact))
     if fact.endswith("*") and words:
-        return " " + " ".join([*(_stem(word) for word in words[:-1] if word not in _FILLERS), words[-1]])
-    return f" {' '.join(_stem(word) for word in words if word not in _FILLERS)} "
+        return " " + " ".join([*(stem(word) for word in words[:-1] if word not in _FILLERS), words[-1]])
+    return f" {' '.join(stem(word) for word in words if word not in _FILLERS)} "
 
 
 class Prose:
@@ -146,7 +132,7 @@ class Prose:
 
     @cached_property
     def _line(self) -> str:
-        return f" {' '.join(map(_stem, self._kept))} "
+        return f" {' '.join(map(stem, self._kept))} "
 
     @cached_property
     def _unstemmed(self) -> str:
