@@ -1,24 +1,18 @@
 """The text of a file, however an editor or a spreadsheet saved it."""
 
-import codecs
+import logging
 import re
 import unicodedata
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError, did_you_mean
 
+logger = logging.getLogger(__name__)
+
 MEGABYTE = 1_000_000
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Western text has accents here and there. Runs of high bytes, or UTF-8 among them, mean another encoding.
-_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{5}|[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\x81-\x83]")
+# Any other encoding is a statistical guess, which a short file can mislead, so the user is told of it.
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 
 
@@ -55,22 +49,20 @@ def _read_bytes(path: Path, max_bytes: int) -> bytes:
 
 
 def _decode(path: Path, data: bytes) -> str:
-    declared = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+    import chardet  # slow to import, and the bundled suite does not need it
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
+    # chardet names no encoding for what it takes for binary, which includes a table whose first column is "BMI".
+    encoding = found["encoding"] or "utf-8"
     try:
-        return data.decode(declared or "utf-8")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-    if not declared and not _NOT_WESTERN.search(data):
-        try:
-            return data.decode("cp1252")
-        except UnicodeDecodeError:
-            pass
-    raise FileError(path, "the text is in an unknown encoding, or in two. Save the file as UTF-8.", line)
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    start = data[:200]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > len(high_bytes) * 0.7:
-            return encoding
-    return None
+        raise FileError(path, "the text is in an unknown encoding, or in two. Save the file as UTF-8.", line) from None
+    if encoding.lower() not in _CERTAIN:
+        words = [word[:40] for word in re.findall(r"[^\s,;]+", text) if not word.isascii()]
+        sample = " ".join(words[:5])
+        logger.warning(
+            "%s is not UTF-8. Read as %s, it has %r. If that is wrong, save as UTF-8.", path, encoding, sample
+        )
+    return text

@@ -1,6 +1,5 @@
 """The clone's files: text, JSON and pickles, each read with errors that name the file and line."""
 
-import codecs
 import hashlib
 import json
 import math
@@ -15,6 +14,8 @@ from pydantic import ValidationError
 from etapp_langgraph.errors import FileError
 
 _LFS_POINTER = b"version https://git-lfs"
+# Only the start of a file is examined, which is enough to tell these apart but not to guess a legacy code page.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16")
 _MAX_DEPTH, _MAX_VALUES = 20, 2_000_000
 
 
@@ -42,12 +43,14 @@ class Clone:
             return file.read(len(_LFS_POINTER)) != _LFS_POINTER
 
     def lines(self, name: str) -> Iterator[str]:
-        """With any line end as a newline."""
+        """The file's lines, one at a time, since the flight table is too large to hold in memory."""
+        import chardet  # slow to import, and the bundled suite does not need it
+
         path = self.root / name
         with reading(path):
             with path.open("rb") as raw:
-                wide = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            with path.open(encoding="utf-16" if wide else "utf-8-sig", errors="surrogateescape") as file:
+                found = chardet.detect(raw.read(4096), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+            with path.open(encoding=found["encoding"] or "utf-8", errors="surrogateescape") as file:
                 for number, line in enumerate(file, 1):
                     if "\0" in line or not (line.isascii() or line.encode(errors="ignore").decode() == line):
                         raise FileError(path, "this is not UTF-8 text. Save the file as UTF-8.", number)
