@@ -21,6 +21,7 @@ NO_KEY = "no-key"
 """What a server that needs no key is sent: the client insists on one."""
 
 _FORMS = "openai:NAME, PROVIDER:NAME (such as anthropic:NAME or ollama:NAME), local or local:HUB_ID_OR_DIR"
+_LOAD_ARGUMENTS = "_etapp_load_arguments"
 _OPENAI_URL = "https://api.openai.com/v1"
 
 
@@ -52,13 +53,22 @@ def load_model(spec: str | BaseChatModel, *, base_url: str | None = None, **opti
         raise ModelSetupError(f"Keys come from the environment, not from {secret!r}. Use the option api_key_env=NAME.")
     try:
         if provider == "local":
-            return _local(name or DEFAULT_MODEL, base_url, options)
-        options = {"temperature": 0, **options}
-        return _openai(name, base_url, options) if provider == "openai" else _other(provider, name, base_url, options)
+            model = _local(name or DEFAULT_MODEL, base_url, options)
+        elif provider == "openai":
+            model = _openai(name, base_url, {"temperature": 0, **options})
+        else:
+            model = _other(provider, name, base_url, {"temperature": 0, **options})
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         field = f"option {problem['loc'][0]}: " if problem["loc"] else ""
         raise ModelSetupError(" ".join(redact(f"{spec}: {field}{problem['msg']}").split())) from None
+    vars(model)[_LOAD_ARGUMENTS] = {"spec": spec, "base_url": base_url, **options}
+    return model
+
+
+def load_arguments(model: BaseChatModel) -> JsonDict | None:
+    """The arguments that `load_model` made this model from, or None if it was made in another way."""
+    return vars(model).get(_LOAD_ARGUMENTS)
 
 
 def _local(source: str, base_url: str | None, options: JsonDict) -> BaseChatModel:
