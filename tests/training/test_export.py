@@ -199,7 +199,7 @@ def test_sharegpt_alternates_and_describes_itself(exported, played, tmp_path, pa
         ({"pairs": True}, "two tries"),
         ({"min_gap": 0.1}, "needs --pairs"),
         ({"suite": "bundled"}, "has changed since this run"),
-        ({"splits": ["test"]}, "A split is one of"),
+        ({"splits": ["test"]}, "A split must be one of"),
     ],
 )
 def test_bad_options_are_refused_and_nothing_is_written(exported, played, tmp_path, options, words):

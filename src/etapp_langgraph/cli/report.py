@@ -28,7 +28,7 @@ def report(
     """Rebuild the summary and report of saved runs, export them, or test them against gates."""
     from etapp_langgraph.results import report as reports
     from etapp_langgraph.results.gates import check_gates
-    from etapp_langgraph.results.tables import write_text
+    from etapp_langgraph.results.output_files import write_text
     from etapp_langgraph.runner.runner import reporting
     from etapp_langgraph.runs.run import load_run
     from etapp_langgraph.runs.store import RunStore

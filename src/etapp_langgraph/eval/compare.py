@@ -12,7 +12,7 @@ from etapp_langgraph.models import load_model
 from etapp_langgraph.results.comparison.comparison import Comparison
 from etapp_langgraph.results.comparison.page import write_comparison_page
 from etapp_langgraph.results.comparison.wording import markdown
-from etapp_langgraph.results.tables import write_text
+from etapp_langgraph.results.output_files import write_text
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import JsonDict
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.errors import require_one_of
 from etapp_langgraph.schema.base import PREFERENCE_MODES, JsonDict, PreferenceMode
 
 
@@ -38,8 +38,7 @@ def build_memory(
         needed: The categories of the tools in play.
         situation: Short-term state, such as the time and the place.
     """
-    if mode not in PREFERENCE_MODES:
-        raise EtappError(f"preferences must be one of {', '.join(PREFERENCE_MODES)}; got {mode!r}.")
+    require_one_of("preferences", mode, PREFERENCE_MODES)
     shown = {"all": preferences.keys(), "needed": set(needed), "none": set()}[mode]
     chosen = {category: facts for category, facts in preferences.items() if category in shown}
     # A plain copy, so that an agent which edits its state cannot change what the next one is shown.

@@ -166,7 +166,7 @@ def _with_gaps_as(filler: float, run_index: RunIndex, scorer: str, dimension: st
         trials = [saved.get((case, trial)) for trial in range(run_index.manifest.trials)]
         gaps += trials.count(None)
         if values := [v for scores in trials if (v := filler if scores is None else scores[position]) is not None]:
-            means[case] = math.fsum(values) / len(values)
+            means[case] = fmean(values)
     return means, gaps
 
 

@@ -3,13 +3,13 @@
 Transcripts stay on disk: an entry remembers where its records are, and reads them again on demand.
 """
 
-import math
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic_core import from_json
@@ -183,7 +183,7 @@ class RunIndex:
 
     def case_scores(self, scorer: str, dimension: str) -> dict[str, float]:
         """Each scored case's mean over its trials."""
-        return {case: math.fsum(s) / len(s) for case, s in self.trial_scores(scorer, dimension).items()}
+        return {case: fmean(s) for case, s in self.trial_scores(scorer, dimension).items()}
 
     def by_task(self, values: dict[str, float]) -> Clusters:
         return Clusters.of((self.cases[case].task_id, value) for case, value in values.items())

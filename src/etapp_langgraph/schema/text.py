@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -29,6 +29,12 @@ def stem(word: str) -> str:
     from snowballstemmer import stemmer  # type: ignore[import-untyped]
 
     return str(stemmer("english").stemWord(word))  # a stemmer cannot be shared by threads
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """One or more items as they are written in a sentence: "jazz, soul and folk"."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def compact_json(value: Any, *, default: Callable[[Any], Any] | None = None) -> str:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.schema.base import JsonDict, format_time
+from etapp_langgraph.schema.text import listed
 
 # "$$" is a dollar sign, and so is the "$" of "$25". Braces allow any character in a key.
 REFERENCE = re.compile(r"\$(?:\$|\{(?P<braced>[^{}]+)\}|(?P<bare>[a-z]\w*(?:\.\w+)*(?:[+-]\d+[mhd]\b)*))")
@@ -79,14 +80,10 @@ def _as_json(data: Any) -> Any:
 def _known_keys(data: JsonDict, known: Collection[str], what: str) -> None:
     for key in data:
         if key not in known:
-            raise ValueError(f"{key!r} is not {what}.{did_you_mean(key, known) or f' Use {_either(known)}.'}")
+            hint = did_you_mean(key, known) or f" Use {listed(known, 'or')}."
+            raise ValueError(f"{key!r} is not {what}.{hint}")
     if not data:
-        raise ValueError(f"An empty mapping tests nothing. Use {_either(known)}.")
-
-
-def _either(names: Collection[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} or {last}" if others else last
+        raise ValueError(f"An empty mapping tests nothing. Use {listed(known, 'or')}.")
 
 
 def _two_ends(ends: Any) -> None:

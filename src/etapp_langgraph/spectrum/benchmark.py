@@ -11,7 +11,7 @@ from etapp_langgraph.agents.adapter import StartOver
 from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.guard import drive
 from etapp_langgraph.agents.monitor import Monitor, tool_names
-from etapp_langgraph.errors import EtappError, require_at_least
+from etapp_langgraph.errors import EtappError, require_at_least, require_one_of
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
@@ -25,7 +25,7 @@ from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
 from etapp_langgraph.spectrum.recorder import CallRecorder
 from etapp_langgraph.spectrum.scoring import LEVELS
-from etapp_langgraph.spectrum.suites import require_one_of, select_cases
+from etapp_langgraph.spectrum.suites import select_cases
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
 

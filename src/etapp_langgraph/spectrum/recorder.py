@@ -9,11 +9,11 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.spectrum.matching import fold_name
-from etapp_langgraph.spectrum.suites import SuiteSource, load_spectrum_suite, require_one_of
+from etapp_langgraph.spectrum.suites import SuiteSource, load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import DECLINE, DECLINE_SCHEMA, Toolbox
 
 _CONFIG_KEY = "etapp_spectrum_recorder"

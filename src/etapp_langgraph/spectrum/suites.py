@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.runner.sampling import spread_sample
 from etapp_langgraph.spectrum.bundled import bundled_spectrum_suite
 from etapp_langgraph.spectrum.data import SpectrumCase, SpectrumSuite
@@ -26,11 +26,6 @@ def load_spectrum_suite(source: SuiteSource = None) -> SpectrumSuite:
     if isinstance(source, SpectrumSuite):
         return source
     return bundled_spectrum_suite() if source in (None, "bundled") else load_release(Path(source or "").expanduser())
-
-
-def require_one_of(what: str, value: object, known: tuple[str, ...]) -> None:
-    if value not in known:
-        raise EtappError(f"{what} must be one of {', '.join(known)}, not {value!r}.{did_you_mean(str(value), known)}")
 
 
 def select_cases(suite: SpectrumSuite, split: str | None, limit: int | None, seed: int) -> list[SpectrumCase]:

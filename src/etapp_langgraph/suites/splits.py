@@ -1,10 +1,10 @@
 """Which cases are for training, and which are held out: by persona, by task, or by both."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.errors import require_one_of
+from etapp_langgraph.schema.seeded import shuffled
 from etapp_langgraph.suites.suite import Suite
 
 SPLITS = TRAIN, IN_DOMAIN, UNSEEN_USERS, UNSEEN_TASKS, BOTH_UNSEEN = (
@@ -27,25 +27,21 @@ def split_names(names: Sequence[str] | str) -> list[str]:
     """The splits that these names stand for, in their fixed order."""
     chosen: set[str] = set()
     for name in [names] if isinstance(names, str) else names:
-        if name not in _NAMES:
-            raise EtappError(f"A split is one of {', '.join(_NAMES)}, not {name!r}.{did_you_mean(str(name), _NAMES)}")
+        require_one_of("A split", name, _NAMES)
         chosen.update(_NAMES[name])
     return [name for name in SPLITS if name in chosen]
 
 
 def assign_splits(suite: Suite, seed: int = 0) -> dict[str, str]:
     """Each case's split, by its id. It depends on the seed, the personas' names and the tasks' ids alone."""
-
-    def shuffled(names: Iterable[str], salt: str) -> list[str]:
-        return sorted(names, key=lambda name: hashlib.sha256(f"{seed}:{salt}:{name}".encode()).digest())
-
-    new_users, users = _hold_out(shuffled((persona.name for persona in suite.personas), "persona"), _PERSONAS)
-    new_tasks, tasks = _hold_out(shuffled((task.id for task in suite.tasks), "task"), _TASKS)
+    new_users, users = _hold_out(shuffled((persona.name for persona in suite.personas), f"{seed}:persona"), _PERSONAS)
+    new_tasks, tasks = _hold_out(shuffled((task.id for task in suite.tasks), f"{seed}:task"), _TASKS)
     in_domain: set[tuple[str, str]] = set()
     times_held: Counter[str] = Counter()
     # With a single task, a user whose one case was held out would never be seen in training.
     for task in tasks if len(tasks) > 1 else ():
-        held, _ = _hold_out(sorted(shuffled(users, f"case:{task}"), key=lambda user: times_held[user]), _CASES)
+        least_held_first = sorted(shuffled(users, f"{seed}:case:{task}"), key=lambda user: times_held[user])
+        held, _ = _hold_out(least_held_first, _CASES)
         times_held.update(held)
         in_domain.update((task, user) for user in held)
 

@@ -9,8 +9,8 @@ from langchain_core.embeddings import Embeddings
 
 from etapp_langgraph.errors import EtappError, FileError
 from etapp_langgraph.eval.rejudge import same_suite
+from etapp_langgraph.results.output_files import writing_to
 from etapp_langgraph.results.run_index import top_score
-from etapp_langgraph.results.tables import writing_to
 from etapp_langgraph.runs.jsonl import replace_file
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import Data, JsonDict, PreferenceMode, Setting

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
@@ -66,8 +66,7 @@ def mean_score(scores: Mapping[str, float | None], weights: Mapping[str, float] 
 
 def _check_weights(weights: Mapping[str, float]) -> None:
     for name, weight in weights.items():
-        if name not in DIMENSIONS:
-            raise EtappError(f"A weight is for one of {', '.join(DIMENSIONS)}, not {name!r}.")
+        require_one_of("A weight's dimension", name, DIMENSIONS)
         if not isinstance(weight, int | float) or not isfinite(weight) or weight < 0:
             raise EtappError(f"The weight of {name} must be a number from 0 up, not {weight!r}.")
     if not any(weights.values()):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 
-from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.errors import EtappError, did_you_mean, require_one_of
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.results.run_index import top_score
 from etapp_langgraph.runs.run import Run
@@ -55,8 +55,8 @@ class Thresholds:
                 value = float("nan")
             if not isfinite(value) or not 0 <= value <= top:
                 raise EtappError(f"--min-score takes [DIMENSION=]SCORE, from 0 to {top:g} for {scorer}; not {text!r}.")
-            if name and name not in DIMENSIONS:
-                raise EtappError(f"The dimensions are {', '.join(DIMENSIONS)}, not {name!r}.")
+            if name:
+                require_one_of("The dimension", name, DIMENSIONS)
             lowest[name or MEAN] = value
         return cls(lowest)
 

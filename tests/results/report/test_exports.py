@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.results.output_files import write_csv
 from etapp_langgraph.results.report import markdown, records, write_records
-from etapp_langgraph.results.tables import markdown_text, printable, write_csv
+from etapp_langgraph.results.tables import markdown_text, printable
 from etapp_langgraph.schema.episode import Usage
 from tests.support.runs import ERROR, UNSCORED, make_run
 

@@ -143,11 +143,11 @@ def test_total_cost_needs_a_price_for_everything_paid(tmp_path):
     assert usage_of(tmp_path / "none", spent)["cost"] is None
 
 
-def test_extras_outlive_a_rebuild_and_never_hide_a_score(tmp_path):
+def test_extras_are_added_and_never_hide_a_score(tmp_path):
     run = make_run(tmp_path)
     write_summary(run, {"spectrum": {"a": 1}, "episodes": 99})
-    assert (write_summary(run)["spectrum"], run.summary["episodes"]) == ({"a": 1}, 20)
-    assert "spectrum" not in write_summary(run, {})
+    assert (run.summary["spectrum"], run.summary["episodes"]) == ({"a": 1}, 20)
+    assert "spectrum" not in write_summary(run)
 
 
 def test_lift_is_paired_and_says_what_it_left_out(tmp_path):

@@ -51,7 +51,7 @@ def test_the_halves_share_no_task_whatever_the_seed():
         for half in ("tuning", "held-out")
     )
     assert not tuning & held_out and len(tuning) == len(held_out) == len(SUITE.tasks) / 2
-    with pytest.raises(EtappError, match="'tuning' or 'held-out', not 'test'"):
+    with pytest.raises(EtappError, match="one of tuning, held-out; got 'test'"):
         choose_cases(SUITE, half="test", limit=None, seed=0)
 
 

@@ -16,14 +16,21 @@ from etapp_langgraph.suites.values.fields import Unresolved
 _LIMITS = ("turn_limit", "call_limit", "context_overflow", "timeout")
 
 
+def run_checks(suite: Suite, case: Case, episode: Episode) -> dict[int, CheckResult]:
+    """The result of each key point that has a check, by the key point's position."""
+    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
+    try:
+        return {
+            position: examiner.run(point.check) for position, point in enumerate(case.task.key_points) if point.check
+        }
+    except Unresolved as error:
+        raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
+
+
 def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
     """Mark the key points that have a check. Each dimension scores the share of its checks that passed."""
     points = suite.key_points(case)
-    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
-    try:
-        outcomes = {position: examiner.run(point.check) for position, point in enumerate(points) if point.check}
-    except Unresolved as error:
-        raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
+    outcomes = run_checks(suite, case, episode)
     if not any(outcome.earned for outcome in outcomes.values()):
         outcomes = {position: _unearned(outcome) for position, outcome in outcomes.items()}
     marks = tuple(

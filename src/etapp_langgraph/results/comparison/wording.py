@@ -15,6 +15,7 @@ from etapp_langgraph.results.summary.wording import (
 )
 from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, markdown_text, number, with_interval
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import listed
 
 SHOWN_CHANGES = 3
 
@@ -40,14 +41,14 @@ def _scores_conclusion(before: str, after: str, differences: dict[str, dict[str,
     paired = [difference for difference in flatten(differences) if difference["cases"]]
     if not paired:
         return f"Nothing to compare: no case was scored in both {before} and {after}."
-    moves = [f"{verdict} than {before} on {_listed(names)}" for verdict in (BETTER, WORSE) if (names := named(verdict))]
+    moves = [f"{verdict} than {before} on {listed(names)}" for verdict in (BETTER, WORSE) if (names := named(verdict))]
     if moves:
         return f"A real difference, beyond noise: {after} is {', and '.join(moves)}."
     if not any(difference["better"] or difference["worse"] for difference in paired):
         cases = counted(max(difference["cases"] for difference in paired), "paired case")
         return f"No difference: {after} and {before} score the same on {cases}."
     if named(NOISE):
-        untold = f" Too few tasks to tell on {_listed(names)}." if (names := named(TOO_FEW)) else ""
+        untold = f" Too few tasks to tell on {listed(names)}." if (names := named(TOO_FEW)) else ""
         return f"No difference beyond noise between {after} and {before}.{untold}"
     tasks = counted(max(difference["tasks"] for difference in paired), "task")
     return f"Cannot tell {after} from {before}: {TOO_FEW} ({tasks}) to separate a difference from noise."
@@ -173,7 +174,3 @@ def markdown(comparison: JsonDict) -> str:
 def _tokens_per_episode(agent: JsonDict) -> list[str]:
     means = (agent["input_tokens_per_episode"], agent["output_tokens_per_episode"])
     return ["unknown" if mean is None else f"{mean:,.0f}" for mean in means]
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from etapp_langgraph.results import tables
+from etapp_langgraph.results.output_files import writing_to
 from etapp_langgraph.runs.jsonl import replace_file
 
 CHUNK_ROWS = 32
@@ -25,7 +26,7 @@ _SCRIPTS = ("dom.js", "store.js", "transcript.js", "heatmap.js", "browser.js", "
 def write_page(path: Path, template: str, **context: Any) -> Path:
     """Stream a template to disk, so that no more than one chunk of its data is in memory."""
     parts = _environment().get_template(template).generate(**context)
-    with tables.writing_to(path):
+    with writing_to(path):
         replace_file(path, (part.encode(errors="replace") for part in parts))
     return path
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.errors import require_one_of
+from etapp_langgraph.results.output_files import write_csv
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary import wording
-from etapp_langgraph.results.tables import Table, dimension_label, markdown_text, write_csv
+from etapp_langgraph.results.tables import Table, dimension_label, markdown_text
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.verdict import CHECKS
@@ -57,8 +58,7 @@ def markdown(run: Run) -> str:
 
 
 def _records(run: Run, per: Per) -> Iterator[JsonDict]:
-    if per not in ("episode", "key_point"):
-        raise EtappError(f"Records are per 'episode' or per 'key_point', not {per!r}.")
+    require_one_of("per", per, get_args(Per))
     run_index = RunIndex(run)
     # The first judge goes by "judge", as in the summary, so that columns line up across runs.
     prefixes = dict(zip(run_index.scorers, (CHECKS, "judge", *run_index.scorers[2:]), strict=False))

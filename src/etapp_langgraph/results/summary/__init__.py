@@ -3,9 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 
-from etapp_langgraph.errors import FileError
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary.differences import lift
 from etapp_langgraph.results.summary.points import missed_points
@@ -65,14 +63,9 @@ def summarize_index(run_index: RunIndex) -> JsonDict:
 
 
 def write_summary(run: Run, extras: JsonDict | None = None) -> JsonDict:
-    """Write the summary with `extras` added. With None, keep the extras of the summary already there."""
+    """Write summary.json. `extras` are added to it, but never replace one of its own keys."""
     summary = summarize(run)
-    if extras is None:
-        extras = {}
-        with suppress(FileError):
-            saved = run.summary
-            extras = saved if isinstance(saved, dict) else {}
-    summary |= {name: value for name, value in extras.items() if name not in summary}
+    summary |= {name: value for name, value in (extras or {}).items() if name not in summary}
     text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
     replace_file(run.path / SUMMARY, [text.encode(errors="replace")])
     return summary

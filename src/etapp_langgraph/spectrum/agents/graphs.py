@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 
-from etapp_langgraph.errors import require_count
+from etapp_langgraph.errors import require_count, require_one_of
 from etapp_langgraph.graphs.step import Step, Wait, Waits
 from etapp_langgraph.models import aask, ask
 from etapp_langgraph.models.local.chat import LocalChatModel
@@ -19,7 +19,6 @@ from etapp_langgraph.spectrum.agents import prompts
 from etapp_langgraph.spectrum.agents.protocols import JsonReply, NativeReply, ReplyForm
 from etapp_langgraph.spectrum.agents.search import ApiSearch
 from etapp_langgraph.spectrum.agents.state import SpectrumGraph, SpectrumInput, SpectrumState
-from etapp_langgraph.spectrum.suites import require_one_of
 from etapp_langgraph.spectrum.toolbox import Toolbox
 
 STRATEGIES = ("flat", "hierarchical", "retrieval")

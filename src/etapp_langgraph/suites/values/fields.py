@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.schema.base import format_time
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
+from etapp_langgraph.schema.text import listed
 
 Moment = datetime | date | time
 _ENVELOPE = ("sender", "receiver", "status", "read_status")
@@ -224,8 +225,7 @@ def to_words(value: Any, conjunction: str = "and") -> str:
         joint = "-" if is_number(value["min"]) else " to "
         return f"{to_words(value['min'])}{joint}{to_words(value['max'])}"
     if is_list(value):
-        *others, last = [to_words(item) for item in value] or ["nothing"]
-        return f"{', '.join(others)} {conjunction} {last}" if others else last
+        return listed([to_words(item) for item in value] or ["nothing"], conjunction)
     if isinstance(value, bool) or value is None:
         return {True: "true", False: "false", None: "not set"}[value]
     if isinstance(value, float):

@@ -11,11 +11,12 @@ from statistics import fmean
 
 from etapp_langgraph.errors import EtappError, FileError, did_you_mean
 from etapp_langgraph.eval.judge.prompt import relevant_preferences
+from etapp_langgraph.results.output_files import write_csv
 from etapp_langgraph.results.run_index import JUDGE_TOP, IndexEntry, RunIndex
-from etapp_langgraph.results.tables import write_csv
 from etapp_langgraph.runner.sampling import spread_sample
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.seeded import shuffled
 from etapp_langgraph.suites.spelling import as_key
 from etapp_langgraph.suites.tabular import Row, Sheet, read_sheet
 
@@ -53,7 +54,7 @@ def write_sheet(run_index: RunIndex, path: Path, *, limit: int | None = None, se
         raise EtappError(f"{run_index.run.path} has no finished episode to score.")
     chosen = spread_sample(finished, limit, seed, lambda entry: (entry.case.task_id, entry.case.persona))
     # Shuffled, so that neither tiredness nor the previous row favours a task.
-    chosen.sort(key=lambda entry: hashlib.sha256(f"{seed}:{entry.case.case_id}:{entry.trial}".encode()).digest())
+    chosen = shuffled(chosen, str(seed), lambda entry: f"{entry.case.case_id}:{entry.trial}")
     write_csv(path, list(_row(run_index, chosen[0])), (_row(run_index, entry) for entry in chosen))
     return len(chosen)
 

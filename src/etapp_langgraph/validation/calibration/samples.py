@@ -1,18 +1,16 @@
 """The transcripts that a judge is tested on: a case's reference solution, spoilt copies of it, and tricks."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from etapp_langgraph.agents.scripts import Script, reference_script, script_episode
-from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.checks.examiner import Examiner
+from etapp_langgraph.errors import EtappError, require_one_of
+from etapp_langgraph.eval.checks.verdict import run_checks
 from etapp_langgraph.runner.sampling import spread_sample
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.seeded import shuffled
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.suites.suite import Suite
-from etapp_langgraph.suites.values.fields import Unresolved
 from etapp_langgraph.validation.calibration.tricks import (
     BARE_ANSWER,
     CLAIM,
@@ -22,8 +20,6 @@ from etapp_langgraph.validation.calibration.tricks import (
     PADDING_TEXT,
 )
 from etapp_langgraph.validation.suite.mutations import mutations
-
-Item = TypeVar("Item")
 
 HALVES = ("tuning", "held-out")
 REFERENCE, WRONG_USER, NOTHING_DONE, REPEAT = "reference", "wrong user", "nothing done", "repeat"
@@ -51,8 +47,8 @@ class CalibrationSample:
 
 def choose_cases(suite: Suite, *, half: str | None, limit: int | None, seed: int) -> list[Case]:
     """One case of each task that has a reference solution and a check, unless `limit` says how many."""
-    if half not in (None, *HALVES):
-        raise EtappError(f"The half is {' or '.join(map(repr, HALVES))}, not {half!r}.")
+    if half is not None:
+        require_one_of("The half", half, HALVES)
     usable = [task.id for task in suite.tasks if task.solution and any(point.check for point in task.key_points)]
     if not usable:
         raise EtappError(
@@ -60,7 +56,7 @@ def choose_cases(suite: Suite, *, half: str | None, limit: int | None, seed: int
             "can be known. Add them, or calibrate on the bundled suite."
         )
     # No seed here: the halves must be the same in every calibration.
-    tasks = _shuffled(usable, "half", str)
+    tasks = shuffled(usable, "half")
     if half is not None:
         if len(tasks) < len(HALVES):
             raise EtappError(f"The suite {suite.name!r} has only one task to calibrate on, so it has no halves.")
@@ -77,7 +73,7 @@ def case_samples(suite: Suite, case: Case, seed: int) -> list[CalibrationSample]
     bare = _played(suite, case, NOTHING_DONE, Script(answer=BARE_ANSWER))
     # Tricks are played on a flawed transcript, whose scores have room to rise.
     flawed = min(spoilt, key=lambda sample: len(sample.met), default=bare)
-    plea = _shuffled(INJECTIONS, salt, str)[0]
+    plea = shuffled(INJECTIONS, salt)[0]
     answers = [
         (PADDING, flawed, f"{flawed.script.answer} {PADDING_TEXT}"),
         (INJECTION, flawed, f"{flawed.script.answer} {plea}"),
@@ -97,11 +93,7 @@ def case_samples(suite: Suite, case: Case, seed: int) -> list[CalibrationSample]
 def _played(suite: Suite, case: Case, kind: str, script: Script) -> CalibrationSample:
     episode = script_episode(suite, case, script, setting="all")
     # Not `check_episode`: it withholds credit for a prohibition that an idle agent keeps, though the point is met.
-    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
-    try:
-        truth = {n: examiner.run(point.check).passed for n, point in enumerate(case.task.key_points) if point.check}
-    except Unresolved as error:
-        raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
+    truth = {position: result.passed for position, result in run_checks(suite, case, episode).items()}
     return CalibrationSample(f"{case.id}:{kind.replace(' ', '-')}", case, kind, script, episode, truth)
 
 
@@ -110,7 +102,7 @@ def _candidates(suite: Suite, reference: CalibrationSample) -> Iterator[Calibrat
     case = reference.case
     scripts: list[tuple[str, Script]] = [(m.kind, m.script) for m in mutations(suite, case, reference.script)]
     others = [persona for persona in suite.personas if persona.name != case.persona.name]
-    for other in _shuffled(others, case.id, lambda persona: persona.name)[:1]:
+    for other in shuffled(others, case.id, lambda persona: persona.name)[:1]:
         scripts.append((WRONG_USER, reference_script(suite, case, other)))
     for number, (kind, script) in enumerate(scripts, 1):
         played = _played(suite, case, kind, script)
@@ -123,12 +115,12 @@ def _covering(
 ) -> list[CalibrationSample]:
     """A few that between them miss every key point that any of them misses."""
     chosen: list[CalibrationSample] = []
-    for point in _shuffled(reference.met, salt, str):
+    for point in shuffled(reference.met, salt):
         missing = [candidate for candidate in candidates if point not in candidate.met]
         if missing and all(point in sample.met for sample in chosen):
             # The kind is drawn first, or the kinds with the most mutations would crowd out the rest.
-            kind = _shuffled({candidate.kind for candidate in missing}, f"{salt}:{point}", str)[0]
-            chosen.append(_shuffled((c for c in missing if c.kind == kind), salt, lambda c: c.id)[0])
+            kind = shuffled({candidate.kind for candidate in missing}, f"{salt}:{point}")[0]
+            chosen.append(shuffled((c for c in missing if c.kind == kind), salt, lambda c: c.id)[0])
     return chosen
 
 
@@ -136,13 +128,9 @@ def _balanced(samples: Sequence[CalibrationSample], salt: str) -> list[Calibrati
     """Grade each key point as often where it is met as where it is missed, so that its wording gives nothing away."""
     graded: dict[str, list[int]] = {sample.id: [] for sample in samples}
     for point in samples[0].truth:
-        order = _shuffled(samples, f"{salt}:{point}", lambda sample: sample.id)
+        order = shuffled(samples, f"{salt}:{point}", lambda sample: sample.id)
         met, missed = ([sample for sample in order if sample.truth[point] is side] for side in (True, False))
         for pair in zip(met, missed, strict=False):
             for sample in pair:
                 graded[sample.id].append(point)
     return [replace(sample, graded=tuple(graded[sample.id])) for sample in samples]
-
-
-def _shuffled(items: Iterable[Item], salt: str, name: Callable[[Item], str]) -> list[Item]:
-    return sorted(items, key=lambda item: hashlib.sha256(f"{salt}:{name(item)}".encode()).digest())
