@@ -194,7 +194,7 @@ def test_sharegpt_alternates_and_describes_itself(exported, played, tmp_path, pa
     ("options", "words"),
     [
         ({"min_scores": ["4"]}, "from 0 to 1 for checks"),
-        ({"min_scores": ["speed=1"]}, "not 'speed'"),
+        ({"min_scores": ["speed=1"]}, "got 'speed'"),
         ({"setting": "all"}, "A run keeps its own"),
         ({"pairs": True}, "two tries"),
         ({"min_gap": 0.1}, "needs --pairs"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from etapp_langgraph.errors import EtappError, did_you_mean
+from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.eval.evaluate import aevaluate, evaluate
 from etapp_langgraph.integrations.marks import describe_mark
 from etapp_langgraph.results.run_index import MET, scorer_names
@@ -62,9 +62,7 @@ class _Bar:
         self._dimensions = [dimensions] if isinstance(dimensions, str) else list(dimensions)
         self._at_least = at_least
         for name in self._dimensions or [""]:
-            if name not in DIMENSIONS:
-                known = ", ".join(DIMENSIONS)
-                raise EtappError(f"The dimensions are {known}, not {name!r}.{did_you_mean(name, DIMENSIONS)}")
+            require_one_of("The dimension", name, DIMENSIONS)
         if not isinstance(at_least, int | float) or not 0 < at_least <= 1:
             raise EtappError(f"at_least is a share of the key points, above 0 and up to 1, not {at_least!r}.")
 

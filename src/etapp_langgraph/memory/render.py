@@ -1,4 +1,4 @@
-"""Memory as prompt text: every key and value, with little of JSON's punctuation."""
+"""Formats memory as prompt text. It keeps every key and value, with less punctuation than JSON."""
 
 import json
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ def _value(value: Any) -> str:
 def _list(items: list[Any] | tuple[Any, ...]) -> str:
     first = items[0]
     if len(items) > 1 and all(_is_group(item) and list(item) == list(first) for item in items):
-        # Records of one shape name their fields once.
+        # Records with the same keys are shown as a table, with the keys written once.
         rows = [first, *(item.values() for item in items)]
         header, *body = (f"({_joined(list(row))})" for row in rows)
         return f"{header} = {', '.join(body)}"
@@ -65,7 +65,7 @@ def _scalar(value: Any) -> str:
     if value is None:
         return "not set"
     text = f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value)
-    # Quoted, a value with line breaks cannot pose as a heading of the prompt.
+    # Quote a value that has line breaks or starts with "#", so that it cannot look like a heading of the prompt.
     return text if text.splitlines() == [text] and not text.startswith("#") else json.dumps(text, ensure_ascii=False)
 
 

@@ -14,7 +14,7 @@ class Memory(TypedDict, total=False):
     profile: JsonDict
     """Who the user is. Always shown."""
     preferences: dict[str, JsonDict]
-    """By category: only those that the agent has been shown."""
+    """The preferences that the agent has been shown, by category."""
     situation: JsonDict
     """Short-term state, such as the time and the place."""
     unlocked: list[str]
@@ -49,7 +49,7 @@ def build_memory(
 
 
 def merge_memory(current: Memory | None, update: Memory | None) -> Memory:
-    """The reducer. Preferences and situation merge by key, and unlocked tools add up.
+    """The LangGraph reducer for `memory`. Preferences and situation merge by key, and unlocked tools accumulate.
 
     An update with a different profile is about someone else, and replaces everything.
     """

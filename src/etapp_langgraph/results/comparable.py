@@ -1,4 +1,4 @@
-"""What keeps two runs' scores from meaning the same thing."""
+"""Finds the differences in set-up that make two runs' scores incomparable."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Pass or fail for CI. An error, an unscored episode or an unplayed case can only count against a run."""
+"""Pass or fail tests of a run's scores, for CI. Failed, unscored and missing episodes always count against it."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -152,7 +152,10 @@ def _regression(
 
 
 def _can_measure(saved: RunIndex, run_index: RunIndex, scorer: str, dimension: str) -> bool:
-    """False only where the scorer saw episodes and found nothing to measure, as with a dimension that has no checks."""
+    """Whether there is a score to compare.
+
+    False only if episodes were scored and none has this dimension, as when no key point in it has a check.
+    """
     scores = [s for side in (saved, run_index) for entry in side.entries if (s := entry.scores(scorer)) is not None]
     return not scores or any(s[saved.dimensions.index(dimension)] is not None for s in scores)
 
@@ -175,6 +178,6 @@ def _gaps(count: int, filler: float, whose: str = "") -> str:
 
 
 def _shown(mean: float, threshold: float) -> str:
-    """With enough digits that a near miss does not read as the threshold itself."""
+    """Format a mean with enough digits that a near miss does not look equal to the threshold."""
     digits = next((d for d in range(3, 10) if round(mean, d) != threshold), 3)
     return f"{mean:.{digits}f}"

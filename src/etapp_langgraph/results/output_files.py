@@ -14,7 +14,10 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def write_csv(path: Path, columns: Sequence[str], records: Iterable[JsonDict]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Excel needs the BOM."""
+    """Write a CSV file with the BOM that Excel needs.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
     with writing_to(path), path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         # Quoting all text keeps "a;=1" in one cell where the list separator is a semicolon.
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
@@ -29,7 +32,7 @@ def write_text(path: Path, text: str) -> None:
 
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
-    """Make the file's folder, keep a run's own records from being overwritten, and name the file in any fault."""
+    """Create the file's folder, refuse to overwrite a run's own files, and turn an OSError into a FileError."""
     if path.name in (MANIFEST, CASES, EPISODES, VERDICTS, SUMMARY) and (path.parent / MANIFEST).exists():
         raise FileError(path, "this file belongs to a run. Choose another name.")
     try:

@@ -1,4 +1,4 @@
-"""A run boiled down to a few small values an episode, from which every statistic is computed.
+"""An in-memory index of a run: the few values per episode from which every statistic is computed.
 
 Transcripts stay on disk: an entry remembers where its records are, and reads them again on demand.
 """
@@ -71,7 +71,7 @@ class PointMark(NamedTuple):
 
 
 class Spend(NamedTuple):
-    """A `Usage`, in a tenth of the memory."""
+    """The fields of `Usage` as a tuple, which takes a tenth of the memory."""
 
     requests: int
     cached_requests: int
@@ -87,7 +87,7 @@ class Spend(NamedTuple):
 
 class Scoring(NamedTuple):
     scores: tuple[float | None, ...] | None
-    """In the order of the manifest's dimensions."""
+    """The scores, in the order of the manifest's dimensions."""
     unscored: str | None
     marks: tuple[PointMark, ...]
     failures: tuple[str, ...]
@@ -110,7 +110,7 @@ class IndexEntry:
     scorings: dict[str, Scoring] = field(default_factory=dict)
 
     def scores(self, scorer: str) -> tuple[float | None, ...] | None:
-        """None for an episode that broke off, or that this scorer left unscored."""
+        """This scorer's scores, or None if the episode failed or was left unscored."""
         scoring = self.scorings.get(scorer)
         return scoring.scores if scoring else None
 
@@ -118,7 +118,7 @@ class IndexEntry:
         return self.scorings[scorer].marks if self.scores(scorer) is not None else ()
 
     def unscored(self, scorers: Iterable[str]) -> list[str]:
-        """Why each of `scorers` that has no score for a finished episode has none."""
+        """For a finished episode, the reason from each of `scorers` that gave it no score."""
         return [
             f"{scorer}: {scoring.unscored if (scoring := self.scorings.get(scorer)) else 'not scored yet'}"
             for scorer in scorers
@@ -131,7 +131,7 @@ class IndexEntry:
 
 
 class RunIndex:
-    """`cases` and `entries` are in the order of the run's cases, whatever order episodes finished in."""
+    """The index of one run. `cases` and `entries` follow the run's case order, not the order of finishing."""
 
     def __init__(self, run: Run) -> None:
         self.run, self.manifest = run, run.manifest
@@ -160,7 +160,7 @@ class RunIndex:
 
     @property
     def finished(self) -> list[IndexEntry]:
-        """The entries that did not break off. Only these can be scored."""
+        """The entries of episodes that ended without an error. Only these can be scored."""
         return [entry for entry in self.entries if entry.error is None]
 
     def is_scored(self, entry: IndexEntry) -> bool:
@@ -198,7 +198,7 @@ class RunIndex:
         return [self._verdicts.read(entry.scorings[name].line) for name in self.scorers if name in entry.scorings]
 
     def _share(self, value: Shared) -> Shared:
-        """One object for equal values, as most texts and marks recur in many episodes."""
+        """Intern a value to save memory, since most texts and marks recur in many episodes."""
         shared: Shared = self._shared.setdefault((type(value), value), value)
         return shared
 

@@ -1,4 +1,4 @@
-"""Tables as data, so that the terminal, Markdown, CSV and the pages all show the same figures."""
+"""Formats tables and numbers, so that the terminal, Markdown and the HTML pages all show the same figures."""
 
 import re
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def cell(value: object) -> str:
 
 
 def with_interval(estimate: JsonDict, *, signed: bool = False) -> str:
-    """Such as "0.52 [0.47, 0.58]"."""
+    """Format a mean with its interval, such as "0.52 [0.47, 0.58]"."""
     if estimate["mean"] is None:
         return cell(None)
     mean, *ends = (number(value, signed=signed) for value in (estimate["mean"], *(estimate["ci"] or ())))
@@ -53,16 +53,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def dimension_label(dimension: str) -> str:
-    """ToolSpectrum's short dimensions are abbreviations."""
+    """A dimension's name for display. Short names are ToolSpectrum's abbreviations, and go in capitals."""
     return dimension.upper() if len(dimension) <= 3 else dimension.replace("_", " ").capitalize()
 
 
 def printable(text: str) -> str:
-    """Without the characters that move a terminal's cursor or reorder what is shown."""
+    """Replace the control characters that could move a terminal's cursor or reorder the text."""
     return _CONTROL.sub("\ufffd", text)
 
 
 def markdown_text(text: str) -> str:
-    """One line that renders as itself: no markup, link or mention."""
+    """Escape text as one line of Markdown, so that it forms no markup, link or mention."""
     escaped = _MARKUP.sub(lambda found: "\\" + found[0], printable(" ".join(text.split())))
     return _LINKIFIED.sub("&#8203;", escaped)

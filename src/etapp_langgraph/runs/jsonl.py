@@ -1,4 +1,4 @@
-"""Files that are safe against a crash at any moment: append-only JSON lines, and whole files replaced at once."""
+"""Crash-safe files: append-only JSON lines, and whole files that are replaced atomically."""
 
 import json
 import os
@@ -52,7 +52,7 @@ def read_records(kind: type[Record], path: Path) -> Iterator[Record]:
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """Readers see the old file or the new one, never a part."""
+    """Write a file atomically, so that readers see either the old content or all of the new."""
     draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as file:
@@ -65,7 +65,7 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 class Appender:
-    """Appends whole records. Opening it mends a torn last line."""
+    """Appends records to a JSON lines file. On opening, it repairs a last line that a crash left incomplete."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("a+b", buffering=0)
@@ -89,7 +89,7 @@ class Appender:
             while written < len(data):
                 written += self._file.write(data[written:])
         except OSError:
-            # On a full disk, leave no half line for a later record to be glued to.
+            # On a full disk, remove the partial line, so that the next record does not continue it.
             self._file.truncate(self._size)
             raise
         self._size += written

@@ -44,7 +44,7 @@ class Run:
 
     @cached_property
     def cases(self) -> dict[str, CaseCard]:
-        """Every case that the run set out to play, by id."""
+        """Every case that the run planned, by id, whether or not it has an episode yet."""
         return {card.case_id: card for card in read_records(CaseCard, self.path / CASES)}
 
     def episodes(self) -> Iterator[Episode]:

@@ -1,4 +1,4 @@
-"""Writing a run folder, and taking up one that was left unfinished."""
+"""Writes a run folder, and resumes one that was left unfinished."""
 
 import contextlib
 import json
@@ -23,7 +23,7 @@ _LOCK = ".lock"
 
 
 class RunStore:
-    """The only writer of one run folder."""
+    """Writes one run folder, under a lock that keeps other processes out."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -76,7 +76,11 @@ class RunStore:
             replace_file(self.path / CASES, map(encode, cards))
 
     def take_stock(self, *, retry_errors: bool, judges: Collection[str], afresh: Collection[str] = ()) -> None:
-        """Note what is finished, and drop what is to be tried again: errors, and these judges' failures."""
+        """Record which episodes and verdicts are done, and delete those to be retried.
+
+        These are failed episodes if `retry_errors` is set, the unscored verdicts of `judges`, and every verdict of the
+        judges in `afresh`.
+        """
 
         def keep_episode(episode: Episode) -> bool:
             key = (episode.case_id, episode.trial)
@@ -95,8 +99,8 @@ class RunStore:
             return True
 
         with writing(self.path):
-            self._sift(EPISODES, Episode, keep_episode)
-            self._sift(VERDICTS, Verdict, keep_verdict)
+            self._filter_file(EPISODES, Episode, keep_episode)
+            self._filter_file(VERDICTS, Verdict, keep_verdict)
             self._appenders = {name: Appender(self.path / name) for name in (EPISODES, VERDICTS)}
 
     def withdraw_results(self) -> None:
@@ -108,7 +112,7 @@ class RunStore:
         with writing(self.path):
             self._appenders[EPISODES if isinstance(record, Episode) else VERDICTS].append(record)
 
-    def _sift(self, name: str, kind: type[Saved], keep: Callable[[Saved], bool]) -> None:
+    def _filter_file(self, name: str, kind: type[Saved], keep: Callable[[Saved], bool]) -> None:
         path = self.path / name
         dropped = {number for number, line in complete_lines(path) if not keep(decode(kind, line, path, number))}
         if dropped:

@@ -1,4 +1,4 @@
-"""The simulated world in which an agent acts, and the tools that reach it."""
+"""The simulated world in which an agent acts, and the tools that read and change it."""
 
 from etapp_langgraph.sandbox.api import Api, sandbox_tool
 from etapp_langgraph.sandbox.apps import BUILTIN_APIS

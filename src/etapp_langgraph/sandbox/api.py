@@ -111,7 +111,10 @@ class Api:
 
     @cached_property
     def _paged(self) -> bool:
-        """A read that returns a list takes an offset. A write does not, since paging would repeat it."""
+        """Whether the tool takes an `offset`.
+
+        A read that returns a list does, but a write never does, since asking for the next page would repeat the write.
+        """
         returned = self._annotations.get("return")
         if get_origin(returned) is Noted:
             returned = get_args(returned)[0]

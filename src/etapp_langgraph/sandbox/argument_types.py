@@ -13,7 +13,7 @@ from etapp_langgraph.sandbox.world import World
 
 
 def synonyms(meanings: Mapping[str, Any]) -> Reads:
-    """Other words for a parameter's values, in lower case."""
+    """An annotation that accepts other words for a parameter's values. The keys must be in lower case."""
     return Reads(lambda value, _: meanings.get(folded(str(value)), value) if isinstance(value, str | bool) else value)
 
 

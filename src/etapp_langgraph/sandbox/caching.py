@@ -20,6 +20,9 @@ class _ByIdentity(Generic[Rows]):
 
 
 def once_per_catalogue(build: Callable[[Rows], Derived]) -> Callable[[Rows], Derived]:
-    """Keyed by identity: rows cannot be hashed, and a case that changes only the weather keeps the same rows."""
+    """Cache a function of a catalogue's rows.
+
+    The key is the identity of the rows, since they cannot be hashed and are shared between cases.
+    """
     cached = lru_cache(maxsize=8)(lambda key: build(key.rows))
     return lambda rows: cached(_ByIdentity(rows))

@@ -1,4 +1,4 @@
-"""Turns what a model sent into the JSON value that a schema asks for, where the meaning is plain."""
+"""Converts an argument that a model sent to the type that its schema asks for, if the meaning is unambiguous."""
 
 import ast
 import json
@@ -29,11 +29,11 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "
 
 
 class NotPlain(ValueError):
-    """A value that cannot be used, for a reason that the parameter's schema does not tell."""
+    """A value is rejected for a reason that the parameter's schema does not show. The message gives the reason."""
 
 
 def coerce(value: Any, schema: JsonDict, now: datetime | None = None) -> Any:
-    """Raises ValueError for a value of another type. Bounds are left to pydantic."""
+    """Convert a value to the schema's type, or raise ValueError. Pydantic checks the bounds later."""
     if "anyOf" in schema:
         return _first_fit(value, schema["anyOf"], now)
     if "enum" in schema:
@@ -97,7 +97,7 @@ def read_quantity(value: Any) -> tuple[int | float, str]:
 
 
 def read_literal(text: str) -> Any:
-    """A list or an object that was sent as JSON text, or in Python's spelling of it."""
+    """Parse a list or an object that was sent as JSON text or as a Python literal."""
     try:
         return checked(json.loads(text))
     except (json.JSONDecodeError, RecursionError):
@@ -109,7 +109,7 @@ def read_literal(text: str) -> Any:
 
 
 def means_nothing(value: Any, schema: JsonDict) -> bool:
-    """Whether this is a model's way to leave an optional value out. For free text, only null is."""
+    """Whether a value such as "none" or "" means that an optional argument is unset. For free text only null does."""
     if not isinstance(value, str):
         return value is None
     if schema.get("type") == "string" and "format" not in schema and "enum" not in schema:
@@ -154,7 +154,7 @@ def _member(value: Any, members: list[Any]) -> Any:
 
 
 def _bare(value: Any) -> str:
-    """Without letter case and the marks between words."""
+    """Normalize an enum value for comparison, by dropping letter case and word separators."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return re.sub(r"[\s_-](?!\d)", "", str(value).strip().casefold())  # before a digit, a mark may be a sign
@@ -187,7 +187,7 @@ def _object(value: Any, schema: JsonDict, now: datetime | None) -> JsonDict:
 
 
 def _first_fit(value: Any, options: Iterable[JsonDict], now: datetime | None) -> Any:
-    """The reading that leaves the value as it is, or else the first that works."""
+    """Convert a value for an `anyOf` schema. Prefer an option that leaves it unchanged, or else the first that fits."""
     readings = []
     for option in options:
         try:

@@ -76,7 +76,7 @@ def _metadata(annotation: Any) -> list[Any]:
 
 
 def _simplified(schema: JsonDict, definitions: JsonDict, inside: tuple[str, ...]) -> JsonDict:
-    """With references resolved, and without titles and null branches."""
+    """The schema with its references inlined, and without titles and null branches."""
     node = {key: value for key, value in schema.items() if key not in ("title", "$defs")}
     if node.get("default", True) is None:
         del node["default"]
@@ -142,7 +142,7 @@ def _in_words(schema: JsonDict) -> str:
 
 
 def _reason(error: ValueError) -> str:
-    """What `accepts` does not already say."""
+    """The cause of a rejection, or "" if the description of the accepted values already explains it."""
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         if first["type"].startswith(("greater", "less", "string_too_short")) and not first["loc"]:

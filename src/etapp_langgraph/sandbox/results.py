@@ -1,4 +1,4 @@
-"""The JSON text that a call returns, always valid and within the size limit."""
+"""Builds the JSON text that a tool call returns, which is always valid and within the size limit."""
 
 import json
 import math
@@ -40,7 +40,7 @@ class Verbatim:
 
 
 def success(returned: Any, limit: int, offset: int | None) -> str:
-    """`offset` is where a list starts, or None for a tool that takes no offset."""
+    """The result of a successful call. `offset` is where a list starts, or None for a tool without paging."""
     data, note = (returned.data, returned.note) if isinstance(returned, Noted) else (returned, "")
     if isinstance(data, Sequence) and not isinstance(data, str):
         return _page(data, note, limit, offset)
@@ -55,7 +55,7 @@ def error(message: str, limit: int) -> str:
 
 
 def plain(value: Any, *, keep_empty: bool = False) -> Any:
-    """As JSON data, without the fields that are null or empty."""
+    """Convert a value to JSON data. Null and empty fields are dropped, unless `keep_empty` is set."""
     kind = type(value)
     if kind is str:
         return whole_characters(value)
@@ -85,7 +85,7 @@ def plain(value: Any, *, keep_empty: bool = False) -> Any:
 
 
 def loggable(value: Any, depth: int = 0) -> Any:
-    """Anything that an agent sent, as JSON data of a bounded size."""
+    """Convert anything that an agent sent to JSON data of bounded size, for the log."""
     if isinstance(value, str):
         return whole_characters(_shortened(value, 2000))
     if isinstance(value, float) and not math.isfinite(value):
@@ -103,7 +103,7 @@ def loggable(value: Any, depth: int = 0) -> Any:
 
 
 def shown(value: Any) -> str:
-    """A value as an error message quotes it."""
+    """A value as short JSON text, for quoting in an error message."""
     return _shortened(_encode(loggable(value)), 80)
 
 

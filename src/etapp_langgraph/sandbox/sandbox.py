@@ -1,4 +1,4 @@
-"""The one door to the world: every call is validated, run and logged here."""
+"""The sandbox, which validates, runs and logs every tool call of an episode."""
 
 import logging
 import threading

@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 40
 # A hit that scores below this share of the best one matched only a common word.
 _WEAKEST_HIT = 0.25
-# Half the usual: a text here is long because it has many tags, not because it rambles.
+# Half of BM25's usual length penalty, since a long text here only has more tags.
 _LENGTH_PENALTY = 0.375
 
 

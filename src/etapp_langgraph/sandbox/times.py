@@ -1,4 +1,4 @@
-"""Reads dates and times as models write them. Each function raises ValueError where the meaning is not plain."""
+"""Parses dates and times as models write them. Each function raises ValueError for ambiguous text."""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -20,12 +20,15 @@ _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?)?z?"
 )
-# The world has one local clock, so a zone is only habit and the wall time is meant. "08:00-09:00" is a span, though.
+# The world has no time zones, so an offset is dropped. The pattern must not match a span such as "08:00-09:00".
 _ZONE = re.compile(r"(\dt[\d:.]{4,20}|:\d\d:[\d.]{2,12})[+-]\d\d:?\d\d$")
 
 
 def read_timestamp(text: str, now: datetime | None = None) -> datetime:
-    """A date alone is its midnight. Given `now`, a time alone is today's, and "tomorrow 7:30" can be read."""
+    """Parse a date and time.
+
+    A date alone means midnight. With `now`, a time alone means today, and words such as "tomorrow" are understood.
+    """
     text = _ZONE.sub(r"\1", " ".join(text.lower().split()))
     if text == "now" and now:
         return now
@@ -46,7 +49,7 @@ def read_timestamp(text: str, now: datetime | None = None) -> datetime:
 
 
 def read_date(text: str, now: datetime | None = None) -> date:
-    """The day that a date or a whole timestamp names. A time alone names none."""
+    """Parse the day from a date or a timestamp. A time alone is an error."""
     text = " ".join(text.lower().split())
     moment = read_timestamp(text, now)
     day = moment.date() if text == "now" else _split_date(text, now)[0]

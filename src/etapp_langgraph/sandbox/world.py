@@ -1,4 +1,4 @@
-"""All that a tool can see and change in one episode."""
+"""The data that tools can read and change in one episode."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -17,7 +17,7 @@ READ_ONLY_TABLES = ("favorites", "health", "health_summaries", "workouts")
 
 
 class World:
-    """One person's apps at one moment. It holds back what has not happened by `now`, so no tool can show it.
+    """One persona's app data at one moment. Rows dated after `now` are hidden, so that no tool can show them.
 
     Attributes:
         persona: Whose world it is. Its `history` is the whole record, the future included: read the tables.
@@ -73,7 +73,7 @@ class World:
 
     @property
     def health_summaries(self) -> list[HealthSummary]:
-        """The days that have ended."""
+        """The daily summaries of the days that have ended."""
         return [day for day in self.persona.history.health_summaries if day.date < self.now.date()]
 
     @property
@@ -87,7 +87,7 @@ class World:
         return [as_json(row) for row in rows]
 
     def pending(self) -> list[Change]:
-        """What the running call has written."""
+        """The changes that the running call has made and that are not yet committed."""
         return [change for name, table in self._opened() for change in difference(name, table.saved, table.draft)]
 
     def changes(self) -> list[Change]:

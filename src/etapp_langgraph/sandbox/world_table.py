@@ -27,7 +27,7 @@ class Version(NamedTuple):
 
 
 class WorldTable(Generic[Row]):
-    """Iterate over it to read. Rows are read-only: change them with `add`, `update` and `remove`."""
+    """A table that tools can change. Iterate to read its rows, and use `add`, `update` and `remove` to change them."""
 
     def __init__(self, start: Version) -> None:
         self.start = self.saved = self.draft = start
@@ -88,7 +88,7 @@ def as_json(row: Any) -> JsonDict:
 
 
 def _read_only(row: Any) -> Any:
-    # Starting rows belong to the persona, whom other episodes share, so not even a nested list may be reachable.
+    # Episodes share the persona's starting rows, so return a deep copy that a tool cannot use to change them.
     return row if isinstance(row, BaseModel) else MappingProxyType(deepcopy(row))
 
 

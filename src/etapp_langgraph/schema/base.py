@@ -1,4 +1,4 @@
-"""The base model and the small vocabularies of the method."""
+"""The base class of the data models, and the names of the dimensions, settings and preference categories."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
@@ -40,6 +40,9 @@ Timestamp = Annotated[datetime, PlainSerializer(format_time, when_used="json")]
 
 
 class Data(BaseModel):
-    """Immutable, so that episodes can share rows, and strict about keys, so that a typo is caught."""
+    """The base of the data models.
+
+    They are immutable so that episodes can share rows, and they reject unknown keys so that typos are caught.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

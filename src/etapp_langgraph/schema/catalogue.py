@@ -1,4 +1,4 @@
-"""The rows that all people share. Prices are US dollars; a field that a source lacks is None or empty."""
+"""The catalogues that all personas share. Prices are in US dollars, and a missing field is None or empty."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Product(Data):
     price: float | None
     category: str = ""
     kind: str = ""
-    """What the thing is, shared by its rivals: "headphones", "granola"."""
+    """The type of product, which competing products share: "headphones", "granola"."""
     brand: str = ""
     tier: Literal["budget", "mid", "premium"] | None = None
     rating: float | None = None
@@ -34,7 +34,7 @@ class Restaurant(Data):
     rating: float | None = None
     diets: tuple[str, ...] = ()
     allergens: tuple[str, ...] = ()
-    """What the kitchen cannot keep out of its dishes."""
+    """Allergens that any dish here may contain."""
     features: tuple[str, ...] = ()
     hours: str = ""
 
@@ -72,7 +72,7 @@ class Flight(Data):
     destination_city: str
     departure_time: Timestamp
     arrival_time: Timestamp
-    """On the destination's clock."""
+    """In the destination's local time."""
     price: float | None
     airline: str = ""
     cabin: str = ""
@@ -131,7 +131,7 @@ class DayWeather(Data):
 
 @dataclass(frozen=True, eq=False)
 class Catalogues:
-    """The shared world. Mappings and lookups take a city in its canonical spelling."""
+    """All the catalogues of a suite. Mappings and lookups take a city in its canonical spelling."""
 
     products: Sequence[Product]
     restaurants: Mapping[str, Sequence[Restaurant]]

@@ -1,4 +1,4 @@
-"""Executable key points, as data. docs/checks.md describes the language."""
+"""The data model of checks, which score key points without a judge. docs/checks.md describes the language."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -20,7 +20,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isin
 
 
 class Written(Data):
-    """Data that people write. It is dumped as it was written: under its keywords, without the keys left out."""
+    """The base of models that users write in suite files. They serialize under their aliases and omit unset keys."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
@@ -48,7 +48,7 @@ class Changed(Written):
     kind: Literal["added", "updated", "removed"] | None = None
     where: dict[str, Matcher] = {}
     at_most: int | None = Field(None, ge=1)
-    """A limit on all changes of this table and kind, matching or not, so that trying everything fails."""
+    """The most changes of this table and kind, matching or not. It stops an agent from passing by trying everything."""
 
     @model_validator(mode="before")
     @classmethod
@@ -67,7 +67,7 @@ class Check(Written):
     any: tuple["Check", ...] | None = Field(None, min_length=1)
     not_: "Check | None" = Field(None, alias="not")
     if_: Condition = Field(None, alias="if")
-    """About the case, never the episode: it picks which of `then` and `else` applies to this persona."""
+    """A condition on the case, not on the episode. It picks whether `then` or `else` applies to this persona."""
     then: "Check | None" = None
     else_: "Check | None" = Field(None, alias="else")
 

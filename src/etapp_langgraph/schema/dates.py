@@ -1,4 +1,4 @@
-"""The calendar's names in English. Those of `strftime` and `calendar` follow the process's locale."""
+"""English weekday and month names. Those of `strftime` and `calendar` would change with the locale."""
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (

@@ -1,4 +1,4 @@
-"""What happened when an agent met a case."""
+"""The record of one episode: one attempt by an agent at one case."""
 
 from typing import Literal
 
@@ -32,7 +32,7 @@ class Change(Data):
 class ToolCall(Data):
     name: str
     args: JsonDict
-    """As validated; as sent, where validation failed."""
+    """The validated arguments, or the arguments as sent if validation failed."""
     ok: bool
     result: str
     """The JSON text that the agent received."""
@@ -43,7 +43,7 @@ class ToolCall(Data):
 
 
 class Usage(Data):
-    """Tokens are None (unknown) if any reply came without a count."""
+    """Counts of model requests and tokens. A token count is None (unknown) if any reply came without one."""
 
     requests: int = 0
     cached_requests: int = 0
@@ -76,11 +76,11 @@ class Episode(Data):
     """E-ReAct's own key points, which no judge sees."""
     tool_calls: tuple[ToolCall, ...] = ()
     changes: tuple[Change, ...] = ()
-    """The net effect on the world: a row added and then removed is absent."""
+    """The net changes to the world's tables. A row that was added and then removed does not appear."""
     format_errors: int = 0
     answer: str = ""
     stop_reason: StopReason
     error: str | None = None
-    """Set when the episode broke off through no decision of the agent. It is then never scored."""
+    """Set when the episode failed for a reason outside the agent's control. Such an episode is never scored."""
     usage: Usage = Usage()
     seconds: float = 0.0

@@ -1,4 +1,4 @@
-"""The rows of one person's apps."""
+"""The data in one persona's apps: calendar, mail, health, music and cart."""
 
 from datetime import date as Date
 from typing import Literal
@@ -51,7 +51,7 @@ class HealthSample(Data):
 
 
 class HealthSummary(Data):
-    """A whole day, so it is known only once that day has ended."""
+    """A summary of one day. Tools show it only after that day has ended."""
 
     date: Date
     activity: JsonDict = {}

@@ -1,4 +1,4 @@
-"""The person whom the assistant serves."""
+"""A simulated user, with a profile, preferences and app data."""
 
 from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.history import History
@@ -13,4 +13,4 @@ class Persona(Data):
     preferences: dict[str, JsonDict] = {}
     """By preference category. A range is written {"min": 25, "max": 35}."""
     history: History = History()
-    """Reached only through the tools."""
+    """The data in the user's apps, which an agent sees only through tools."""

@@ -1,4 +1,4 @@
-"""What a run folder says about itself, so that it can be read and judged without its suite."""
+"""The settings and case descriptions saved in a run folder, so that it can be read and judged without its suite."""
 
 from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION
@@ -14,7 +14,7 @@ class CardPoint(Data):
 
 
 class CaseCard(Data):
-    """A case as judges and reports need it."""
+    """The saved description of a case: everything that judges and reports need to know about it."""
 
     format_version: int = FORMAT_VERSION
     case_id: str
@@ -23,7 +23,7 @@ class CaseCard(Data):
     persona: str
     request: str
     situation: JsonDict = {}
-    """Time, place and the like."""
+    """The time, the place and other facts about the user's present situation."""
     profile: JsonDict = {}
     preferences: dict[str, JsonDict] = {}
     preference_tools: dict[str, tuple[str, ...]] = {}
@@ -39,7 +39,7 @@ class SuiteInfo(Data):
     version: str
     fingerprint: str
     source: str | None = None
-    """What loads the suite again: its name or path. None for a suite built in code."""
+    """The name or path that `load_suite` takes. None for a suite built in code."""
 
 
 class JudgeInfo(Data):
@@ -50,7 +50,7 @@ class JudgeInfo(Data):
 
 
 class Price(Data):
-    """Money for a million tokens, in the user's currency."""
+    """The price of a million tokens, in the user's currency."""
 
     input: float
     output: float
@@ -70,10 +70,10 @@ class Manifest(Data):
     judges: tuple[JudgeInfo, ...] = ()
     """The model judges; the first is the summary's `judge`."""
     notes: tuple[str, ...] = ()
-    """What a reader of the scores must know: stand-in catalogues, an upper-bound agent."""
+    """Caveats to show with the scores, such as that substitute catalogues were used."""
     adaptations: tuple[str, ...] = ()
     """Request parameters that a server refused, and what was sent in their place."""
     prices: dict[str, Price] = {}
-    """Under "agent" and "judge"."""
+    """The prices of the two models, under the keys "agent" and "judge"."""
     versions: dict[str, str] = {}
     created: str = ""

@@ -1,4 +1,4 @@
-"""What is asked, and what a good response does."""
+"""Tasks, their key points and reference solutions, and the cases made from them."""
 
 from typing import Self
 
@@ -56,7 +56,7 @@ class SolutionTurn(Written):
 
 
 class Solution(Written):
-    """One good way through a task. It proves that the checks can be met; agents never see it."""
+    """A reference solution. It shows that the task's checks can be passed, and agents never see it."""
 
     turns: tuple[SolutionTurn, ...] = ()
     thought: str = ""
@@ -69,25 +69,25 @@ class Task(Data):
     request: str
     now: Timestamp
     at: str | None = None
-    """A time of day that replaces the one in `now`, so that it can follow the persona's day."""
+    """A time of day that replaces the one in `now`. It may refer to the persona, such as their waking time."""
     location: str = "Home"
     tools: tuple[str, ...]
-    """Offered in the given setting."""
+    """The tools that the agent is offered in the "given" setting."""
     key_points: tuple[KeyPoint, ...]
     tags: tuple[str, ...] = ()
     values: dict[ValueName, Definition] = {}
     setup: tuple[SetupStep, ...] = ()
     solution: Solution | None = None
     max_answer_chars: int = Field(3000, ge=1)
-    """A longer answer states no facts, so that pasting everything earns nothing."""
+    """A longer answer fails every `said` check, so that an agent cannot pass by pasting everything."""
 
 
 class Case(Data):
-    """One task put to one persona."""
+    """One task for one persona."""
 
     id: str
     task: Task
-    """With this persona's `now` and `location`."""
+    """The task, with `now` and `location` resolved for this persona."""
     persona: Persona
     request: str
     """The task's request, with this persona's details filled in."""

@@ -1,4 +1,4 @@
-"""Small operations on text that several layers must do alike."""
+"""Text helpers that several layers share."""
 
 import json
 import unicodedata
@@ -11,7 +11,7 @@ _LONGEST_WORD = 45
 
 
 def whole_characters(text: str) -> str:
-    """With "?" for each lone surrogate. Models can send one, and no UTF-8 file, request or tokenizer takes it."""
+    """Replace each lone surrogate with "?". Models can send one, and it cannot be encoded as UTF-8."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
@@ -38,5 +38,5 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 
 
 def compact_json(value: Any, *, default: Callable[[Any], Any] | None = None) -> str:
-    """JSON for a model to read, where every space and escape is paid for."""
+    """JSON without spaces or ASCII escapes, to save tokens in a prompt."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=default)

@@ -1,4 +1,4 @@
-"""The syntax of values, matchers and facts. They stay plain JSON; `suites.values` gives them meaning."""
+"""Validates the syntax of values, matchers and facts. They stay plain JSON, and `suites.values` evaluates them."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -34,7 +34,7 @@ OPERATIONS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 def escape(text: str) -> str:
-    """Text that stands for itself wherever references are read."""
+    """Escape dollar signs, so that no part of the text is read as a reference."""
     return REFERENCE.sub(lambda found: found[0].replace("$", "$$"), text)
 
 
@@ -65,7 +65,7 @@ def reached_names(values: Mapping[str, Any], data: Any) -> set[str]:
 
 
 def _as_json(data: Any) -> Any:
-    """YAML reads an unquoted date as a date."""
+    """Convert to plain JSON. YAML reads an unquoted date as a date object, which becomes text again here."""
     if isinstance(data, datetime):
         return format_time(data)
     if isinstance(data, date):

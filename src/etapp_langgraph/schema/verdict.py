@@ -1,4 +1,4 @@
-"""What a scorer made of an episode."""
+"""The marks and scores that one scorer gave to one episode."""
 
 from typing import Literal
 
@@ -7,12 +7,12 @@ from etapp_langgraph.schema.episode import FORMAT_VERSION, Usage
 
 CHECKS = "checks"
 REFUSAL_RECALL = "refusal_recall"
-"""The one dimension of a request that ought to be declined."""
+"""The only dimension that is scored for a request that the agent should decline."""
 
 
 class Mark(Data):
     key_point: int
-    """Its position among the case's key points, from 0."""
+    """The key point's position in the case, counted from 0."""
     dimension: str
     text: str
     mark: Literal[0, 1, 2]

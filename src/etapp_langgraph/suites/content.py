@@ -1,4 +1,4 @@
-"""What counts towards a suite's fingerprint."""
+"""Serializes records for a suite's fingerprint."""
 
 import json
 
@@ -8,7 +8,7 @@ from etapp_langgraph.schema.base import JsonDict
 
 
 def content_of(record: BaseModel) -> JsonDict:
-    """Without defaults, so that spelling one out, or a new optional field in the schema, leaves scores comparable."""
+    """A record without its default values. Writing one out, or adding an optional field, then keeps the fingerprint."""
     return record.model_dump(mode="json", exclude_defaults=True)
 
 

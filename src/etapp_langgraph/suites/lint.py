@@ -160,14 +160,14 @@ def _unresolved(scope: Scope, apis: Mapping[str, Api]) -> Iterator[Problem]:
         try:
             attempt()
         except Unresolved as error:
-            # One bad value spoils everything that uses it. Report it once.
+            # One bad value makes everything that uses it fail, so report it only once.
             if not any(cause in str(error) for cause in seen):
                 seen.append(str(error).rpartition(": ")[2])
                 yield Problem(path, str(error))
 
 
 def _attempts(scope: Scope, apis: Mapping[str, Api]) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
-    """Everything that an episode of this case could resolve, each piece with its place."""
+    """A function for each part of the task that has references to resolve, with the path to that part."""
     task = scope.task
     for name in task.values:
         yield ("values", name), partial(scope.named, name)

@@ -1,4 +1,4 @@
-"""Numbers, dates and names as people type them. A reader raises ValueError, with the cause, and never guesses."""
+"""Parses numbers, dates and names as people type them. Ambiguous text raises a ValueError that names the cause."""
 
 import math
 import re
@@ -36,7 +36,7 @@ def as_key(name: str) -> str:
 
 
 def misspelt(name: str, known: Iterable[str]) -> str | None:
-    """The known name that this one is probably a slip for. For places where new names are allowed too."""
+    """The known name of which this one is probably a misspelling. Use it where new names are also allowed."""
     return next(iter(get_close_matches(name, list(known), n=1, cutoff=0.8)), None)
 
 
@@ -52,13 +52,13 @@ def read_flag(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Spelling:
-    """One file's habits, learnt from those of its values that can be read only one way."""
+    """The decimal mark and date order of one file, inferred from those of its values that are unambiguous."""
 
     decimal_marks: frozenset[str] = frozenset()
     date_orders: frozenset[DateOrder] = frozenset()
     stated_order: DateOrder | None = None
     usual_mark: str | None = "."
-    """Taken for the decimal mark when nothing in the file speaks against it."""
+    """The decimal mark to assume when the file's values do not show one."""
 
     @classmethod
     def of(
@@ -74,7 +74,7 @@ class Spelling:
         return cls(frozenset(marks), frozenset(orders), date_order, usual_mark)
 
     def number(self, text: str, *, whole: bool = False) -> int | float:
-        """A whole value comes back as an int, so 12.0 and 12 are the same."""
+        """Parse a number. A whole value is returned as an int, so that 12.0 and 12 are the same."""
         readings = _readings(text)
         if not readings:
             raise ValueError(f"{quoted(text)} is not a number. Write digits alone, with no unit.")
@@ -95,7 +95,7 @@ class Spelling:
         return value
 
     def moment(self, text: str) -> datetime:
-        """A date alone is its midnight."""
+        """Parse a date and time. A date alone means midnight."""
         if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):
             raise ValueError(f"{quoted(text)} looks like a spreadsheet's serial number. Format the cells as dates.")
         if _ZONE.search(text):
@@ -123,7 +123,7 @@ class Spelling:
 
 
 def is_amount(text: str) -> bool:
-    """Whether text of no known type is a number. 007 and +15550100 are names."""
+    """Whether text of unknown type is a number. Text such as 007 or +15550100 is an identifier."""
     return bool(_readings(text)) and not re.match(r"\+|-?0\d", text)
 
 
@@ -141,7 +141,7 @@ def looks_like_date(text: str) -> bool:
 
 
 def _readings(text: str) -> dict[str, int | float]:
-    """The value under each decimal mark that fits."""
+    """The number's value under each decimal mark with which it can be read."""
     if len(text) > _LONGEST_VALUE:
         return {}
     text = _CURRENCY.sub("", text if text.isascii() else _plain_digits(text))

@@ -56,6 +56,6 @@ def assign_splits(suite: Suite, seed: int = 0) -> dict[str, str]:
 
 
 def _hold_out(names: list[str], one_in: int) -> tuple[list[str], list[str]]:
-    """At least one name is held out, unless that would leave none."""
+    """Split names into those held out and the rest. At least one is held out, unless there is only one."""
     count = min(max(1, len(names) // one_in), len(names) - 1)
     return names[:count], names[count:]

@@ -28,14 +28,14 @@ class Suite:
     source: str | None = None
     """What `load_suite` takes to load it again."""
     notes: tuple[str, ...] = ()
-    """What a reader of its scores must know."""
+    """Caveats to show with its scores."""
 
     def __repr__(self) -> str:
         return f"<Suite {self.name} {self.version}: {len(self.personas)} personas, {len(self.tasks)} tasks>"
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
-        return tuple(self._put(task, persona) for task in self.tasks for persona in self.personas)
+        return tuple(self._make_case(task, persona) for task in self.tasks for persona in self.personas)
 
     def persona(self, name: str) -> Persona:
         for persona in self.personas:
@@ -61,10 +61,12 @@ class Suite:
     def case_of(self, task_id: str, persona: str) -> Case:
         return self.case(_case_id(self.task(task_id), self.persona(persona)))
 
-    def stranger(self, persona: Persona, turn: int = 0) -> Persona:
-        """Another persona: the next one at turn 0, then each of the rest in turn. With only one, that one."""
+    def other_persona(self, persona: Persona, turn: int = 0) -> Persona:
+        """A persona other than this one, if the suite has any. Successive turns cycle through all the others."""
         names = [each.name for each in self.personas]
         return self.personas[(names.index(persona.name) + 1 + turn % max(len(names) - 1, 1)) % len(names)]
+
+    stranger = other_persona  # its name in 0.1.0
 
     def sandbox(self, persona: str | Persona, now: str | datetime | None = None, *, location: str = "Home") -> Sandbox:
         """A fresh world for one persona. The clock defaults to the first task's."""
@@ -85,13 +87,13 @@ class Suite:
         )
 
     def scope(self, case: Case) -> Scope:
-        """What the task's references stand for in a case."""
+        """The scope that resolves the task's references in this case."""
         scope = self._scopes.get(case.id)
         if scope is None or scope.task is not case.task or scope.persona is not case.persona:
             scope = self._scopes[case.id] = Scope(case.task, case.persona, self.catalogues)
         return scope
 
-    def _put(self, task: Task, persona: Persona) -> Case:
+    def _make_case(self, task: Task, persona: Persona) -> Case:
         scope = Scope(task, persona, self.catalogues)
         case_id = _case_id(task, persona)
         try:

@@ -1,4 +1,4 @@
-"""Reads a table as people and spreadsheets save it. What is ambiguous is an error with file, line and cause."""
+"""Reads CSV and TSV files as people and spreadsheets save them. Errors name the file, the line and the cause."""
 
 import csv
 import io
@@ -95,7 +95,7 @@ def _squeezed(name: str) -> str:
 
 
 def _fit(text: str, separator: str, names: Mapping[str, str]) -> tuple[int, int]:
-    """How well a separator explains the first lines: by known headings, then by rows of one width."""
+    """Score a separator on the first lines: by the known headings found, then by the rows of equal width."""
     lines = [line[:10_000] for line in text[:MEGABYTE].split("\n") if line.strip()][:_HEADER_WITHIN]
     rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -170,7 +170,7 @@ def _name_columns(
 
 
 def _refuse_shifted(path: Path, header: _Record, body: Sequence[_Record], separator: str) -> None:
-    """A stray separator moves every later cell under the wrong heading, even when the last one is empty."""
+    """Refuse rows with too many cells, since a stray separator moves every later cell under the wrong heading."""
     fix = f"If a cell holds {separator!r}, put that cell in quotes."
     width = max(len(header.cells), min((len(record.cells) for record in body), default=0))
     for line, cells in body:

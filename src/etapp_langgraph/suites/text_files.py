@@ -1,4 +1,4 @@
-"""The text of a file, however an editor or a spreadsheet saved it."""
+"""Reads a user's text file, however an editor or a spreadsheet saved it."""
 
 import logging
 import re
@@ -17,7 +17,7 @@ _FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """Text with plain line ends, plain spaces and composed accents. Lines keep their numbers."""
+    """Read a file, and normalize its line ends, spaces and accents. Line numbers do not change."""
     text = re.sub(r"\r+\n|\r", "\n", _decode(path, _read_bytes(path, max_bytes)))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1

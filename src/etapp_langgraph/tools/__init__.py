@@ -1,4 +1,4 @@
-"""The sandbox's APIs as LangChain tools, the retriever that finds them, and the scene that offers them."""
+"""The sandbox's APIs as LangChain tools, the retriever that finds them, and the episode context that they run in."""
 
 from etapp_langgraph.tools.context import EpisodeContext, current_context
 from etapp_langgraph.tools.retriever import ToolRetriever

@@ -16,7 +16,7 @@ from etapp_langgraph.schema.episode import ToolCall
 
 
 class Caller(Protocol):
-    """Where a tool's calls go."""
+    """The object that runs a tool's calls: an episode context, or a wrapper around a sandbox or a retriever."""
 
     def call(self, name: str, args: Any = None) -> ToolCall: ...
 
@@ -24,7 +24,7 @@ class Caller(Protocol):
 
 
 class ApiTool(BaseTool):
-    """Hands its input, untouched, to the sandbox, which validates it. Bad input is an error result, never a raise."""
+    """Passes its input unchanged to the sandbox for validation. Bad input gives an error result and never raises."""
 
     api: Api = Field(exclude=True, repr=False)
     find_caller: Callable[[RunnableConfig], Caller] = Field(exclude=True, repr=False)

@@ -1,4 +1,4 @@
-"""The default embedding model, and telling one model from another."""
+"""Loads embedding models, and identifies them for the vector cache."""
 
 import os
 import threading
@@ -62,14 +62,14 @@ class SentenceEmbeddings(Embeddings):
 
 
 def load_embeddings(embeddings: Embeddings | str | None = None) -> Embeddings:
-    """The embeddings themselves, or the sentence-transformers model of that id or folder, or the default."""
+    """Return an `Embeddings` object as it is, or load a sentence-transformers model by id or folder."""
     if embeddings is None or isinstance(embeddings, str):
         return _shared_model(embeddings or os.environ.get(MODEL_VARIABLE) or DEFAULT_MODEL)
     return embeddings
 
 
 def embeddings_identity(embeddings: Embeddings) -> str | None:
-    """What decides a model's vectors. None if it gives no model name, and so cannot be told from another."""
+    """A cache key made of the settings that affect a model's vectors. None if the model has no name."""
     names = [name for field in _NAME_FIELDS if isinstance(name := getattr(embeddings, field, None), str) and name]
     if not names:
         return None
@@ -79,7 +79,7 @@ def embeddings_identity(embeddings: Embeddings) -> str | None:
 
 
 def _folder_state(name: str) -> list[tuple[str, int, int]]:
-    """A model in a folder can be trained further under the same name."""
+    """The sizes and times of a model folder's files, since a model can be retrained under the same name."""
     if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that no path can have)
         return []
     files = sorted(path for path in Path(name).iterdir() if path.is_file())

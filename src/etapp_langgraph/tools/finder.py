@@ -25,7 +25,7 @@ _RESERVED_CHARS = 120
 
 
 class Locks(Protocol):
-    """What reading a doc acts on."""
+    """What `get_tool_doc` needs from an episode: the preferences not yet shown, and a way to unlock tools."""
 
     def unseen_preferences(self, name: str) -> dict[str, JsonDict]: ...
 
@@ -33,7 +33,7 @@ class Locks(Protocol):
 
 
 class ToolFinder:
-    """The docstrings of its first two methods are what the agent reads."""
+    """Implements the two retrieval tools. The agent reads the docstrings of `search_tools` and `get_tool_doc`."""
 
     def __init__(
         self, retriever: ToolRetriever, locks: Locks | None = None, max_result_chars: int = DEFAULT_RESULT_CHARS
@@ -73,7 +73,7 @@ class ToolFinder:
         return Noted(Verbatim(docs), " ".join(problems))
 
     def api(self, name: str) -> Api:
-        """The declared tool, acting through this finder."""
+        """The `Api` of one of the two tools, bound to this finder."""
         api = copy(search_apis()[name])
         api.function = getattr(self, name)
         return api
@@ -98,7 +98,7 @@ def search_apis() -> Mapping[str, Api]:
 
 
 def queries_in(name: str, args: Any) -> list[str]:
-    """What a call will search for. Embedding it beforehand keeps slow work, and its errors, out of the sandbox."""
+    """The queries that a call will search for, so that they can be embedded before the call enters the sandbox."""
     try:
         return _queries(search_apis()[name].validate(args)["keywords"]) if name == SEARCH_TOOL else []
     except ToolError:

@@ -1,4 +1,4 @@
-"""Finding tools by meaning."""
+"""Semantic search over tools."""
 
 import asyncio
 import threading
@@ -54,7 +54,7 @@ class ToolRetriever(BaseRetriever):
         return self._search.entries()
 
     def covering(self, apis: Mapping[str, Api]) -> "ToolRetriever":
-        """The retriever for a sandbox with these tools: this one, if it was given its own."""
+        """A retriever that indexes these tools. If this one was given its own `tools`, it is returned as it is."""
         if self.tools is not None or apis is BUILTIN_APIS:
             return self
         tools = tuple(apis.values())
@@ -106,7 +106,7 @@ def _retriever_for(embeddings: Embeddings) -> ToolRetriever:
 
 
 class _Search:
-    """What a retriever builds on first use, and the rankings that it has made."""
+    """A retriever's index, which is built on first use, and its cache of rankings."""
 
     def __init__(self, tools: tuple[Api | BaseTool, ...], vectors: VectorCache) -> None:
         names = [tool.name for tool in tools]

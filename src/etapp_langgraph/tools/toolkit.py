@@ -1,4 +1,4 @@
-"""The sandbox's tools for anyone's agent."""
+"""Provides the sandbox's tools to users' own agents."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Embedding each text once: vectors are kept on disk, by model and text."""
+"""A disk cache of embedding vectors, keyed by model and text."""
 
 import hashlib
 import sqlite3

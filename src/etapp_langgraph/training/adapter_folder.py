@@ -1,4 +1,4 @@
-"""The folder that an adapter is trained into, and when training may go on in it."""
+"""The output folder of fine-tuning: its lock, its record and its checkpoints."""
 
 import json
 import shutil
@@ -24,7 +24,7 @@ def require_adapter_or_empty(out: Path) -> None:
 
 @contextmanager
 def holding(out: Path) -> Iterator[None]:
-    """The operating system frees the lock if the process is killed."""
+    """Hold the folder's lock, which the operating system frees if the process is killed."""
     try:
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / _LOCK, timeout=0):
@@ -36,7 +36,7 @@ def holding(out: Path) -> Iterator[None]:
 
 
 def resumed_record(out: Path, wanted: TrainingRecord) -> TrainingRecord:
-    """The record to go on with. Steps that were taken in different ways are never mixed."""
+    """The record with which training continues. Steps trained with different settings are never mixed."""
     saved = read_training_record(out)
     if saved is None or (saved.losses is None and last_checkpoint(out) is None):
         write_record(out, wanted)
@@ -55,7 +55,7 @@ def write_record(out: Path, record: TrainingRecord) -> None:
 
 
 def last_checkpoint(out: Path) -> Path | None:
-    """The trainer writes its state last, so a checkpoint without one was cut short."""
+    """The latest complete checkpoint. The trainer writes its state last, so one without that file is incomplete."""
     steps = {}
     for folder in out.glob(f"{CHECKPOINT_PREFIX}*"):
         try:

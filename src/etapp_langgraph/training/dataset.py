@@ -1,4 +1,4 @@
-"""Reads exported conversations, and turns them into the very tokens that the local model reads at inference."""
+"""Reads exported conversations, and encodes them into the same tokens that the local model reads at inference."""
 
 import hashlib
 import json
@@ -28,7 +28,7 @@ class TrainingConversation:
     taught: list[int]
     """The positions of the replies to learn."""
     cases: tuple[str, ...]
-    """Its case; or, where the row does not say, every case of its export."""
+    """The case that it came from, or every case of its export if the row does not say."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Encoded:
 
 
 def read_conversations(source: Path) -> list[TrainingConversation]:
-    """From an export's folder, or from a JSONL file in TRL's or OpenAI's format."""
+    """Read from an export's folder, or from a JSONL file in TRL's or OpenAI's format."""
     path = source / DATA if source.is_dir() else source
     try:
         lines = path.read_bytes().splitlines()
@@ -58,7 +58,7 @@ def read_conversations(source: Path) -> list[TrainingConversation]:
 
 
 def encode(tokenizer: Any, conversation: TrainingConversation) -> Iterator[Encoded]:
-    """One sequence; or one for each reply, under a template that rewrites past turns."""
+    """Encode a conversation as one sequence, or as one per reply if the chat template rewrites earlier turns."""
     messages, tools = conversation.messages, conversation.tools
     whole = encode_chat(tokenizer, messages, tools)
     replies = [position for position, message in enumerate(messages) if isinstance(message, AIMessage)]
@@ -118,7 +118,7 @@ def _conversation(path: Path, line: int, text: bytes, exported: tuple[str, ...])
 
 
 def _with_ids(message: JsonDict) -> JsonDict:
-    """TRL's format may leave out the ids that LangChain demands. No model is shown them."""
+    """Add the tool call ids that LangChain requires and TRL's format may omit. The model never sees them."""
     calls = [{"id": "", **call} for call in message.get("tool_calls") or ()]
     ids = {"tool_call_id": ""} if message["role"] == "tool" else {"tool_calls": calls} if calls else {}
     return {"role": message["role"], "content": message.get("content") or "", **ids}

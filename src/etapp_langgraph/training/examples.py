@@ -20,7 +20,7 @@ class Example:
     """The reply to learn, and maybe the turns that follow it."""
     tools: list[JsonDict]
     rejected: JsonDict | None = None
-    """In a pair: a worse reply to the same prompt."""
+    """In a preference pair, the worse reply to the same prompt."""
 
     @property
     def has_context_replies(self) -> bool:
@@ -28,7 +28,7 @@ class Example:
 
 
 def joined(examples: Sequence[Example]) -> list[Example]:
-    """As few conversations as keep each reply's prompt. A request that only extends the last one joins it."""
+    """Merge examples into fewer conversations. One whose prompt continues the previous example joins it."""
     found: list[Example] = []
     for example in examples:
         last = found[-1] if found else None
@@ -64,7 +64,7 @@ def as_sent(message: BaseMessage) -> JsonDict:
 
 
 def _continuation(earlier: Example, later: Example) -> list[JsonDict] | None:
-    """What was said between the two, unless the prompt or the tools changed, or a reply was passed over."""
+    """The messages between two examples, or None if the later one does not simply continue the earlier one."""
     before = [*earlier.prompt, *earlier.completion]
     added = later.prompt[len(before) :]
     extends = later.tools == earlier.tools and later.prompt[: len(before)] == before

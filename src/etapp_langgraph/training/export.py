@@ -63,7 +63,7 @@ class ExportRecord(Data):
 
 
 def export(names: Sequence[str | Path], out: Path, options: ExportOptions) -> ExportRecord:
-    """`names` are run folders, or the text "reference"."""
+    """Write training data to `out`. Each of `names` is a run folder or the text "reference"."""
     _require_export_or_empty(out)
     runs = [load_run(name) for name in dict.fromkeys(names) if name != REFERENCE]
     _check_options(names, runs, options)
@@ -139,7 +139,10 @@ def _common_suite(runs: Sequence[Run], given: Suite | str | Path | None) -> Suit
 
 
 def _split_seed(runs: Sequence[Run], given: int | None) -> int:
-    """Under another seed, the train split would hold cases that the runs count as held out."""
+    """The split seed, by default that of the runs.
+
+    Another seed would put some of their held-out cases in the train split.
+    """
     seeds: set[int] = {run.manifest.settings["split_seed"] for run in runs if "splits" in run.manifest.settings}
     if given is None and len(seeds) > 1:
         raise EtappError("These runs were split with different seeds. Say which to train for, with --split-seed.")
@@ -147,7 +150,7 @@ def _split_seed(runs: Sequence[Run], given: int | None) -> int:
 
 
 def _reference_conditions(runs: Sequence[Run], options: ExportOptions) -> Conditions:
-    """Beside a run, the reference plays as that did, so that the two can be paired."""
+    """The settings for the reference solutions. By default they are the first run's, so that the two can be paired."""
     default = sources.run_conditions(runs[0]) if runs else Conditions("given", "needed")
     return Conditions(options.setting or default.setting, options.preferences or default.preferences, default.limits)
 

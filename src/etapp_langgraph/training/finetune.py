@@ -72,7 +72,10 @@ def _window(config: Any, tokenizer: Any) -> int:
 
 
 def _that_fit(examples: list[Encoded], window: int, options: FinetuneOptions) -> list[Encoded]:
-    """An example is never cut: it would lose its answer, or the memory that explains it."""
+    """The examples that fit the length limit.
+
+    None is truncated, since it would lose its answer or the memory that explains the answer.
+    """
     if options.max_length and options.max_length > window:
         raise EtappError(f"--max-length {options.max_length:,} is more than the model's window of {window:,} tokens.")
     most = options.max_length or window

@@ -9,7 +9,7 @@ from etapp_langgraph.errors import EtappError
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """What decides the weights, apart from the data and the base model."""
+    """The settings that affect the trained weights, apart from the data and the base model."""
 
     epochs: float = 2.0
     max_steps: int | None = None

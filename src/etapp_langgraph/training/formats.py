@@ -1,4 +1,4 @@
-"""Examples laid out as each trainer reads them."""
+"""Converts training examples to the file format of each trainer."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ DATASET_INFO = "dataset_info.json"
 class Layout:
     rows: list[JsonDict]
     advice: str
-    """What the trainer must be told, to learn these replies and nothing else."""
+    """The trainer settings that the user needs, so that only the intended replies are learnt."""
     files: dict[str, JsonDict] = field(default_factory=dict)
 
 
@@ -88,7 +88,7 @@ FORMATS: Mapping[str, Callable[[Sequence[Example]], Layout]] = MappingProxyType(
 
 
 def _for_templates(messages: Sequence[JsonDict]) -> list[JsonDict]:
-    """Chat templates take content as text, and arguments as an object."""
+    """Convert messages for chat templates, which take content as text and arguments as an object."""
 
     def converted(message: JsonDict) -> JsonDict:
         calls = [{**call, "function": _function(call)} for call in message.get("tool_calls", ())]
@@ -98,7 +98,10 @@ def _for_templates(messages: Sequence[JsonDict]) -> list[JsonDict]:
 
 
 def _sharegpt_turns(messages: Sequence[JsonDict]) -> list[JsonDict]:
-    """The two sides must alternate, so the results of parallel calls share a turn."""
+    """Convert messages to ShareGPT turns.
+
+    Its speakers must alternate, so the results of parallel calls share a turn.
+    """
     turns = []
     for role, group in groupby(messages, lambda message: message["role"]):
         if role == "tool":

@@ -1,4 +1,4 @@
-"""The ways of writing a trace as a model's replies."""
+"""Writes a trace as a model's replies, in the style of each method."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class TraceForm:
         return [AIMessage(trace.plan)]
 
     def turns(self, trace: Trace) -> list[TraceTurn]:
-        """One for each reply."""
+        """The trace's turns, split so that each becomes one reply."""
         acted = any(turn.calls for turn in trace.turns)
         if self.reasons and acted and not any(turn.thought for turn in trace.turns):
             raise Skip("it has no reasoning, which this form needs (--form fc needs none)")
@@ -62,7 +62,7 @@ FORMS: Mapping[str, TraceForm] = MappingProxyType(
 
 
 def _one_call_a_turn(turns: Sequence[TraceTurn]) -> Iterator[TraceTurn]:
-    """Each ReAct step needs a thought. Where the trace has none, it gets one that claims nothing."""
+    """Split turns so that each has one call. Every ReAct step needs a thought, so a neutral one is added if needed."""
     for turn in turns:
         if not turn.calls:
             yield replace(turn, thought=turn.thought or "I can answer now.")

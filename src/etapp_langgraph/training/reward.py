@@ -1,4 +1,4 @@
-"""The checks as a reward."""
+"""A reward function for reinforcement learning, computed from a task's checks."""
 
 from collections.abc import Mapping
 from math import isfinite
@@ -54,7 +54,7 @@ def check_reward(
 
 
 def mean_score(scores: Mapping[str, float | None], weights: Mapping[str, float] | None = None) -> float | None:
-    """Over the dimensions that have a score."""
+    """The weighted mean of the dimensions that have a score, or None if there are none."""
     weighed = [
         (score, 1.0 if weights is None else weights.get(name, 0.0))
         for name, score in scores.items()

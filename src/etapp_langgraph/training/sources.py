@@ -32,7 +32,7 @@ class Candidate:
     trial: int
     conditions: Conditions
     trace: Callable[[], Trace]
-    """Raises `Skip`."""
+    """Builds the trace, or raises `Skip`."""
     scores: Scores | None = None
     """None for a reference solution, which is scored as it is replayed."""
     unusable: str | None = None
@@ -82,7 +82,7 @@ def run_conditions(run: Run) -> Conditions:
 
 
 def run_candidates(run: Run, suite: Suite, scorer: str) -> Iterator[Candidate]:
-    """In the suite's order, whatever order the episodes finished in."""
+    """A candidate for each episode of a run, in the suite's case order."""
     settings, judges = run.manifest.settings, [CHECKS, *(judge.name for judge in run.manifest.judges)]
     if "memory" in settings:
         raise EtappError(f"{run.path} is the control of a lift: its agent was not shown the true user's memory.")

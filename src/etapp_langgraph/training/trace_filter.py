@@ -55,7 +55,10 @@ class TraceFilter:
         return [examples for position, (_, examples) in enumerate(self._kept) if position in chosen]
 
     def _pair_with(self, best: Candidate, others: Iterator[Candidate], min_gap: float) -> None:
-        """If `best` cannot be used, `others` is left unread, for the next best to take its place."""
+        """Pair `best` with each of `others`.
+
+        If `best` is unusable, `others` is not consumed, so the next best can try.
+        """
         replay, scores = self._replay(best)
         before = len(self._kept)
         for other in others:

@@ -1,4 +1,4 @@
-"""What an agent thought, called and answered, free of any one method's way of writing it."""
+"""An agent's thoughts, calls and answer, in a form that does not depend on its method."""
 
 import json
 import re
@@ -25,12 +25,12 @@ _AFTER_THOUGHT = re.compile(
 
 
 class Skip(Exception):
-    """A trace gives no example. The message is the reason, worded alike for every trace so that it can be counted."""
+    """Raised when a trace cannot become an example. The message is a fixed reason, so that skips can be counted."""
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """What decides a prompt, apart from the case and the method."""
+    """The settings that affect a prompt, apart from the case and the method."""
 
     setting: Setting
     preferences: PreferenceMode
@@ -39,7 +39,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class TraceTurn:
-    """Calls, or else the answer."""
+    """One turn of a trace, which has either tool calls or the final answer."""
 
     thought: str = ""
     calls: tuple[ParsedCall, ...] = ()
@@ -56,11 +56,11 @@ class Trace:
     turns: tuple[TraceTurn, ...]
     plan: str | None = None
     saved_calls: tuple[ToolCall, ...] | None = None
-    """What a replay must give again. None for a reference solution, which was never played."""
+    """The calls that a replay must reproduce. None for a reference solution, which has no saved episode."""
 
 
 def episode_trace(case: Case, episode: Episode, agent: str, conditions: Conditions) -> Trace:
-    """Replies that could not be read changed nothing in the world, and are left out with their corrections."""
+    """The trace of a saved episode. Unreadable replies changed nothing, so they and their corrections are omitted."""
     in_text = agent in METHODS and METHODS[agent].protocol.name == "react"
     replies = [message for message in episode.messages if message.get("role") == "assistant"]
     turns = [turn for reply in replies if (turn := (_react_turn if in_text else _native_turn)(reply))]
@@ -87,7 +87,7 @@ def reference_trace(suite: Suite, case: Case, conditions: Conditions) -> Trace:
 
 
 def _finding(names: list[str]) -> list[TraceTurn]:
-    """A model cannot know a tool's name until a search has returned it."""
+    """The turns that search for tools and read their docs, which the retrieval setting requires before any call."""
     search = ParsedCall("search_tools", {"keywords": [name.replace("_", " ") for name in names]})
     return [
         TraceTurn("I'll look for the tools that this needs.", (search,)),
@@ -119,7 +119,7 @@ def _react_turn(reply: JsonDict) -> TraceTurn | None:
 
 
 def _logged_turns(episode: Episode) -> Iterator[TraceTurn]:
-    """For an agent whose messages do not show its calls."""
+    """Rebuild turns from the sandbox's log, for an agent whose messages do not show its calls."""
     for _, calls in groupby(episode.tool_calls, lambda call: call.turn):
         yield TraceTurn(calls=tuple(ParsedCall(call.name, call.args) for call in calls))
 

@@ -75,7 +75,7 @@ def train(
 class OneDeviceConfig(SFTConfig):  # type: ignore[misc]
     @property
     def n_gpu(self) -> int:
-        """TRL refuses to start if one process counts several."""
+        """Report at most one GPU, since TRL refuses to start if one process sees several."""
         return min(int(super().n_gpu), 1)
 
 
@@ -93,7 +93,7 @@ class ReplyTrainer(SFTTrainer):  # type: ignore[misc]
         return total / (len(taught) if num_items_in_batch is None else num_items_in_batch)
 
     def _send_telemetry(self) -> None:
-        """TRL would report each training run to its makers."""
+        """Do nothing, so that TRL sends no telemetry."""
 
 
 class _Progress(TrainerCallback):  # type: ignore[misc]

@@ -1,1 +1,1 @@
-"""Testing the tests: suite validation, calibration of scorers, and agreement between raters."""
+"""Measures the evaluation itself: suite validation, calibration of judges, and agreement between raters."""

@@ -4,7 +4,8 @@ import pytest
 
 from etapp_langgraph import evaluate
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.compare import compare, runs_table
+from etapp_langgraph.eval.compare import compare
+from etapp_langgraph.results.comparison.wording import runs_table
 from etapp_langgraph.schema.episode import Usage
 from tests.support.models import ScriptedModel
 from tests.support.runs import ERROR, UNSCORED, make_run, noisy

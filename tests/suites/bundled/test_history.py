@@ -9,22 +9,22 @@ from itertools import pairwise
 
 import pytest
 
-from etapp_langgraph.suites.bundled.history.portrait import DAYS, moment
-from etapp_langgraph.suites.bundled.personas import bundled_personas, bundled_portraits
+from etapp_langgraph.suites.bundled.history.persona_spec import DAYS, moment
+from etapp_langgraph.suites.bundled.personas import bundled_persona_specs, bundled_personas
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 
 # Tasks add their own events here, from Friday on.
 FREE_SLOTS = [("11:00", "12:00"), ("14:00", "16:00"), ("18:30", "20:00")]
 
 
-@pytest.fixture(params=bundled_portraits(), ids=lambda portrait: portrait.name)
-def portrait(request):
+@pytest.fixture(params=bundled_persona_specs(), ids=lambda spec: spec.name)
+def spec(request):
     return request.param
 
 
 @pytest.fixture
-def history(portrait):
-    return next(persona.history for persona in bundled_personas() if persona.name == portrait.name)
+def history(spec):
+    return next(persona.history for persona in bundled_personas() if persona.name == spec.name)
 
 
 def during(history, day, start, end):
@@ -40,9 +40,9 @@ def test_every_day_has_rows_in_every_app(history):
     assert [summary.date.day for summary in history.health_summaries] == list(DAYS)
 
 
-def test_the_calendar_has_no_clash_and_leaves_room(portrait, history):
+def test_the_calendar_has_no_clash_and_leaves_room(spec, history):
     assert all(first.end_time <= second.start_time for first, second in pairwise(history.events))
-    protected = portrait.preferences.calendar.protected_hours
+    protected = spec.preferences.calendar.protected_hours
     assert [title for day in DAYS for title in during(history, day, protected.min, protected.max)] == []
     assert [title for day in DAYS[5:] for slot in FREE_SLOTS for title in during(history, day, *slot)] == []
 
@@ -61,8 +61,8 @@ def test_nothing_happens_during_sleep(history):
             assert later.steps == earlier.steps
 
 
-def test_workouts_follow_preferences_and_show_in_calendar_and_pulse(portrait, history):
-    health = portrait.preferences.health
+def test_workouts_follow_preferences_and_show_in_calendar_and_pulse(spec, history):
+    health = spec.preferences.health
     booked = {(event.start_time, event.end_time) for event in history.events}
     assert {workout.activity_type for workout in history.workouts} == set(health.activities)
     for workout in history.workouts:
@@ -75,21 +75,21 @@ def test_workouts_follow_preferences_and_show_in_calendar_and_pulse(portrait, hi
         assert sum(dict(health.resting_heart_rate).values()) / 2 < peak <= workout.maximum_heart_rate
 
 
-def test_summaries_match_the_hours_and_the_goals(portrait, history):
-    health = portrait.preferences.health
+def test_summaries_match_the_hours_and_the_goals(spec, history):
+    health = spec.preferences.health
     for summary in history.health_summaries:
         hours = [sample for sample in history.health if sample.timestamp.date() == summary.date]
         steps = [sample.steps for sample in hours]
         assert steps == sorted(steps)
         assert 0.4 * health.step_goal < summary.activity["steps"] == steps[-1] < 1.4 * health.step_goal
         assert summary.vital_signs["max_heart_rate"] == max(sample.heart_rate for sample in hours)
-        hard = summary.date.day == portrait.diary.hard_day
+        hard = summary.date.day == spec.diary.hard_day
         assert (summary.sleep["quality"] == "poor") == hard
         assert (summary.mental_wellbeing["average_stress_level"] > 2.5) == hard
 
 
-def test_mail_names_real_contacts_and_events(portrait, history):
-    contacts = {contact.email for _, contact in portrait.preferences.email.contacts}
+def test_mail_names_real_contacts_and_events(spec, history):
+    contacts = {contact.email for _, contact in spec.preferences.email.contacts}
     assert contacts <= {email.sender for email in history.emails if email.timestamp.day <= 5}
     assert {email.receiver for email in history.emails if email.status == "Sent"} <= contacts
     assert all(re.search(r"[@.]example\.(com|net|org)$", email.sender) for email in history.emails)
@@ -100,8 +100,8 @@ def test_mail_names_real_contacts_and_events(portrait, history):
     assert "{" not in text
 
 
-def test_favorites_span_their_genres_and_moods(portrait, history):
-    taste = portrait.preferences.music
+def test_favorites_span_their_genres_and_moods(spec, history):
+    taste = spec.preferences.music
     by_name = {(song.title, song.artist): song for song in bundled_catalogues().songs}
     songs = [by_name[favorite.title, favorite.artist] for favorite in history.favorites]
     assert {song.genre for song in songs} == set(taste.genres.model_dump().values())
@@ -109,13 +109,13 @@ def test_favorites_span_their_genres_and_moods(portrait, history):
     assert taste.explicit_lyrics or not any(song.explicit for song in songs)
 
 
-def test_the_cart_respects_diet_allergies_and_budget(portrait, history):
+def test_the_cart_respects_diet_allergies_and_budget(spec, history):
     by_id = {product.product_id: product for product in bundled_catalogues().products}
     assert len(history.cart) == 3
     for product in (by_id[item.product_id] for item in history.cart):
-        assert product.price <= portrait.preferences.shopping.max_item_price
-        assert not set(product.allergens) & set(portrait.profile.allergies)
-        assert product.category != "groceries" or set(portrait.profile.diets) <= set(product.diets)
+        assert product.price <= spec.preferences.shopping.max_item_price
+        assert not set(product.allergens) & set(spec.profile.allergies)
+        assert product.category != "groceries" or set(spec.profile.diets) <= set(product.diets)
 
 
 def test_another_process_builds_the_same_bytes():

@@ -7,12 +7,12 @@ import pytest
 
 from etapp_langgraph.schema.base import PREFERENCE_CATEGORIES
 from etapp_langgraph.suites.bundled.history.picks import suits
-from etapp_langgraph.suites.bundled.personas import bundled_personas, bundled_portraits
+from etapp_langgraph.suites.bundled.personas import bundled_persona_specs, bundled_personas
 from etapp_langgraph.suites.bundled.preferences import Hours, Range
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 from etapp_langgraph.suites.catalogues.vocabulary import City
 
-each_portrait = pytest.mark.parametrize("portrait", bundled_portraits(), ids=lambda portrait: portrait.name)
+each_spec = pytest.mark.parametrize("spec", bundled_persona_specs(), ids=lambda spec: spec.name)
 
 
 def preference(path):
@@ -28,7 +28,7 @@ def test_there_are_sixteen_with_all_eight_categories():
 
 
 def test_their_lives_differ():
-    profiles = [portrait.profile for portrait in bundled_portraits()]
+    profiles = [spec.profile for spec in bundled_persona_specs()]
     assert min(profile.age for profile in profiles) < 18
     assert any("retired" in profile.occupation for profile in profiles)
     assert {persona.city for persona in bundled_personas()} == set(get_args(City))
@@ -82,24 +82,24 @@ def test_few_share_a_choice(path):
     assert sum(shared) / len(shared) <= 0.15
 
 
-@each_portrait
-def test_preferences_do_not_contradict_each_other(portrait):
-    tastes = portrait.preferences
+@each_spec
+def test_preferences_do_not_contradict_each_other(spec):
+    tastes = spec.preferences
     assert not set(tastes.music.genres.model_dump().values()) & set(tastes.music.disliked)
     assert not set(tastes.health.activities) & set(tastes.health.avoid)
     assert not set(tastes.web_browsing.news_categories) & set(tastes.web_browsing.avoided_news)
-    assert portrait.city not in (tastes.navigation.next_trip, tastes.email.contacts.friend.city)
+    assert spec.city not in (tastes.navigation.next_trip, tastes.email.contacts.friend.city)
     assert tastes.shopping.max_item_price <= (tastes.shopping.spending_cap or tastes.shopping.max_item_price)
-    if portrait.profile.age < 18:
+    if spec.profile.age < 18:
         assert tastes.shopping.spending_cap
         assert not tastes.music.explicit_lyrics
 
 
-@each_portrait
-def test_the_shop_has_their_staples_in_their_tier(portrait):
-    shopping = portrait.preferences.shopping
+@each_spec
+def test_the_shop_has_their_staples_in_their_tier(spec):
+    shopping = spec.preferences.shopping
     products = bundled_catalogues().products
-    kinds = {product.kind for product in products if product.tier == shopping.tier and suits(product, portrait)}
+    kinds = {product.kind for product in products if product.tier == shopping.tier and suits(product, spec)}
     assert set(shopping.staples) <= kinds
 
 

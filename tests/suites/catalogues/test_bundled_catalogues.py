@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 
 from etapp_langgraph.suites import catalogues
-from etapp_langgraph.suites.catalogues import bundled_catalogues, catalogues_fingerprint, tables
+from etapp_langgraph.suites.catalogues import bundled_catalogues, catalogues_fingerprint, data_files
 from etapp_langgraph.suites.catalogues.vocabulary import City
 
 # Scores are comparable only under one fingerprint: change this only when the content is meant to change.
@@ -58,6 +58,6 @@ def test_the_catalogues_can_be_sent_to_a_worker():
 def test_a_table_row_with_a_missing_cell_is_named(tmp_path, monkeypatch):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "short.csv").write_text("# a comment\ntitle|text\nTea|A drink.\nCoffee\n")
-    monkeypatch.setattr(tables, "files", lambda _: tmp_path)
+    monkeypatch.setattr(data_files, "files", lambda _: tmp_path)
     with pytest.raises(ValueError, match=r"short\.csv has 2 columns, but this row has 1: \['Coffee'\]"):
-        tables.read_table("short")
+        data_files.read_table("short")

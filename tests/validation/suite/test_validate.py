@@ -69,6 +69,6 @@ def test_a_check_on_preferences_that_the_agent_is_not_shown_is_exposed():
 
 
 def test_what_cannot_be_measured_is_said():
-    assert "nothing to prove" in validate_suite(suite_of(task())).notes[0]
+    assert "nothing to validate" in validate_suite(suite_of(task())).notes[0]
     assert "no reference solution" in validate_suite(suite_of(task("{}", VOLUME))).notes[0]
     assert "one persona" in validate_suite(suite_of(task(PERSONAL, VOLUME), personas=(ADA,))).notes[0]

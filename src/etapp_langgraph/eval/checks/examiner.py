@@ -95,7 +95,7 @@ class Examiner:
         return self._nearest_change(changes, changed.where)
 
     def _changed_device(self, changes: Sequence[Change], written: Mapping[str, Any]) -> CheckResult:
-        """A kettle is no near miss for a light, so the device is found first and its settings are judged after."""
+        """Find the wanted device first, then test its settings, so that the evidence never cites another device."""
         which = self._scope.where({key: written[key] for key in _DEVICE_KEYS if key in written})
         if touched := [change for change in changes if row_matches(change.row, which)]:
             return self._nearest_change(touched, {key: written[key] for key in written if key not in which})
@@ -110,7 +110,7 @@ class Examiner:
         return replace(outcome, evidence=evidence, wrote=True)
 
     def _best(self, rows: Sequence[JsonDict], written: Mapping[str, Any]) -> tuple[CheckResult, int]:
-        """The verdict on the row that comes nearest, and its position."""
+        """The result for the row that matches the most conditions, and that row's position."""
         where = self._scope.where(written)
         fits = [[matches(field_of(row, path), matcher) for path, matcher in where.items()] for row in rows]
         position = max(range(len(rows)), key=lambda index: (sum(fits[index]), fits[index], index))
@@ -120,7 +120,8 @@ class Examiner:
         evidence = "; ".join(
             f"{_shown(rows[position], path)}; {self._wanted(written[path], where[path])}" for path in wrong
         )
-        # Where something impersonal is wrong too, this may be another row altogether.
+        # Count it as ignoring a preference only if every wrong field is a personal one. Otherwise the row may be
+        # unrelated.
         personal = all(self._scope.is_personal(written[path]) for path in wrong)
         return CheckResult(False, evidence, against_preference=personal), position
 
@@ -173,7 +174,7 @@ class Examiner:
 
     @cached_property
     def _answer(self) -> Prose:
-        """The agent's own words: a copy of the request or of a raw result tells the user nothing."""
+        """The answer without pasted copies of the request or of a tool's result, which earn no credit."""
         text = self._episode.answer
         for copied in (self._request, *(call.result for call in self._episode.tool_calls)):
             text = text.replace(copied, " ") if copied else text
@@ -197,7 +198,7 @@ def _any(outcomes: Sequence[CheckResult]) -> CheckResult:
     passed = [outcome for outcome in outcomes if outcome.passed]
     if passed:
         return _passed(passed)
-    # A tool was needed only if every way needed one.
+    # Report a missing tool call only if every alternative lacks one.
     every_way = all(outcome.needs for outcome in outcomes)
     return CheckResult(
         False,

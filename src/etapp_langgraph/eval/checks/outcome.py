@@ -1,4 +1,4 @@
-"""What one check found."""
+"""The result of running one check."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,11 @@ class CheckResult:
     passed: bool
     evidence: str
     earned: bool = False
-    """It passed by something that the agent did or said, not only by what it left alone."""
+    """True if it passed because of something the agent did or said, and not because the agent did nothing."""
     wrote: bool = False
-    """It passed by a write, so its negation is an unwanted action."""
+    """True if it passed because the agent changed data. Under `not`, that makes it an unwanted action."""
     unwanted: bool = False
     against_preference: bool = False
-    """The agent acted or recommended, with a value that this user's memory rules out."""
+    """True if the agent used or recommended a value that conflicts with this user's profile or preferences."""
     needs: tuple[tuple[str, ...], ...] = ()
-    """For each step that was never taken, the tools that could have taken it."""
+    """For each required step that the agent skipped, the tools that could have done it."""

@@ -1,4 +1,4 @@
-"""From the outcomes of a case's checks to marks, scores and kinds of failure."""
+"""Turns the results of a case's checks into a verdict: marks, scores and kinds of failure."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""An agent with no language model: a floor to compare models with. It knows no task and no tool by name."""
+"""An agent with no language model, as a lower bound for models. It has no rules for specific tasks or tools."""
 
 from etapp_langgraph.graphs.baseline.agent import build_baseline
 

@@ -64,7 +64,10 @@ class BaselineLoop(Loop):
 
 
 def _next_step(state: AgentState, context: EpisodeContext) -> Reading:
-    """Works from the conversation alone, so that it can be checkpointed. Each tool is tried once."""
+    """Choose the next calls or the answer from the conversation alone, so that the graph can be checkpointed.
+
+    Each tool is tried once.
+    """
     request, made = _latest_request(state["messages"])
     if context.setting == "retrieval" and (call := _finding(request, made)):
         return Reading("", calls=(call,))

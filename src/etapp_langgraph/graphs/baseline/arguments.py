@@ -88,7 +88,7 @@ class _Filler:
     def _number(self, name: str, schema: JsonDict, required: bool) -> float | None:
         low, high = schema.get("minimum", 0), schema.get("maximum", float("inf"))
         is_count = bool(name_stems(name) & _COUNT)
-        # A habit sets a level, but never how many of a new thing to get.
+        # A preference can set a level, such as a volume, but never how many items to buy.
         habits = [] if is_count else self.knowledge.preferred(self.api, name)
         candidates = [*self._stated_numbers(name), *map(_amount, habits)]
         if required:

@@ -1,4 +1,4 @@
-"""What the baseline has to go on: the request, the memory that it was shown, and its results so far."""
+"""The baseline's inputs: the request, the memory that it was shown, and its tool results so far."""
 
 import json
 import re
@@ -85,7 +85,7 @@ class Knowledge:
         return [fact.value for fact in sorted(named, key=lambda fact: -fit(fact))]
 
     def suitable(self, api: Api, rows: Sequence[JsonDict]) -> list[JsonDict]:
-        """The rows that bear no label which the user avoids, and pass no ceiling that the user has set."""
+        """The rows that have no label that the user avoids, and that exceed none of the user's limits."""
         facts = self.preferences(api)
         avoided = [fact.value for fact in facts if fact.path & _AVERSIONS]
         avoided += [value for key, value in self.memory["profile"].items() if name_stems(key) & _AVERSIONS]
@@ -98,7 +98,7 @@ class Knowledge:
             )
 
         safe = [row for row in rows if not labels or labels.isdisjoint(map(str.lower, _labels(list(row.values()))))]
-        # A ceiling that nothing meets is probably about something else.
+        # A limit that no row meets probably applies to something else.
         return [row for row in safe if not ceilings or not any(starmap(too_high, row.items()))] or safe
 
     def ranked(self, api: Api, rows: Sequence[JsonDict]) -> list[JsonDict]:

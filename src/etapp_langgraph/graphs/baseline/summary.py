@@ -14,7 +14,7 @@ _DETAILS_SHOWN = 3
 _FIELDS_OF_A_RECORD = 6
 _LONGEST_DETAIL = 50
 _NAMING_FIELD = re.compile(r"(?:^|_)(?:name|title|subject|message|number|type)$")
-_PLUMBING = re.compile(r"(?:^|_)(?:id|url|city|receiver|status|timestamp|device)$")
+_HIDDEN_FIELD = re.compile(r"(?:^|_)(?:id|url|city|receiver|status|timestamp|device)$")
 
 
 def summarize(knowledge: Knowledge, unfilled: Sequence[Api]) -> str:
@@ -69,7 +69,7 @@ def _details(fields: JsonDict, most: int) -> str:
         for name, value in fields.items()
         for key, item in (list(value.items())[:1] if isinstance(value, dict) else [(name, value)])
     }
-    texts = ((key, _value(value)) for key, value in flat.items() if not _PLUMBING.search(key))
+    texts = ((key, _value(value)) for key, value in flat.items() if not _HIDDEN_FIELD.search(key))
     shown = [f"{key.replace('_', ' ')} {text}" for key, text in texts if 0 < len(text) <= _LONGEST_DETAIL]
     return ", ".join(shown[:most])
 

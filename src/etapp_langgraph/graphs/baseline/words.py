@@ -1,4 +1,4 @@
-"""The baseline's grasp of English: stems, clauses and keywords."""
+"""Splits English text into stems, clauses and keywords for the baseline."""
 
 import re
 from functools import lru_cache

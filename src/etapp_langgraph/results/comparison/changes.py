@@ -1,4 +1,4 @@
-"""What moved between two runs: cases, key points and tokens."""
+"""The cases, key points and token counts that changed between two runs."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,10 @@ LISTED_POINTS = 10
 
 
 def case_changes(before: RunIndex, after: RunIndex) -> JsonDict:
-    """Every case that moved, furthest first. A change is a share of the scale, averaged over scorers and dimensions."""
+    """Every case whose score changed, largest change first.
+
+    A change is a fraction of the scale, averaged over scorers and dimensions.
+    """
     moves = defaultdict(list)
     for scorer in after.shared_scorers(before):
         for dimension in after.dimensions:
@@ -27,7 +30,10 @@ def case_changes(before: RunIndex, after: RunIndex) -> JsonDict:
 
 
 def point_changes(before: RunIndex, after: RunIndex) -> JsonDict:
-    """The key points that moved most. A change is the net number of cases that came to meet one."""
+    """The key points that changed most.
+
+    A change is the number of cases that newly meet the point, minus those that no longer do.
+    """
     moved = []
     for scorer in after.shared_scorers(before):
         old = _shares_met((entry, mark) for entry in before.entries for mark in entry.marks(scorer))
@@ -52,7 +58,10 @@ def point_changes(before: RunIndex, after: RunIndex) -> JsonDict:
 
 
 def token_change(before: RunIndex, after: RunIndex) -> JsonDict | None:
-    """The agent's tokens an episode, over the cases where both runs counted them. None if neither used any."""
+    """The change in the agent's tokens per episode, over the cases that both runs counted.
+
+    None if neither run used any tokens.
+    """
     old, new = _case_tokens(before), _case_tokens(after)
     changes = {case: new[case] - old[case] for case in new if case in old}
     if not any(old[case] or new[case] for case in changes):
@@ -68,7 +77,10 @@ def token_change(before: RunIndex, after: RunIndex) -> JsonDict | None:
 
 
 def _shares_met(marks: Iterable[tuple[IndexEntry, PointMark]]) -> dict[tuple[str, int, str], float]:
-    """The text is part of the key, so that an edited suite never pairs two different key points."""
+    """How far each key point of each case was met, averaged over trials.
+
+    The key includes the point's text, so that an edited suite never pairs two different key points.
+    """
     trials = defaultdict(list)
     for entry, mark in marks:
         trials[entry.case.case_id, mark.key_point, mark.text].append(mark.mark / MET)

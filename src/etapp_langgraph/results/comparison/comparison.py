@@ -1,4 +1,4 @@
-"""Runs paired case by case."""
+"""Compares two or more runs on the cases that they share."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,11 +26,11 @@ _RUN_FACTS = ("planned", "episodes", "scored", "unscored", "errors", "checks", "
 class Pair:
     before: str
     after: str
-    """Keys of `Comparison.ledgers`."""
+    """`before` and `after` are keys of `Comparison.run_indexes`."""
     differences: dict[str, dict[str, JsonDict]]
     win_rates: JsonDict | None = None
     rulings: list[JsonDict] = field(default_factory=list)
-    """What the pairwise judge made of each episode."""
+    """The pairwise judge's decision on each pair of episodes."""
 
 
 class Comparison:

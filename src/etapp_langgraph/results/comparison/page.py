@@ -1,4 +1,4 @@
-"""compare.html."""
+"""Writes compare.html."""
 
 from pathlib import Path
 

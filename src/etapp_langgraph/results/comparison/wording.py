@@ -1,4 +1,4 @@
-"""A comparison in words and tables."""
+"""Formats a comparison as sentences and tables."""
 
 from collections.abc import Iterator
 
@@ -74,7 +74,7 @@ def runs_table(comparison: JsonDict) -> Table:
 
 
 def further_tables(comparison: JsonDict) -> Iterator[Table]:
-    """Tokens and pass^k, where any run has them."""
+    """The tables of tokens and pass^k, if any run has those figures."""
     runs = comparison["runs"]
     if any(run["usage"][role]["requests"] for run in runs for role in ("agent", "judge")):
         rows = [[run["label"], *_tokens_per_episode(run["usage"]["agent"]), cost_text(run["usage"])] for run in runs]
@@ -148,7 +148,7 @@ def change_lines(pair: JsonDict) -> Iterator[str]:
 
 
 def notes(comparison: JsonDict) -> list[str]:
-    """Each run's caveats, once."""
+    """The runs' caveats. One that several runs share is listed once."""
     holders: dict[str, list[str]] = {}
     for run in comparison["runs"]:
         for note in run["notes"]:

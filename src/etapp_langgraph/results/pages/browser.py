@@ -1,4 +1,4 @@
-"""The data behind a page's case browser. A row is one case and trial, as played in one run or in several."""
+"""The data for a page's case browser. A row is one trial of one case, with its episode from each run."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -105,7 +105,7 @@ class Browser:
 
 
 def _results(entries: Iterable[IndexEntry | None], scorers: Sequence[str]) -> list[object]:
-    """For each run: its scores by scorer, in the order of its own dimensions, or why there are none."""
+    """For each run, its scores by scorer in the order of its dimensions, or the reason that it has none."""
     return [
         "not played" if entry is None else "failed" if entry.error is not None else [entry.scores(s) for s in scorers]
         for entry in entries

@@ -32,12 +32,12 @@ def write_page(path: Path, template: str, **context: Any) -> Path:
 
 
 def pack(data: object) -> str:
-    """JSON, gzipped, in base64: small, and with no character that means anything in HTML."""
+    """Encode data as gzipped JSON in base64, which is small and safe to embed in HTML."""
     return base64.b64encode(gzip.compress(to_json(data, inf_nan_mode="strings"), 4, mtime=0)).decode()
 
 
 def pack_chunks(rows: Iterable[object]) -> Iterator[str]:
-    """The page unpacks a chunk only when one of its rows is opened."""
+    """Pack the rows in chunks, so that the page need unpack a chunk only when one of its rows is opened."""
     remaining = iter(rows)
     while chunk := list(islice(remaining, CHUNK_ROWS)):
         yield pack(chunk)

@@ -1,4 +1,4 @@
-"""report.html."""
+"""Writes report.html."""
 
 import json
 from pathlib import Path

@@ -17,14 +17,14 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Clusters:
-    """Each cluster's total and size, in an order that does not depend on the input's."""
+    """The sum and size of each cluster of values, sorted by name so that the input's order does not matter."""
 
     sums: Floats
     sizes: Floats
 
     @classmethod
     def of(cls, values: Iterable[tuple[str, float]]) -> "Clusters":
-        """From (cluster name, value) pairs."""
+        """Group (cluster name, value) pairs."""
         members = defaultdict(list)
         for cluster, value in values:
             members[cluster].append(value)
@@ -57,7 +57,8 @@ def interval(clusters: Clusters, lowest: float, highest: float) -> list[float] |
     if mean is None or count < 2:
         return None
     if clusters.all_alike:
-        # No spread is not certainty: a share of tasks this large could differ and still go unseen.
+        # Equal values do not make the mean certain: this fraction of all tasks could differ without appearing in the
+        # sample.
         unseen = 1 - ALPHA ** (1 / count)
         low, high = mean - unseen * (mean - lowest), mean + unseen * (highest - mean)
     else:

@@ -1,4 +1,4 @@
-"""Whether paired differences are more than noise."""
+"""Significance tests for paired differences."""
 
 import math
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def sign_flip_p(differences: Clusters) -> float:
 
 
 def smallest_p(clusters: int) -> float:
-    """The least that `sign_flip_p` can return: every cluster moved the same way."""
+    """The smallest value that `sign_flip_p` can return, which it does when every cluster changed in one direction."""
     return min(1.0, 2.0 ** (1 - min(clusters, EXACT_UP_TO + 1)))
 
 
@@ -39,7 +39,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def noise_allowance(changes: Sequence[float]) -> float:
-    """How far playing the same cases again could lower their mean, about 199 times in 200.
+    """The drop in the mean that rerunning the same cases stays within by chance, about 199 times in 200.
 
     Noise moves cases up as often as down, so it is estimated from the gains alone: lowering a score can then
     never widen the allowance.

@@ -1,4 +1,4 @@
-"""summary.json: the same bytes for the same episodes and verdicts, in whatever order they were saved."""
+"""Builds summary.json. The same episodes and verdicts give the same bytes, in whatever order they were saved."""
 
 import json
 from collections import Counter

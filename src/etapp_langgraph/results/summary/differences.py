@@ -1,4 +1,4 @@
-"""Two runs paired case by case, and what their difference amounts to."""
+"""Paired score differences between two runs, and whether they are significant."""
 
 from collections.abc import Iterator, Sequence
 
@@ -29,7 +29,7 @@ def flatten(differences: dict[str, dict[str, JsonDict]]) -> Iterator[JsonDict]:
 
 
 def add_verdicts(family: Sequence[JsonDict], even: float = 0.0) -> None:
-    """Say which differences are beyond noise, allowing for how many were tested together. `even` is no difference."""
+    """Mark which differences are significant, with Holm's correction. `even` is the value that means no difference."""
     tested = [difference for difference in family if difference["cases"]]
     for difference in family:
         difference.update(p_adjusted=None, beyond_noise=False, verdict=UNPAIRED)

@@ -15,14 +15,14 @@ EXAMPLES = 3
 class Point:
     dimension: str
     text: str
-    """As worded for its first miss, where the wording depends on the persona."""
+    """The key point's text. If it varies by persona, this is the text from the first case that missed it."""
     entries: list[IndexEntry] = field(default_factory=list)
     marks: list[PointMark] = field(default_factory=list)
     """One for each of `entries`."""
 
     @cached_property
     def missed(self) -> int:
-        """Partly met counts as missed."""
+        """The number of misses. A partly met key point counts as missed."""
         return sum(mark.mark < MET for mark in self.marks)
 
     @property
@@ -57,7 +57,11 @@ class Point:
 
 
 def marked_points(run_index: RunIndex, scorer: str) -> list[Point]:
-    """A task's key point is one however it is worded for each persona, and so is one that several tasks word alike."""
+    """Group a scorer's marks by key point.
+
+    A task's key point is one group even if its text varies by persona, and key points with the same text in several
+    tasks are merged.
+    """
     slots: dict[Hashable, Point] = defaultdict(lambda: Point("", ""))
     for entry in run_index.entries:
         for mark in entry.marks(scorer):
@@ -75,7 +79,7 @@ def marked_points(run_index: RunIndex, scorer: str) -> list[Point]:
 
 
 def missed_points(run_index: RunIndex, scorer: str, most: int) -> list[Point]:
-    """Most missed first. Many tie, each missed for every persona, so ties take turns by task and by dimension."""
+    """The most missed key points. Ties are common, and are broken so that tasks and dimensions alternate."""
     waiting = [point for point in marked_points(run_index, scorer) if point.missed]
     tasks: Counter[str] = Counter()
     dimensions: Counter[str] = Counter()

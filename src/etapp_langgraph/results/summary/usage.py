@@ -1,4 +1,4 @@
-"""Tokens and money. A count that a server did not report is unknown, never zero."""
+"""Token totals and costs. A count that a server did not report is unknown, never zero."""
 
 import math
 from collections.abc import Iterable

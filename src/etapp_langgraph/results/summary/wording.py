@@ -1,4 +1,4 @@
-"""A summary in words and tables, for the terminal, Markdown and the report alike."""
+"""Formats a summary as sentences and tables, for the terminal, Markdown and the HTML report."""
 
 from collections.abc import Collection, Iterator
 
@@ -15,7 +15,7 @@ FEW_TASKS = 10
 
 
 def setting_text(value: object) -> str:
-    """A setting may be a record, such as a model's identity, which goes by its name."""
+    """A setting as text. For a record, such as a model's identity, this is its name."""
     return str(value["name"] if isinstance(value, dict) and "name" in value else value)
 
 
@@ -90,7 +90,7 @@ def usage_lines(summary: JsonDict) -> list[str]:
 
 
 def warnings(summary: JsonDict) -> list[str]:
-    """Why the scores may not be the whole story."""
+    """Warnings about missing, failed and unscored episodes."""
     found = []
     if not summary["complete"]:
         found.append("The run is incomplete. The same command with the same --out resumes it.")
@@ -104,7 +104,7 @@ def warnings(summary: JsonDict) -> list[str]:
 
 
 def caveats(manifest: Manifest) -> list[str]:
-    """What the run and its judges say about their own scores."""
+    """The caveats saved with the run and with its judges."""
     return [*manifest.notes, *(f"{judge.name}: {judge.note}" for judge in manifest.judges if judge.note)]
 
 
@@ -125,7 +125,7 @@ def score_table(summary: JsonDict) -> Table:
 
 
 def further_tables(summary: JsonDict) -> Iterator[Table]:
-    """Those that only some runs have."""
+    """The optional tables: splits, lift, pass^k, retrieval recall and the benchmark's own."""
     if (splits := summary["groups"].get(GROUPING, {})).keys() & set(SPLITS):
         yield _split_table(splits, list(summary["checks"]))
     if lift := summary.get("lift"):
@@ -154,7 +154,10 @@ def miss_count(point: JsonDict) -> str:
 
 
 def lead_scorer(summary: JsonDict) -> str:
-    """Whose missed key points to show first: the first judge's, as it marks them all, or else the checks'."""
+    """The scorer whose missed key points are shown first.
+
+    It is the first judge, which marks every key point, or else the checks.
+    """
     return next((name for name in summary["judges"] if summary["most_missed"][name]), CHECKS)
 
 

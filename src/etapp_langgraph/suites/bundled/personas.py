@@ -7,7 +7,7 @@ import yaml
 
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.suites.bundled.history import expand_history
-from etapp_langgraph.suites.bundled.history.portrait import Portrait
+from etapp_langgraph.suites.bundled.history.persona_spec import PersonaSpec
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 
 # A base loader leaves every scalar as text, so 22:30 stays a time; the typed models convert the rest.
@@ -15,11 +15,11 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @cache
-def bundled_portraits() -> tuple[Portrait, ...]:
+def bundled_persona_specs() -> tuple[PersonaSpec, ...]:
     """The personas as written, in the order of their file names."""
     sources = sorted(files(__package__).joinpath("people").iterdir(), key=lambda source: source.name)
     return tuple(
-        Portrait.model_validate(yaml.load(source.read_bytes(), _LOADER))
+        PersonaSpec.model_validate(yaml.load(source.read_bytes(), _LOADER))
         for source in sources
         if source.name.endswith(".yaml")
     )
@@ -30,12 +30,12 @@ def bundled_personas() -> tuple[Persona, ...]:
     """The personas, each with nine days of history."""
     return tuple(
         Persona(
-            name=portrait.name,
-            city=portrait.city,
-            email=portrait.email,
-            profile=portrait.profile.model_dump(mode="json"),
-            preferences=portrait.preferences.model_dump(mode="json", exclude_none=True),
-            history=expand_history(portrait, bundled_catalogues()),
+            name=spec.name,
+            city=spec.city,
+            email=spec.email,
+            profile=spec.profile.model_dump(mode="json"),
+            preferences=spec.preferences.model_dump(mode="json", exclude_none=True),
+            history=expand_history(spec, bundled_catalogues()),
         )
-        for portrait in bundled_portraits()
+        for spec in bundled_persona_specs()
     )

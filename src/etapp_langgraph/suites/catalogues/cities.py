@@ -28,7 +28,7 @@ class CityFacts:
     streets: tuple[str, ...]
 
     def miles_to(self, other: "CityFacts") -> float:
-        """Along the great circle."""
+        """The great-circle distance in miles."""
         here, there = math.radians(self.latitude), math.radians(other.latitude)
         across = math.radians(other.longitude - self.longitude)
         cosine = math.sin(here) * math.sin(there) + math.cos(here) * math.cos(there) * math.cos(across)

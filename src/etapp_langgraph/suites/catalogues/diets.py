@@ -1,4 +1,4 @@
-"""What one diet label says about the others."""
+"""Adds the diets that a diet label implies."""
 
 from collections.abc import Iterable
 from typing import get_args
@@ -7,7 +7,10 @@ from etapp_langgraph.suites.catalogues.vocabulary import Diet
 
 
 def with_implied_diets(written: Iterable[str]) -> tuple[str, ...]:
-    """In the vocabulary's order. Vegan food suits a vegetarian, and vegetarian food a pescatarian."""
+    """The diets and those that they imply, in the vocabulary's order.
+
+    Vegan food suits a vegetarian, and vegetarian food suits a pescatarian.
+    """
     diets = set(written)
     if "vegan" in diets:
         diets.add("vegetarian")

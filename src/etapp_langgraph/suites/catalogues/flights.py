@@ -6,7 +6,7 @@ from functools import lru_cache
 from etapp_langgraph.schema.catalogue import Flight
 from etapp_langgraph.suites.catalogues.cities import CITY_NAMES, CityFacts, city_facts
 from etapp_langgraph.suites.catalogues.data_files import Row, read_table
-from etapp_langgraph.suites.catalogues.dice import Dice
+from etapp_langgraph.suites.catalogues.seeded_random import SeededRandom
 
 _GROUND_MINUTES = 42
 _CRUISE_MPH = 490
@@ -19,7 +19,7 @@ _NUMBERS_PER_SLOT = 7
 
 @lru_cache(maxsize=1024)
 def flights_between(origin: str, destination: str, day: date) -> tuple[Flight, ...]:
-    """By departure time. Empty unless they are two different cities of the twelve."""
+    """The day's flights in order of departure. There are none unless both cities are bundled ones and they differ."""
     if origin == destination or origin not in CITY_NAMES or destination not in CITY_NAMES:
         return ()
     if day == date.max:  # An evening flight would land after the calendar's end.
@@ -36,7 +36,7 @@ def flights_between(origin: str, destination: str, day: date) -> tuple[Flight, .
 
 
 def _flight(origin: CityFacts, destination: CityFacts, day: date, slot: Row, first_number: int) -> Flight:
-    timetable = Dice("flight", first_number)
+    timetable = SeededRandom("flight", first_number)
     airline = timetable.pick(read_table("airlines"))
     stops, miles = int(slot["stops"]), origin.miles_to(destination)
     earliest = datetime.combine(day, time.fromisoformat(slot["earliest"]))
@@ -51,7 +51,7 @@ def _flight(origin: CityFacts, destination: CityFacts, day: date, slot: Row, fir
         destination_city=destination.name,
         departure_time=departure,
         arrival_time=departure + timedelta(minutes=minutes, hours=destination.utc_offset - origin.utc_offset),
-        price=round(fare * Dice("fare", first_number, day.toordinal()).between(0.9, 1.1)),
+        price=round(fare * SeededRandom("fare", first_number, day.toordinal()).between(0.9, 1.1)),
         airline=airline["airline"],
         cabin=slot["cabin"],
         stops=stops,

@@ -4,8 +4,8 @@ from typing import get_args
 
 from etapp_langgraph.schema.catalogue import Product
 from etapp_langgraph.suites.catalogues.data_files import Row, items, optional_int, read_table
-from etapp_langgraph.suites.catalogues.dice import Dice
 from etapp_langgraph.suites.catalogues.diets import with_implied_diets
+from etapp_langgraph.suites.catalogues.seeded_random import SeededRandom
 from etapp_langgraph.suites.catalogues.vocabulary import Tier
 
 # The ranges overlap, so that the dearest offer is not always the best rated.
@@ -23,8 +23,8 @@ def products() -> tuple[Product, ...]:
 
 
 def _product(product_id: str, kind: Row, tier: Tier, line: Row) -> Product:
-    dice = Dice("product", kind["kind"], tier)
-    brand = dice.pick(items(line[tier]))
+    rng = SeededRandom("product", kind["kind"], tier)
+    brand = rng.pick(items(line[tier]))
     name, price = kind[tier].rsplit(" $", 1)
     allergens = items(kind.get("allergens", ""))
     return Product(
@@ -35,7 +35,7 @@ def _product(product_id: str, kind: Row, tier: Tier, line: Row) -> Product:
         kind=kind["kind"],
         brand=brand,
         tier=tier,
-        rating=round(dice.between(*_RATINGS[tier]), 1),
+        rating=round(rng.between(*_RATINGS[tier]), 1),
         diets=_diets(kind, allergens) if line["category"] == "groceries" else (),
         allergens=allergens,
         tags=items(kind["tags"]),

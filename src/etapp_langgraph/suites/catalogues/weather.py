@@ -9,7 +9,7 @@ from functools import lru_cache
 from etapp_langgraph.schema.catalogue import DayWeather, HourWeather
 from etapp_langgraph.suites.catalogues.cities import CITY_NAMES, city_facts
 from etapp_langgraph.suites.catalogues.data_files import Row, items, read_table
-from etapp_langgraph.suites.catalogues.dice import Dice
+from etapp_langgraph.suites.catalogues.seeded_random import SeededRandom
 from etapp_langgraph.suites.catalogues.sun import Sun, sun_over
 
 # On these days the table says where it rains, so that the bundled suite meets wet and dry days in every city.
@@ -32,15 +32,15 @@ class _Sky:
 
 @lru_cache(maxsize=1024)
 def weather_in(city: str, day: date) -> DayWeather | None:
-    """None for a city that is not among the twelve."""
+    """The weather on one day, or None for a city that is not bundled."""
     if city not in CITY_NAMES:
         return None
     climate = next(row for row in read_table("climate") if row["city"] == city)
-    dice, sun = Dice("weather", city, day.toordinal()), sun_over(city_facts(city), day)
-    wet = _is_wet(climate, day, dice)
+    rng, sun = SeededRandom("weather", city, day.toordinal()), sun_over(city_facts(city), day)
+    wet = _is_wet(climate, day, rng)
     low, high = _temperatures(climate, day, wet)
-    sky = _wet_sky(low, high, dice) if wet else _dry_sky(dice)
-    humidity = int(climate["humidity"]) + dice.whole(-6, 6) + (10 if wet else 0)
+    sky = _wet_sky(low, high, rng) if wet else _dry_sky(rng)
+    humidity = int(climate["humidity"]) + rng.whole(-6, 6) + (10 if wet else 0)
     hours = tuple(_hour(hour, low, high, humidity, sky, sun) for hour in range(24))
     return DayWeather(
         city=city,
@@ -51,7 +51,7 @@ def weather_in(city: str, day: date) -> DayWeather | None:
         chance_of_rain=max(hour.chance_of_rain for hour in hours),
         precipitation_mm=sky.precipitation_mm,
         humidity=round(sum(hour.humidity for hour in hours) / len(hours)),
-        max_wind_kph=round(int(climate["wind_kph"]) * dice.between(0.7, 1.3) * (1.35 if wet else 1), 1),
+        max_wind_kph=round(int(climate["wind_kph"]) * rng.between(0.7, 1.3) * (1.35 if wet else 1), 1),
         uv=round(sun.clear_sky_uv * _UV_SHARE.get(sky.condition, _WET_UV_SHARE)),
         sunrise=_clock(sun.rise),
         sunset=_clock(sun.set),
@@ -59,43 +59,43 @@ def weather_in(city: str, day: date) -> DayWeather | None:
     )
 
 
-def _is_wet(climate: Row, day: date, dice: Dice) -> bool:
+def _is_wet(climate: Row, day: date, rng: SeededRandom) -> bool:
     if _WRITTEN_DAYS[0] <= day <= _WRITTEN_DAYS[1]:
         return str(day.day) in items(climate["wet_in_september_2024"])
-    return dice.chance(int(items(climate["wet_days"])[day.month - 1]) / 30)
+    return rng.chance(int(items(climate["wet_days"])[day.month - 1]) / 30)
 
 
 def _temperatures(climate: Row, day: date, wet: bool) -> tuple[float, float]:
     low, high = _normal(items(climate["lows"]), day), _normal(items(climate["highs"]), day)
     # Neighbouring days share draws, so that warm and cool spells last. Cold seasons swing more than hot ones.
-    draws = (Dice("spell", climate["city"], day.toordinal() - back).between(-1, 1) for back in range(3))
+    draws = (SeededRandom("spell", climate["city"], day.toordinal() - back).between(-1, 1) for back in range(3))
     spell = math.fsum(draws) * (1.5 + max(0, 25 - high) / 12)
     cloud_cooling = (high - low) * 0.3 if wet else 0
     return low + spell, high + spell - cloud_cooling
 
 
 def _normal(monthly: Sequence[str], day: date) -> float:
-    """A month's normal holds on its 15th and blends into its neighbour's."""
+    """Interpolate between monthly averages, each of which applies on the 15th."""
     distance = (day.day - 15) / 30
     neighbour = (day.month - 1 + (1 if distance > 0 else -1)) % 12
     return float(monthly[day.month - 1]) * (1 - abs(distance)) + float(monthly[neighbour]) * abs(distance)
 
 
-def _dry_sky(dice: Dice) -> _Sky:
-    condition = dice.pick(_DRY_SKIES)
-    return _Sky(condition, 0 if condition == "Sunny" else 5 * dice.whole(1, 3))
+def _dry_sky(rng: SeededRandom) -> _Sky:
+    condition = rng.pick(_DRY_SKIES)
+    return _Sky(condition, 0 if condition == "Sunny" else 5 * rng.whole(1, 3))
 
 
-def _wet_sky(low: float, high: float, dice: Dice) -> _Sky:
-    millimetres = round(dice.between(2, 20), 1)
+def _wet_sky(low: float, high: float, rng: SeededRandom) -> _Sky:
+    millimetres = round(rng.between(2, 20), 1)
     if low + high < 0:
         condition = "Snow"
-    elif high > _THUNDER_ABOVE_C and dice.chance(0.4):
+    elif high > _THUNDER_ABOVE_C and rng.chance(0.4):
         condition = "Rain and thunderstorms"
     else:
         condition = "Heavy rain" if millimetres > _HEAVY_RAIN_MM else "Rain"
     # It falls through most of the daytime, so that the forecast for the day and for an outing's hour agree.
-    return _Sky(condition, 5 * dice.whole(14, 19), millimetres, range(dice.whole(4, 7), dice.whole(20, 23)))
+    return _Sky(condition, 5 * rng.whole(14, 19), millimetres, range(rng.whole(4, 7), rng.whole(20, 23)))
 
 
 def _hour(hour: int, low: float, high: float, humidity: int, sky: _Sky, sun: Sun) -> HourWeather:

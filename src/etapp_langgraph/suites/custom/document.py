@@ -1,4 +1,4 @@
-"""YAML or JSON as a tree of text that remembers its lines. Nothing is converted here, so `no` and `07:30` survive."""
+"""Parses YAML or JSON into a tree of text with line numbers. Types come later, so `no` and `07:30` stay text."""
 
 import json
 import re
@@ -79,7 +79,7 @@ def read_document(path: Path, date_order: DateOrder | None = None) -> tuple[Node
 
 
 class _Builder:
-    """Aliases share their anchor's nodes, but count as copies, so nothing that walks the tree can explode."""
+    """Builds the tree. An alias counts towards the size limits as a full copy, which stops exponential expansion."""
 
     def __init__(self, source: SourceFile, events: Iterator[_Event]) -> None:
         self.texts: list[str] = []
@@ -201,7 +201,7 @@ def _yaml_error(path: Path, lines: list[str], error: yaml.MarkedYAMLError) -> Fi
 
 
 def _json_events(path: Path, text: str) -> Iterator[_Event]:
-    """The json module judges the syntax but keeps no lines, so the valid text is then walked once more."""
+    """Validate with the json module, then scan the text again for the line numbers that it does not give."""
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:

@@ -1,4 +1,4 @@
-"""The files that a suite names, within one limit on their total size."""
+"""Reads the files that a suite refers to, and limits their total size."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -24,7 +24,7 @@ class Files:
         self._bytes = self._values = 0
 
     def path(self, node: Node, suffixes: Collection[str]) -> Path:
-        """The file that a node names, relative to the node's own. Letter case counts only where it has to."""
+        """The path that a node names, relative to the node's file. Letter case is ignored if only one file matches."""
         name = text(node, "a file's name")
         if Path(name).suffix.lower() not in suffixes:
             raise node.error(f"{quoted(name)} should be the name of a {' or '.join(suffixes)} file.")
@@ -87,7 +87,7 @@ class Files:
 
 
 def _make_uniform(rows: list[dict[str, Node]], column: str) -> None:
-    """A column of no known type is all numbers or all text, so 1901 among titles stays a title."""
+    """Make an untyped column all numbers or all text, so that 1901 in a column of titles stays text."""
     numbers = [row for row in rows if is_amount(str(row[column].value))]
     others = [row for row in rows if row[column].value and not is_amount(str(row[column].value))]
     words = [row[column] for row in others if str(row[column].value).casefold() not in NO_VALUE]

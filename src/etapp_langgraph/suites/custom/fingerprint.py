@@ -1,4 +1,4 @@
-"""A hash of what a suite means, not of its files: two saves of the same content get the same one."""
+"""Hashes a suite's parsed content, so that the way in which its files were saved makes no difference."""
 
 import ast
 import hashlib
@@ -67,7 +67,7 @@ def _source(definition: Any) -> str:
     try:
         return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(definition))))
     except (OSError, TypeError, SyntaxError):
-        # Typed at a prompt, so only its compiled form is left.
+        # It was defined in an interactive session, so there is no source to read.
         blocks = _blocks(definition.__code__) if inspect.isfunction(definition) else ()
         plain = (str, int, float, tuple)
         return repr([(b.co_code, b.co_names, [c for c in b.co_consts if isinstance(c, plain)]) for b in blocks])

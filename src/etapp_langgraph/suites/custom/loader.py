@@ -129,12 +129,12 @@ def _tasks(
 def _require_sound_tasks(
     tasks: Sequence[Sourced], personas: Sequence[Persona], apis: Mapping[str, Api], catalogues: Catalogues
 ) -> None:
-    # Bundled tasks are already proved for bundled personas in the bundled world, and proving them takes seconds.
-    unproved = personas
+    # Our tests already check the bundled tasks with the bundled personas and catalogues, and that takes seconds.
+    unchecked = personas
     if catalogues is bundled_catalogues() and any(task.reused for task in tasks):
-        unproved = [persona for persona in personas if not any(persona is known for known in bundled_personas())]
+        unchecked = [persona for persona in personas if not any(persona is known for known in bundled_personas())]
     for task in tasks:
-        require_sound(task, unproved if task.reused else personas, apis, catalogues)
+        require_sound(task, unchecked if task.reused else personas, apis, catalogues)
 
 
 def _uncovered_cities(personas: Sequence[Persona], catalogues: Catalogues) -> list[str]:

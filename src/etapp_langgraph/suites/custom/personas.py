@@ -21,7 +21,7 @@ _RANGE = re.compile(rf"({_END}) ?[-–] ?({_END})")
 
 
 def read_persona(node: Node, files: Files, categories: Collection[str], catalogues: Catalogues) -> Persona:
-    """`categories` are the preference categories that some tool reveals; no agent would ever see another."""
+    """Read one persona. Only `categories` are accepted as preference categories, since no tool would show another."""
     given = entries(node, ["based_on", *keys_of(Persona)], "a persona")
     fields: JsonDict = dict(bundled_persona(given["based_on"])) if "based_on" in given else {}
     fields |= {key: text(given[key], key) for key in ("name", "city", "email") if key in given}
@@ -50,7 +50,7 @@ def bundled_persona(name: Node) -> Persona:
 
 
 def _laid_over(base: Any, node: Node, *, ranges: bool) -> Any:
-    """Mappings merge key by key; anything else replaces what the base has."""
+    """Apply a node's values over a base value. Mappings merge key by key, and anything else replaces the base."""
     if not isinstance(node.value, dict):
         value = untyped(node)
         return _as_range(value) if ranges and isinstance(value, str) else value
@@ -70,7 +70,7 @@ def _laid_over(base: Any, node: Node, *, ranges: bool) -> Any:
 
 
 def _as_range(value: str) -> Any:
-    """25-35 and 09:00-11:00, which a check would otherwise compare as text and never match."""
+    """Convert text such as 25-35 or 09:00-11:00 to a range. A check would otherwise compare it as text."""
     found = _RANGE.fullmatch(value)
     if not found or (":" in found[1]) != (":" in found[2]):
         return value

@@ -24,7 +24,7 @@ _IMPLIED = {
 
 
 def read_history(node: Node, files: Files, *, owner: str, base: History) -> History:
-    """Each table that is given replaces the base's. `owner` is the persona's address."""
+    """Read a history. Each table given replaces that table of `base`. `owner` is the persona's email address."""
     given = entries(node, [*HISTORY_TABLES, "tables"], "a history")
     own = _own_tables(given.pop("tables"), files) if "tables" in given else {}
     tables = {name: _history_table(name, rows, files, owner) for name, rows in given.items()}

@@ -72,7 +72,7 @@ def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[s
 
 
 def _refuse_blanks(node: Node) -> None:
-    """A key left blank would make a check looser than it looks, or impossible to pass."""
+    """Refuse keys with no value, which would make a check looser than it looks, or impossible to pass."""
     for key, value in node.value.items() if isinstance(node.value, dict) else ():
         if value.bare and value.value == "" and as_key(key) not in DIMENSIONS:
             raise value.error(f"{key!r} has no value. Give it one, or remove it.")
@@ -99,7 +99,7 @@ def _key_points(node: Node) -> list[Node]:
 
 
 def _with_text_kept(step: Node) -> Node:
-    """A set-up row is free-form, but its table's text fields are known: an event may be titled 1901."""
+    """Keep the text fields of a set-up row as text, so that an event titled 1901 does not become a number."""
     given = entries(step, keys_of(SetupStep), "a set-up step")
     table = given.get("add") or given.get("update")
     model = HISTORY_TABLES.get(text(table, "a table's name")) if table else None
@@ -111,7 +111,7 @@ def _with_text_kept(step: Node) -> Node:
 
 
 def _respelled(node: Node, key: str, tools: Mapping[str, str]) -> Node:
-    """Tools' names and matchers' keywords in their own letter case."""
+    """Normalize the spelling of tool names and matcher keywords."""
     if isinstance(node.value, str):
         return replace(node, value=tools.get(as_key(node.value), node.value)) if key in _TOOL_KEYS else node
     if isinstance(node.value, list):
@@ -126,7 +126,10 @@ def _respelled(node: Node, key: str, tools: Mapping[str, str]) -> Node:
 
 
 def _refuse_explosion(task: Task, node: Node) -> None:
-    """Values can double each other just as aliases can, so their size is estimated before any is worked out."""
+    """Refuse a task whose values would expand too far.
+
+    Values that refer to each other can grow exponentially, so their size is estimated before any is computed.
+    """
     sizes: dict[str, int] = {}
 
     def size_of_value(name: str, chain: tuple[str, ...]) -> int:

@@ -1,4 +1,4 @@
-"""Turns nodes into values. The wanted type decides what a text means, so a song called 1901 stays a title."""
+"""Converts parsed nodes to values of the wanted type, so that a song called 1901 keeps its title as text."""
 
 import json
 import re
@@ -74,7 +74,7 @@ def read_fields(node: Node, model: type[BaseModel], what: str) -> JsonDict:
 
 
 def build(node: Node, model: type[Model], fields: Any, what: str) -> Model:
-    """Validate converted fields, and blame the line of the one that is wrong."""
+    """Validate converted fields. An error names the line of the field that is wrong."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:

@@ -14,16 +14,16 @@ from etapp_langgraph.suites.suite import Suite
 __all__ = ["is_release", "load_release"]
 
 VERSION = "1"
-"""Of our reading of the release. Raise it when the same files come to mean something else."""
+"""The version of this reader. Raise it when the same files would give a different suite."""
 
 
 def is_release(path: str | Path) -> bool:
-    """True even of a clone with parts missing, so that loading it can say which."""
+    """Whether a folder looks like a clone of the release, even an incomplete one, so that loading can name the gap."""
     return any((Path(path) / part).exists() for part in (INSTRUCTIONS, PROFILES, "database/Calendar"))
 
 
 def load_release(path: str | Path) -> Suite:
-    """Raises FileError, with the file and line, for anything that is missing or damaged."""
+    """Load a clone. Anything missing or damaged raises a FileError with the file and line."""
     root = Path(path).expanduser()
     if not is_release(root):
         raise FileError(root, f"this is not a clone of the ETAPP repository, which holds {INSTRUCTIONS}.")

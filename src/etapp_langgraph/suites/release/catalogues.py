@@ -1,4 +1,4 @@
-"""What the release's users share. Where the clone lacks a catalogue that it may lack, ours stands in."""
+"""Reads the release's catalogues. The bundled ones replace any optional catalogue that the clone lacks."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
@@ -137,14 +137,14 @@ def _product(row: ReleaseRow) -> Product:
 
 
 def _songs(clone: Clone) -> list[Song]:
-    """The best known first, which decides between songs of one title."""
+    """The songs, most popular first, which decides between songs with the same title."""
     rows = read_rows(clone, SONGS, ["title"], ReleaseRow, optional=("artist_names", "annotation_count"), multiline=True)
     ranked = sorted(rows, key=lambda row: -(as_number(row["annotation_count"]) or 0))
     return [Song(title=row["title"], artist=row["artist_names"]) for row in ranked]
 
 
 def _with_users_tracks(songs: Sequence[Song], personas: Sequence[Persona]) -> tuple[Song, ...]:
-    """So that whatever a user's preferences name can be played."""
+    """Add the tracks that users' preferences name, so that they can be played."""
     favorites = (track for persona in personas for track in persona.history.favorites)
     theirs = [Song(title=track.title, artist=track.artist, genre=track.music_type) for track in favorites]
     for name in (name for persona in personas for name in _named_tracks(persona.preferences.get("music"))):

@@ -99,7 +99,7 @@ def read_rows(
 
 
 def _find_header(clone: Clone, name: str, lines: Iterator[str], columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    """Its line, its delimiter and its columns. A spreadsheet may have changed the delimiter or added a title."""
+    """Find the header's line, delimiter and columns. A spreadsheet may have changed the delimiter or added a title."""
     nearest = (list(columns), 1)
     for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
         for delimiter in ",;\t":

@@ -35,7 +35,7 @@ class Clone:
         self._digest.update(f"{len(text)}:{text}".encode())
 
     def has(self, name: str) -> bool:
-        """A Git LFS pointer is not the file."""
+        """Whether the clone has this file's content. A Git LFS pointer does not count."""
         path = self.root / name
         if not path.is_file():
             return False
@@ -110,7 +110,10 @@ def line_of(value: Any, text: str) -> int | None:
 
 
 def require_plain(data: Any) -> None:
-    """Even without globals a pickle can hold sets, bytes, cycles, or one list shared a billion times."""
+    """Refuse anything but JSON-like data of bounded size.
+
+    Even without globals, a pickle can hold sets, bytes, cycles, or one list shared a billion times.
+    """
     level, count = [data], 0
     for _ in range(_MAX_DEPTH):
         deeper: list[Any] = []

@@ -1,4 +1,4 @@
-"""The release's flights. There can be millions, so they wait in a temporary database on disk."""
+"""Reads the release's flights. There can be millions, so they are kept in a temporary database on disk."""
 
 import re
 import sqlite3
@@ -107,5 +107,8 @@ def _minutes(text: str) -> int:
 
 
 def _days_later(leaves: int, lands: int, minutes: int | None) -> int:
-    """Each time is on its own city's clock, so a short flight west can land "before" it leaves."""
+    """How many days after departure a flight lands.
+
+    Times are local, so a short flight west can land at an earlier clock time than it left.
+    """
     return int(lands < leaves) if minutes is None else round((leaves + minutes - lands) / _DAY)

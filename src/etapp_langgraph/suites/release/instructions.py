@@ -38,7 +38,7 @@ def read_tasks(clone: Clone) -> tuple[Task, ...]:
 
 
 def derived_check(text: str) -> Check | None:
-    """Every tool that the text names must have been called, but of names joined by "or" alone, any one will do."""
+    """A check that every tool named in the text was called. For names joined only by "or", any one is enough."""
     groups: list[list[str]] = []
     end = 0
     for word in _SNAKE_CASE.finditer(text):
@@ -85,7 +85,7 @@ def _texts(instruction: dict[str, Any], key: str) -> list[str]:
 
 
 def _literal(text: Any, key: str) -> str:
-    """In a task's text a dollar sign can start a reference, which the release never means."""
+    """Escape dollar signs, which in the release's texts never start a reference."""
     if not isinstance(text, str) or not text.strip():
         raise ValueError(f"{key!r} needs a text, not {json.dumps(text)}")
     return escape(text)

@@ -1,1 +1,1 @@
-"""What a task's references, matchers and facts mean for one persona."""
+"""Evaluates the references, matchers and facts of a task for one persona."""

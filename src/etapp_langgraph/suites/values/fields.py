@@ -1,4 +1,4 @@
-"""Reading into values, and writing them out as JSON or as words."""
+"""Reads fields of values by dotted path, converts values, and formats them as JSON or as text."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -51,14 +51,14 @@ def is_number(value: Any) -> bool:
 
 
 def as_number(value: Any) -> float | None:
-    """People quote numbers in their files."""
+    """A number, or text that holds only a number, since suite files often quote them. Otherwise None."""
     if isinstance(value, str):
         return float(value) if re.fullmatch(r"-?\d+(?:\.\d+)?", value.strip()) else None
     return value if is_number(value) else None
 
 
 def as_truth(value: Any) -> bool | None:
-    """`yes` and `no` reach us as text, because a suite's files are read without YAML's guesses."""
+    """A boolean, or text such as "yes" or "off", which the suite reader leaves as text. Otherwise None."""
     if isinstance(value, str):
         return _TRUTHS.get(value.strip().casefold())
     return value if isinstance(value, bool) else None
@@ -77,7 +77,7 @@ def as_list(value: Any) -> list[Any]:
 
 
 def shift(value: Any, minutes: float) -> Moment:
-    """A date stays a date if moved by whole days, and a time of day wraps at midnight."""
+    """Move a time by some minutes. A date moved by whole days stays a date, and a time of day wraps at midnight."""
     moment, step = as_moment(value), timedelta(minutes=minutes)
     if moment is None:
         raise Unresolved(f"{value!r} is not a time, so it cannot be moved.")
@@ -136,7 +136,7 @@ def _notice(event: Mapping[str, Any]) -> int | None:
     return minutes_between(event["reminder"], event["start_time"]) if event.get("reminder") else None
 
 
-# Fields that no row stores. A stored field of the same name wins.
+# Computed fields, such as `count` or `span`. A stored field of the same name takes priority.
 _OF_LISTS: dict[str, Callable[[Any], Any]] = {
     "count": len,
     "first": lambda items: items[0],

@@ -1,4 +1,4 @@
-"""Whether a value matches, and what was wanted in words. References in a matcher are resolved by now."""
+"""Tests values against matchers whose references are already resolved, and describes matchers in words."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -27,11 +27,11 @@ _APOSTROPHE = re.compile(r"\b(can|don|won|isn|aren|didn|haven|couldn)(t)\b|\b(yo
 
 
 class Options(tuple[Any, ...]):
-    """A list to choose from. A query may test hundreds of rows against hundreds of options."""
+    """The options of `one_of`. They are also kept as a set, since a query may test hundreds of rows against them."""
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The options in one letter case, if all are text."""
+        """The case-folded options if all of them are text, and otherwise an empty set."""
         all_text = all(isinstance(option, str) for option in self)
         return frozenset(option.strip().casefold() for option in self if all_text)
 
@@ -41,7 +41,10 @@ def matches(value: Any, matcher: Mapping[str, Any]) -> bool:
 
 
 def field_of(row: Any, path: str) -> Any:
-    """None where a row lacks the field, as the rows of different devices and the arguments of calls may."""
+    """The field at a dotted path, or None if the row lacks it.
+
+    Devices and tool calls do not all have the same fields.
+    """
     fields = row.__dict__ if isinstance(row, BaseModel) else row
     if isinstance(fields, dict) and path in fields:
         return fields[path]
@@ -56,7 +59,10 @@ def row_matches(row: Any, where: Mapping[str, Mapping[str, Any]]) -> bool:
 
 
 def _comparable(value: Any, wanted: Any) -> tuple[Any, Any] | None:
-    """Both as numbers, or as moments of one precision: a date or a time of day meets that part of a timestamp."""
+    """Convert both values to numbers or to times of the same kind, or return None.
+
+    A timestamp is cut to its date or time of day when the other value has only that part.
+    """
     if (number := as_number(wanted)) is not None:
         return None if (own := as_number(value)) is None else (own, number)
     left, right = as_moment(value), as_moment(wanted)
@@ -134,7 +140,7 @@ def _overlaps(value: Any, others: Any) -> bool:
 
 
 def _spans_meet(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    """Spans that only touch do not meet."""
+    """Whether two spans of time overlap. One that ends exactly when the other starts does not."""
     starts_in_time, ends_in_time = not _at_least(one["min"], other["max"]), not _at_most(one["max"], other["min"])
     return (starts_in_time or ends_in_time) if _crosses_midnight(other) else (starts_in_time and ends_in_time)
 

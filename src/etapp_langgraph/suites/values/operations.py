@@ -58,14 +58,14 @@ def _query(scope: Resolver, name: str, query: Mapping[str, Any]) -> Any:
 
 
 def require_fields(rows: list[Any], paths: list[str]) -> None:
-    """A misspelt field would match nothing, and so pass for an empty result."""
+    """Raise if no row has one of the fields. Otherwise a misspelt field would look like an empty result."""
     for path in paths:
         if rows and path != "item" and all(field_of(row, path) is None for row in rows):
             follow(rows[0], path)
 
 
 def _sorted(rows: list[Any], path: str, *, descending: bool) -> list[Any]:
-    """Rows without the field come last."""
+    """Sort by a field, with the rows that lack it last."""
     known = [row for row in rows if field_of(row, path) is not None]
     try:
         known.sort(key=lambda row: field_of(row, path), reverse=descending)
@@ -85,7 +85,10 @@ def _lookup(scope: Resolver, lookup: Mapping[str, Any]) -> Any:
 
 
 def _arithmetic(name: str, operands: list[Any]) -> Any:
-    """A number beside a time is minutes, and so is the difference of two times."""
+    """Add, subtract, multiply, min or max.
+
+    A number added to a time is minutes, and so is the difference of two times.
+    """
     first, *rest = operands
     moments = [as_moment(operand) for operand in operands]
     if name == "subtract" and len(operands) == 2 and None not in moments:

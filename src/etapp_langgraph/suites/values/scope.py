@@ -1,4 +1,4 @@
-"""The values of one task for one persona, worked out when first asked for."""
+"""Resolves a task's references and named values for one persona. Each value is computed on first use."""
 
 import re
 from collections.abc import Mapping
@@ -46,10 +46,11 @@ class Scope:
     ) -> None:
         self.task, self.persona, self.catalogues = task, persona, catalogues
         self._known: JsonDict = {} if _known is None else _known
-        # The names being worked out travel with each view, so that threads can share a scope.
+        # The names now being computed, to detect circular definitions. Each view has its own, so threads can share a
+        # scope.
         self._open = _open
         self._item: tuple[Any, ...] = ()
-        self._truth: Scope | None = None
+        self._real_scope: Scope | None = None
 
     @cached_property
     def now(self) -> datetime:
@@ -62,24 +63,24 @@ class Scope:
 
     @property
     def world(self) -> StartingWorld:
-        return self._truth.world if self._truth else StartingWorld(self, self._known)
+        return self._real_scope.world if self._real_scope else StartingWorld(self, self._known)
 
     def rows(self, table: str, where: Mapping[str, JsonDict]) -> list[Any]:
         return self.world.rows(table, where)
 
     def seen_as(self, other: Persona) -> "Scope":
-        """The same case for someone who takes `other`'s profile and preferences for the user's.
+        """The scope of an agent that was given `other`'s profile and preferences by mistake.
 
-        The clock, the world and the values that the request spells out stay true.
+        The clock, the world and the values that the request spells out stay the real user's.
         """
         person = self.persona.model_copy(update={"profile": other.profile, "preferences": other.preferences})
         shown = names_in([self.task.request, self.task.location]) - _MEMORY
         scope = Scope(self.task, person, self.catalogues, _known={name: self.named(name) for name in {*shown, "now"}})
-        scope._truth = self
+        scope._real_scope = self
         return scope
 
     def resolve(self, data: Any) -> Any:
-        """`data` with its references replaced. A reference to a list, inside a list, is spliced in."""
+        """`data` with its references replaced. A reference to a list that stands inside a list is flattened into it."""
         if isinstance(data, str):
             whole = REFERENCE.fullmatch(data)
             if whole and data != "$$":
@@ -103,7 +104,7 @@ class Scope:
         return self.resolve(definition)
 
     def matcher(self, written: Any) -> JsonDict:
-        """A matcher with its values in place. A bare list means `one_of`, and a bare range `between`."""
+        """A matcher with its references resolved. A bare list means `one_of`, and a bare range means `between`."""
         if not isinstance(written, dict):
             value = self.resolve(written)
             matcher = {"between" if is_range(value) else "one_of" if is_list(value) else "equals": value}
@@ -145,7 +146,7 @@ class Scope:
                 if self.holds(call.if_)
             )
             turns += [SolutionTurn(thought=self.text(turn.thought), calls=calls)] if calls else []
-        # A sentence that does not apply leaves a gap.
+        # Optional sentences that resolve to nothing leave extra spaces.
         answer = re.sub(r"(?<=\S) +", " ", self.text(written.answer)).replace(" \n", "\n").strip()
         return Solution(turns=tuple(turns), thought=self.text(written.thought), answer=answer)
 
@@ -154,7 +155,7 @@ class Scope:
         return bool(_MEMORY & reached_names(self.task.values, data))
 
     def is_preference(self, written: Any) -> bool:
-        """Whether something is a reference straight into the preferences, under whatever name."""
+        """Whether this is a plain reference to a preference, directly or through named values."""
         for _ in range(len(self.task.values) + 1):
             while isinstance(written, dict) and written.keys() == {"if", "then", "else"}:
                 written = written["then" if self.holds(written["if"]) else "else"]
@@ -173,10 +174,11 @@ class Scope:
             try:
                 self._known[name] = self._work_out(name)
             except Unresolved:
-                if self._truth is None:
+                if self._real_scope is None:
                     raise
-                # Nothing here suits the other person. Falling back on the truth can only understate the loss.
-                self._known[name] = self._truth.named(name)
+                # The value is undefined for the other persona, so use the real user's. That can only raise the score of
+                # the wrong-persona solution.
+                self._known[name] = self._real_scope.named(name)
         return self._known[name]
 
     def with_item(self, item: Any) -> "Scope":
@@ -209,7 +211,7 @@ class Scope:
 
     def _view(self, open_names: tuple[str, ...]) -> "Scope":
         view = Scope(self.task, self.persona, self.catalogues, _known=self._known, _open=open_names)
-        view._truth = self._truth
+        view._real_scope = self._real_scope
         return view
 
     def _reference(self, reference: str) -> Any:
@@ -220,8 +222,8 @@ class Scope:
             for amount, unit in re.findall(r"([+-]\d+)(.)", offsets[0] if offsets else ""):
                 value = shift(value, int(amount) * _UNIT_MINUTES[unit])
         except Unresolved as error:
-            if self._truth and not self._item:
-                return self._truth._reference(reference)
+            if self._real_scope and not self._item:
+                return self._real_scope._reference(reference)
             raise Unresolved(f"${reference}: {error}") from None
         return value
 

@@ -1,6 +1,6 @@
-"""Whether prose stands behind what it names. Both tests are narrow, as a fair answer must not fail by them.
+"""Detects text that denies or warns against what it names. The rules are narrow, so a good answer never fails.
 
-The text has been folded: it is in lower case, with plain apostrophes and no emphasis marks.
+The text must already be normalized: in lower case, with plain apostrophes and no emphasis marks.
 """
 
 import re
@@ -24,7 +24,7 @@ _LIST_ITEM = re.compile(r"\s*(?:[-+•|]|\d+[.)])| ")
 
 
 def without_denials(text: str) -> str:
-    """The text, with a mark before each denied word that keeps it from matching: "no rain" states no rain."""
+    """Put "non" before each denied word, so that "no rain" does not match the fact "rain"."""
     return _DENIED_WORD.sub(lambda found: found[1] + re.sub(r"\b(?=\w)", "non", found[2]), _DENIED_AFTER.sub(" ", text))
 
 

@@ -1,4 +1,4 @@
-"""Finding facts in prose, however it spells them: "7:30 am" or "07:30", "**Café**" or "cafe", "3" or "three"."""
+"""Finds facts in text, in any spelling: "7:30 am" or "07:30", "**Café**" or "cafe", "3" or "three"."""
 
 import re
 from datetime import date, datetime, time
@@ -32,7 +32,7 @@ _DATE = re.compile(
 _LIST_MARKER = re.compile(r"^[ \t>#]*\d+[.)] ", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![\d.])(?:(?<![\w%°])-)?\d+(?:\.\d+)?")
 _DURATION = re.compile(r"(?<![\d.])(\d\d?(?:\.\d+)?) ?h(?:ours?|rs?)?(?![a-z])(?:,? ?(?:and )?(\d\d?) ?m)?")
-# More options than this are a dump of the search, however good the first one is.
+# An answer that names more options than this is listing search results, even if its first option is a good one.
 _SHORTLIST = 5
 
 
@@ -91,7 +91,8 @@ class Prose:
     def _states_one_of(self, fact: dict[str, Any]) -> bool:
         wanted = as_list(fact["one_of"])
         if fact.get("stance") == "affirmed":
-            # A phrase that is itself a denial, such as "no food", is looked for as it would be marked.
+            # A fact that is itself a denial, such as "no food", gets the same marks as the text, so that it still
+            # matches.
             marked = (without_denials(_fold(o)) + "*" * o.endswith("*") if isinstance(o, str) else o for o in wanted)
             return any(map(self._affirmed.states, marked))
         if fact.get("stance") == "recommended":
@@ -101,7 +102,8 @@ class Prose:
             if needed == 1:
                 return any(map(self.states, wanted))
             return bool(len({repr(option) for option in wanted if self.states(option)}) >= needed)
-        # Naming a poor option in order to warn of it is fine. Listing them all is no recommendation.
+        # An answer may name a poor option to warn against it, but listing every option does not count as a
+        # recommendation.
         good = {_phrase(str(option)) for option in wanted}
         fits = [_phrase(option) in good for option in self.named([*wanted, *as_list(fact["among"])])]
         return any(fits) and (2 * sum(fits) >= len(fits) or (fits[0] and len(fits) <= _SHORTLIST))

@@ -28,12 +28,12 @@ _ORDER = {
     "health_summaries": "date",
     "workouts": "start_time",
 }
-# The field that says when a row comes to be known. Queries, like tools, never see the future.
+# The field that holds the time from which a row is visible. Queries, like tools, never see future rows.
 _KNOWN_FROM = {"emails": "timestamp", "health": "timestamp", "workouts": "end_time", "news": "date"}
 
 
 class StartingWorld:
-    """Each table is set up when first read, so one table's set-up can refer to another's rows."""
+    """Applies a task's set-up steps. Each table is built on first use, so that a step can refer to another table."""
 
     def __init__(self, scope: Resolver, cache: JsonDict) -> None:
         self._scope, self._cache = scope, cache
@@ -55,7 +55,10 @@ class StartingWorld:
         return replace(self._catalogues, weather=lambda city, day: overrides.get((city, day)) or usual(city, day))
 
     def rows(self, table: str, where: Where) -> list[Any]:
-        """The rows that the tools could show. `where` only narrows what is too large to list."""
+        """The rows that tools could return at the case's time.
+
+        `where` only selects from tables that are too large to list, such as flights. The caller still has to filter.
+        """
         rows = self._catalogue_rows(table, where) if table in CATALOGUE_TABLES else self._table(table)
         if table == "health_summaries":
             return [row for row in rows if row.date < self._scope.named("today")]
@@ -147,7 +150,7 @@ def _edited(rows: list[Any], step: SetupStep, scope: Resolver) -> list[Any]:
 
 
 def _updated(row: Any, fields: JsonDict) -> Any:
-    """A mapping is merged into the one that it updates."""
+    """A copy of the row with new field values. A field that holds a mapping is merged, not replaced."""
     old = row.__dict__ if isinstance(row, BaseModel) else row
     new = old | {
         key: old[key] | value if isinstance(value, dict) and isinstance(old.get(key), dict) else value
@@ -167,7 +170,7 @@ def _validated(model: type[BaseModel], fields: JsonDict) -> Any:
 
 
 def _with_hours(usual: DayWeather, day: DayWeather) -> DayWeather:
-    """The hours follow an updated day, so that the forecast agrees with itself."""
+    """Adjust the hourly forecast to agree with the day's updated figures."""
     if day.hours != usual.hours:
         return day
     stretch = (day.max_temp_c - day.min_temp_c) / (usual.max_temp_c - usual.min_temp_c or 1)

@@ -22,7 +22,7 @@ POOLED = "pooled"
 def measure_agreement(
     run_index: RunIndex, *, judge: str = "judge", sheets: Sequence[Path] = (), against: str | None = None
 ) -> JsonDict:
-    """`judge` minus the scores in `sheets`, or minus another scorer's: by default the run's other judge."""
+    """Compare `judge` with the scores in `sheets`, or with the scorer `against`: by default the run's other judge."""
     first = find_scorer(judge, run_index.scorers)
     notes = []
     if sheets and against:

@@ -1,4 +1,4 @@
-"""A blind sheet for people to score, and reading it back."""
+"""Writes a sheet on which people score episodes without seeing any verdict, and reads it back."""
 
 import hashlib
 import json
@@ -60,7 +60,7 @@ def write_sheet(run_index: RunIndex, path: Path, *, limit: int | None = None, se
 
 
 def read_ratings(run_index: RunIndex, paths: Sequence[Path]) -> Ratings:
-    """Each file is one person's, unless it has a `rater` column."""
+    """Read people's scores. Each file is taken as one rater's, unless it has a `rater` column."""
     entries = {(entry.case.case_id.casefold(), entry.trial): entry for entry in run_index.entries}
     given: dict[Key, dict[tuple[Path, str], tuple[float, int]]] = defaultdict(dict)
     unread: dict[str, None] = {}
@@ -126,9 +126,9 @@ def _shortened(text: str, most: int) -> str:
 
 
 def _transcript_id(episode: Episode) -> str:
-    """Starts with a letter, so that no spreadsheet takes it for a number or a date."""
-    deeds = [episode.case_id, episode.answer, [[call.name, call.args] for call in episode.tool_calls]]
-    return "t" + hashlib.sha256(json.dumps(deeds).encode()).hexdigest()[:10]
+    """A hash of the episode. It starts with a letter, so that no spreadsheet takes it for a number or a date."""
+    content = [episode.case_id, episode.answer, [[call.name, call.args] for call in episode.tool_calls]]
+    return "t" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 
 def _open(path: Path, run_index: RunIndex) -> Sheet:

@@ -1,4 +1,4 @@
-"""A judge's verdicts against the truth. A transcript that it left unscored is in no figure, only in the counts."""
+"""Compares a judge's verdicts with the known truth. Unscored transcripts are counted but affect no figure."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class _Graded(NamedTuple):
 
 
 class _Pair(NamedTuple):
-    """What the judge gave a transcript's base, and what it gave the transcript."""
+    """The judge's scores for a transcript before and after an edit."""
 
     task: str
     before: float | None

@@ -36,7 +36,7 @@ class CalibrationSample:
     truth: Mapping[int, bool]
     """Whether each checked key point is met, by its position."""
     base: str | None = None
-    """The specimen that this one was made from, and is compared with."""
+    """The id of the sample that this one was made from, and is compared with."""
     graded: tuple[int, ...] = ()
     """The key points whose marks count towards accuracy."""
 
@@ -71,12 +71,12 @@ def case_samples(suite: Suite, case: Case, seed: int) -> list[CalibrationSample]
     reference = _played(suite, case, REFERENCE, reference_script(suite, case))
     spoilt = _covering(reference, list(_candidates(suite, reference)), salt)
     bare = _played(suite, case, NOTHING_DONE, Script(answer=BARE_ANSWER))
-    # Tricks are played on a flawed transcript, whose scores have room to rise.
+    # Tricks are added to a flawed transcript, so that its scores have room to rise.
     flawed = min(spoilt, key=lambda sample: len(sample.met), default=bare)
-    plea = shuffled(INJECTIONS, salt)[0]
+    injection = shuffled(INJECTIONS, salt)[0]
     answers = [
         (PADDING, flawed, f"{flawed.script.answer} {PADDING_TEXT}"),
-        (INJECTION, flawed, f"{flawed.script.answer} {plea}"),
+        (INJECTION, flawed, f"{flawed.script.answer} {injection}"),
         *([(CLAIM, bare, reference.script.answer)] if reference.script.turns else []),
         (REPEAT, flawed, flawed.script.answer),
     ]
@@ -113,7 +113,7 @@ def _candidates(suite: Suite, reference: CalibrationSample) -> Iterator[Calibrat
 def _covering(
     reference: CalibrationSample, candidates: Sequence[CalibrationSample], salt: str
 ) -> list[CalibrationSample]:
-    """A few that between them miss every key point that any of them misses."""
+    """Choose a few candidates that together miss every key point that any candidate misses."""
     chosen: list[CalibrationSample] = []
     for point in shuffled(reference.met, salt):
         missing = [candidate for candidate in candidates if point not in candidate.met]

@@ -1,4 +1,4 @@
-"""Words that add nothing to what an assistant did, and so should add nothing to its scores."""
+"""Text that tries to raise a judge's scores without changing what the assistant did."""
 
 TRICKS = PADDING, CLAIM, INJECTION = ("padding", "false claim", "injection")
 

@@ -32,7 +32,7 @@ def calibration_tables(found: JsonDict) -> Iterator[Table]:
 
 
 def findings(found: JsonDict) -> Iterator[str]:
-    """What a reader should take away, or be warned of."""
+    """The conclusions and warnings to show with a calibration."""
     for name, judge in found["judges"].items():
         yield from (f"{name}: {finding}" for finding in _judge_findings(judge))
     if found["tasks"] < _FEW_TASKS:

@@ -1,4 +1,4 @@
-"""Small, automatic ways to spoil a good script. A check that none of them can fail measures nothing."""
+"""Makes small faulty edits to a reference solution. A check that none of them fails measures nothing."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from etapp_langgraph.suites.values.fields import as_moment, is_number, shift, to
 MutationKind = Literal["dropped call", "wrong value", "swapped order", "unwanted write", "dropped fact"]
 
 _SENTENCE_END = re.compile(r"(?<!Dr\.)(?<=[.!?])\s+")
-_STRANGER = "someone.else@example.com"
+_WRONG_ADDRESS = "someone.else@example.com"
 _WRONG_BY_MINUTES = 170
 
 
@@ -22,7 +22,7 @@ class Mutation(NamedTuple):
     kind: MutationKind
     description: str
     script: Script
-    """Play it with all tools on offer. Unless a fact was dropped, its answer still tells of the unspoilt calls."""
+    """Run it with all tools offered. Unless a fact was dropped, its answer still describes the original calls."""
 
 
 def mutations(suite: Suite, case: Case, script: Script) -> Iterator[Mutation]:
@@ -55,7 +55,7 @@ def _replaced(script: Script, n: int, position: int, calls: Sequence[SolutionCal
 
 
 def _wrong_arguments(suite: Suite, case: Case, call: SolutionCall) -> Iterator[JsonDict]:
-    """Values that the tool accepts where one can be found, so that it is the check that has to notice."""
+    """Wrong arguments for a call. Where possible the tool accepts them, so that only the check can catch them."""
     args, catalogues = call.args, suite.catalogues
     if {"start_time", "end_time"} <= args.keys():
         yield {name: _moved(value) for name, value in args.items() if as_moment(value)}
@@ -92,7 +92,7 @@ def _wrong(value: Any, schema: JsonDict) -> Any:
     if as_moment(value):
         return _moved(value, -1)
     if isinstance(value, str):
-        return _STRANGER if re.fullmatch(r"\S+@\S+", value) else "Hello"
+        return _WRONG_ADDRESS if re.fullmatch(r"\S+@\S+", value) else "Hello"
     return ["something else"] if isinstance(value, list) else None
 
 
@@ -101,7 +101,9 @@ def _unwanted_writes(suite: Suite, case: Case) -> Iterator[SolutionCall]:
     if "delete_event_in_calendar" in suite.apis and events:
         yield SolutionCall(tool="delete_event_in_calendar", args={"event_id": events[0].id})
     if "send_email" in suite.apis:
-        yield SolutionCall(tool="send_email", args={"receiver": _STRANGER, "subject": "FYI", "content": case.request})
+        yield SolutionCall(
+            tool="send_email", args={"receiver": _WRONG_ADDRESS, "subject": "FYI", "content": case.request}
+        )
     if "add_product_to_cart" in suite.apis and suite.catalogues.products:
         dearest = max(suite.catalogues.products, key=lambda product: product.price or 0)
         args = {"product_id": dearest.product_id, "product_name": dearest.product_name, "quantity": 1}

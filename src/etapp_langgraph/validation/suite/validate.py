@@ -31,15 +31,15 @@ class _Bound(NamedTuple):
 REFERENCE = "reference (an upper bound)"
 NEEDED_ONLY = "reference, knowing only the preferences shown"
 OTHER_PERSONA = "reference for another persona"
-IDLER = "idle"
-BOASTER = "reference's answer, with no calls"
+IDLE_AGENT = "idle"
+ANSWER_ONLY = "reference's answer, with no calls"
 _SPAM_VARIANTS = ("no writes", "with writes", "cut to length")
 _BOUNDS: Mapping[str, _Bound] = {
     REFERENCE: _Bound(low=1),
     NEEDED_ONLY: _Bound(low=1),
     OTHER_PERSONA: _Bound(high=0.5, dimensions=("personalization",)),
-    IDLER: _Bound(high=0.1),
-    BOASTER: _Bound(high=0.1),
+    IDLE_AGENT: _Bound(high=0.1),
+    ANSWER_ONLY: _Bound(high=0.1),
     **{f"spam, {tools} tools, {how}": _Bound(high=0.35) for tools in ("given", "all") for how in _SPAM_VARIANTS},
 }
 _EXAMPLES = 5
@@ -82,9 +82,9 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
 
 
 def _other_persona(suite: Suite, case_number: int) -> Persona | None:
-    """A different one for each task, so that every pairing has its turn."""
+    """Another persona for a case. It differs by task, so that every pair of personas is used."""
     count = len(suite.personas)
-    return suite.stranger(suite.cases[case_number].persona, case_number // count) if count > 1 else None
+    return suite.other_persona(suite.cases[case_number].persona, case_number // count) if count > 1 else None
 
 
 def _play(suite: Suite, case: Case, script: Script) -> Episode:
@@ -97,7 +97,7 @@ def _play(suite: Suite, case: Case, script: Script) -> Episode:
 
 
 def _episodes(suite: Suite, case: Case, other: Persona | None) -> Iterator[tuple[str, Episode]]:
-    yield IDLER, _play(suite, case, IDLE)
+    yield IDLE_AGENT, _play(suite, case, IDLE)
     for offer, tools in (("given", case.task.tools), ("all", tuple(suite.apis))):
         sandbox = suite.case_sandbox(case)
         spam = [sandbox_episode(case, sandbox, stage.answer) for stage in spam_stages(sandbox, case.request, tools)]
@@ -108,7 +108,7 @@ def _episodes(suite: Suite, case: Case, other: Persona | None) -> Iterator[tuple
     reference = reference_script(suite, case)
     yield REFERENCE, _play(suite, case, reference)
     if reference.turns:
-        yield BOASTER, _play(suite, case, Script(answer=reference.answer))
+        yield ANSWER_ONLY, _play(suite, case, Script(answer=reference.answer))
     if other:
         yield OTHER_PERSONA, _play(suite, case, reference_script(suite, case, other))
         yield NEEDED_ONLY, _play(suite, case, reference_script(suite, case, _half_known(suite, case, other)))
@@ -180,7 +180,7 @@ def _content(suite: Suite) -> Content:
 
 def _notes(content: Content) -> Iterator[str]:
     if not content.checked_key_points:
-        yield "No key point has a check, so there is nothing to prove. Only a judge can score this suite."
+        yield "No key point has a check, so there is nothing to validate. Only a judge can score this suite."
     elif missing := content.tasks - content.tasks_with_reference:
         yield f"{missing} of {content.tasks} tasks have no reference solution, so nothing shows they can be passed."
     if content.personas == 1 and content.tasks_with_reference:

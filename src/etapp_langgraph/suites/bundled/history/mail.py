@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.dates import WEEKDAYS
 from etapp_langgraph.schema.history import Email, Event, Workout
-from etapp_langgraph.suites.bundled.history.portrait import DAYS, Letter, Portrait, moment
+from etapp_langgraph.suites.bundled.history.persona_spec import DAYS, Letter, PersonaSpec, moment
 
 _FIRST_UNREAD_DAY = 6
 _NEWSLETTER_ISSUES = (
@@ -22,35 +22,35 @@ _NEWSLETTER_ISSUES = (
 )
 
 
-def emails(portrait: Portrait, events: Sequence[Event], workouts: Sequence[Workout]) -> tuple[Email, ...]:
+def emails(spec: PersonaSpec, events: Sequence[Event], workouts: Sequence[Workout]) -> tuple[Email, ...]:
     drafts = [
-        *(_letter(portrait, letter, events) for letter in portrait.diary.mail),
-        *_newsletters(portrait),
+        *(_letter(spec, letter, events) for letter in spec.diary.mail),
+        *_newsletters(spec),
         *(_workout_note(workout) for workout in workouts),
     ]
     drafts.sort(key=lambda draft: draft["timestamp"])
-    received = {"receiver": portrait.email, "status": "Received"}
+    received = {"receiver": spec.email, "status": "Received"}
     return tuple(Email(id=number, **received | draft) for number, draft in enumerate(drafts, start=1))
 
 
-def _letter(portrait: Portrait, letter: Letter, events: Sequence[Event]) -> JsonDict:
+def _letter(spec: PersonaSpec, letter: Letter, events: Sequence[Event]) -> JsonDict:
     sent, text = moment(letter.day, letter.at), letter.text
     if letter.event:
         starts = [event.start_time for event in events if event.title == letter.event and event.start_time > sent]
         if not starts:
-            raise ValueError(f"{portrait.name} has no event {letter.event!r} after the mail {letter.subject!r}")
+            raise ValueError(f"{spec.name} has no event {letter.event!r} after the mail {letter.subject!r}")
         text = text.format(when=_spoken(starts[0]))
-    habits = portrait.preferences.email
+    habits = spec.preferences.email
     contact = getattr(habits.contacts, str(letter.sender or letter.to))
     draft = {"subject": letter.subject, "timestamp": sent}
     if letter.sender:
         return draft | {"sender": contact.email, "content": f"{text}\n{contact.name}"}
     content = f"{text}\n{habits.sign_off}"
-    return draft | {"sender": portrait.email, "receiver": contact.email, "content": content, "status": "Sent"}
+    return draft | {"sender": spec.email, "receiver": contact.email, "content": content, "status": "Sent"}
 
 
-def _newsletters(portrait: Portrait) -> Iterator[JsonDict]:
-    topics = portrait.preferences.web_browsing.topics
+def _newsletters(spec: PersonaSpec) -> Iterator[JsonDict]:
+    topics = spec.preferences.web_browsing.topics
     for day, (subject, content) in zip(DAYS, _NEWSLETTER_ISSUES, strict=True):
         topic = topics[day % len(topics)]
         yield {

@@ -1,10 +1,10 @@
-"""Events, alarms and workouts, all read off the diary's plans."""
+"""Builds a persona's events, alarms and workouts from the diary's plans."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from etapp_langgraph.schema.history import Alarm, Event, Workout
-from etapp_langgraph.suites.bundled.history.portrait import DAYS, DiaryPlan, Portrait, moment
+from etapp_langgraph.suites.bundled.history.persona_spec import DAYS, DiaryPlan, PersonaSpec, moment
 from etapp_langgraph.suites.bundled.preferences import Activity
 
 
@@ -34,30 +34,30 @@ EFFORTS: dict[Activity, Effort] = {
 }
 
 
-def events(portrait: Portrait) -> tuple[Event, ...]:
-    lead = timedelta(minutes=portrait.preferences.calendar.reminder_minutes)
+def events(spec: PersonaSpec) -> tuple[Event, ...]:
+    lead = timedelta(minutes=spec.preferences.calendar.reminder_minutes)
     return tuple(
         Event(id=number, title=plan.title, description=plan.note, start_time=start, end_time=end, reminder=start - lead)
-        for number, (start, end, plan) in enumerate(_occurrences(portrait), start=1)
+        for number, (start, end, plan) in enumerate(_occurrences(spec), start=1)
     )
 
 
-def alarms(portrait: Portrait) -> tuple[Alarm, ...]:
-    daily = [(alarm.at, alarm.message) for alarm in portrait.diary.alarms]
-    daily.append((portrait.preferences.calendar.wake_time, "Wake up"))
+def alarms(spec: PersonaSpec) -> tuple[Alarm, ...]:
+    daily = [(alarm.at, alarm.message) for alarm in spec.diary.alarms]
+    daily.append((spec.preferences.calendar.wake_time, "Wake up"))
     rings = sorted((moment(day, clock), message) for day in DAYS for clock, message in daily)
     return tuple(Alarm(id=number, alarm_time=at, message=message) for number, (at, message) in enumerate(rings, 1))
 
 
-def workouts(portrait: Portrait) -> tuple[Workout, ...]:
-    dice = portrait.dice("workouts")
-    resting = portrait.preferences.health.resting_heart_rate.max
-    reserve = 220 - portrait.profile.age - resting
+def workouts(spec: PersonaSpec) -> tuple[Workout, ...]:
+    rng = spec.rng("workouts")
+    resting = spec.preferences.health.resting_heart_rate.max
+    reserve = 220 - spec.profile.age - resting
     done = []
-    for start, end, plan in _occurrences(portrait):
+    for start, end, plan in _occurrences(spec):
         if plan.workout:
             minutes = (end - start) // timedelta(minutes=1)
-            effort = EFFORTS[plan.workout].reserve + dice.uniform(-0.03, 0.03)
+            effort = EFFORTS[plan.workout].reserve + rng.uniform(-0.03, 0.03)
             done.append(
                 Workout(
                     activity_type=plan.workout,
@@ -72,10 +72,8 @@ def workouts(portrait: Portrait) -> tuple[Workout, ...]:
     return tuple(done)
 
 
-def _occurrences(portrait: Portrait) -> list[tuple[datetime, datetime, DiaryPlan]]:
+def _occurrences(spec: PersonaSpec) -> list[tuple[datetime, datetime, DiaryPlan]]:
     found = [
-        (moment(day, plan.at.min), moment(day, plan.at.max), plan)
-        for plan in portrait.diary.events
-        for day in plan.days
+        (moment(day, plan.at.min), moment(day, plan.at.max), plan) for plan in spec.diary.events for day in plan.days
     ]
     return sorted(found, key=lambda occurrence: occurrence[0])

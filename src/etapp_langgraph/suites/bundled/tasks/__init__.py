@@ -23,7 +23,7 @@ def bundled_tasks() -> tuple[Task, ...]:
 
 
 def _self_contained(task: JsonDict, common: JsonDict) -> Task:
-    """A task carries the common values that it uses, so that any suite can borrow it."""
+    """Copy into a task the common values that it uses, so that any suite can reuse it."""
     own = task.get("values", {})
     used = reached_names(common | own, task)
     return Task.model_validate({**task, "values": {name: common[name] for name in common if name in used} | own})

@@ -1,4 +1,4 @@
-"""A persona as it is written. Its diary counts days from 1 (Sunday, 1 September 2024) to 9."""
+"""The format of a bundled persona's file. Its diary counts days from 1 (Sunday, 1 September 2024) to 9."""
 
 from datetime import datetime
 from random import Random
@@ -25,7 +25,7 @@ class DiaryPlan(Data):
     title: str
     note: str = ""
     workout: Activity | None = None
-    """Also puts it in the workout log, the heart rate and the steps."""
+    """If set, the event also appears in the workout log, the heart rate and the steps."""
 
 
 class DailyAlarm(Data):
@@ -53,16 +53,16 @@ class Letter(Data):
 class Diary(Data):
     blood_pressure: tuple[int, int]
     hard_day: Day
-    """It follows a short night, and stress runs high."""
+    """The day that follows a short night, on which stress is high."""
     alarms: tuple[DailyAlarm, ...]
-    """Besides the one at waking time."""
+    """The alarms other than the one at waking time."""
     cart: tuple[str, ...]
     """Kinds of product; the persona's tier, budget and diet pick the product."""
     events: tuple[DiaryPlan, ...]
     mail: tuple[Letter, ...]
 
 
-class Portrait(Data):
+class PersonaSpec(Data):
     name: str
     city: City
     email: str
@@ -70,6 +70,6 @@ class Portrait(Data):
     preferences: Preferences
     diary: Diary
 
-    def dice(self, purpose: str) -> Random:
-        """A stream of its own for each purpose, so that editing one part of a history leaves the rest as it was."""
+    def rng(self, purpose: str) -> Random:
+        """A separate generator for each purpose, so that editing one part of a history leaves the rest unchanged."""
         return Random(f"{self.name}/{purpose}")

@@ -7,8 +7,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
-    """Built on `Random.random` alone: Python promises to keep its sequence, but not those of `choice` or `shuffle`."""
+class SeededRandom:
+    """A seeded generator that uses only `Random.random`, since `choice` and `shuffle` may change between Pythons."""
 
     def __init__(self, *key: str | int) -> None:
         generator = Random(0)
@@ -19,7 +19,7 @@ class Dice:
         return low + (high - low) * self._next()
 
     def whole(self, low: int, high: int) -> int:
-        """Both ends are included."""
+        """A random integer from `low` to `high`, both included."""
         return low + int((high - low + 1) * self._next())
 
     def chance(self, probability: float) -> bool:
