@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.models import load_model as load_model
     from etapp_langgraph.results.gates import check_gates as check_gates
     from etapp_langgraph.results.report import records as records
+    from etapp_langgraph.runner.benchmark import Scorer as Scorer
     from etapp_langgraph.runner.options import Budget as Budget
     from etapp_langgraph.runner.options import RequestPolicy as RequestPolicy
     from etapp_langgraph.runner.options import RunWarning as RunWarning
@@ -40,6 +41,11 @@ if TYPE_CHECKING:
     from etapp_langgraph.sandbox import Sandbox as Sandbox
     from etapp_langgraph.sandbox import World as World
     from etapp_langgraph.sandbox import sandbox_tool as sandbox_tool
+    from etapp_langgraph.schema.episode import Episode as Episode
+    from etapp_langgraph.schema.run import CaseCard as CaseCard
+    from etapp_langgraph.schema.run import JudgeInfo as JudgeInfo
+    from etapp_langgraph.schema.verdict import Mark as Mark
+    from etapp_langgraph.schema.verdict import Verdict as Verdict
     from etapp_langgraph.spectrum.evaluate import aevaluate_spectrum as aevaluate_spectrum
     from etapp_langgraph.spectrum.evaluate import evaluate_spectrum as evaluate_spectrum
     from etapp_langgraph.spectrum.recorder import get_spectrum_tools as get_spectrum_tools
@@ -57,33 +63,37 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `etapp --help` does not wait for LangChain.
 _EXPORTS = {
-    "errors": ("EtappError", "ToolError"),
     "agents.adapter": ("AgentAdapter", "AgentInput"),
-    "validation.calibration": ("acalibrate", "calibrate"),
+    "errors": ("EtappError", "ToolError"),
     "eval.compare": ("acompare", "compare"),
     "eval.evaluate": ("aevaluate", "evaluate"),
-    "results.gates": ("check_gates",),
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
-    "validation.suite.validate": ("validate_suite",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
-    "results.report": ("records",),
-    "runner.options": ("Budget", "RequestPolicy", "RunWarning"),
-    "runs.run": ("Run", "load_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
     "integrations.evaluator": ("langsmith_evaluator",),
     "integrations.middleware": ("PersonalizationMiddleware",),
     "integrations.user_store": ("asave_memory", "save_memory"),
     "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
+    "results.gates": ("check_gates",),
+    "results.report": ("records",),
+    "runner.benchmark": ("Scorer",),
+    "runner.options": ("Budget", "RequestPolicy", "RunWarning"),
+    "runs.run": ("Run", "load_run"),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
-    "spectrum.recorder": ("get_spectrum_tools",),
+    "schema.episode": ("Episode",),
+    "schema.run": ("CaseCard", "JudgeInfo"),
+    "schema.verdict": ("Mark", "Verdict"),
     "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum"),
+    "spectrum.recorder": ("get_spectrum_tools",),
     "spectrum.suites": ("load_spectrum_suite",),
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
     "training.reward": ("check_reward",),
+    "validation.calibration": ("acalibrate", "calibrate"),
+    "validation.suite.validate": ("validate_suite",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

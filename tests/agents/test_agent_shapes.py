@@ -13,7 +13,6 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint
 from pydantic import BaseModel
-from tests.eval.agents.test_drop_in import ALARM, alarm_then_answer, graph_of, no_model, remote
 
 from etapp_langgraph import (
     AgentAdapter,
@@ -27,6 +26,7 @@ from etapp_langgraph import (
     get_tools,
     load_suite,
 )
+from tests.agents.test_drop_in import ALARM, alarm_then_answer, graph_of, no_model, remote
 from tests.support.assistant import respond
 from tests.support.models import ScriptedModel, calling
 from tests.support.server import Fault, ScriptedServer

@@ -55,7 +55,7 @@ def test_what_a_tool_prints_stays_off_stdout():
         import asyncio
         from etapp_langgraph import sandbox_tool
         from etapp_langgraph.integrations.mcp_server import serve_stdio
-        from etapp_langgraph.tools import Scene
+        from etapp_langgraph.tools import EpisodeContext
         from tests.support.contexts import small_sandbox
 
         @sandbox_tool()
@@ -63,7 +63,7 @@ def test_what_a_tool_prints_stays_off_stdout():
             "Print."
             print("noise")
 
-        asyncio.run(serve_stdio(Scene(small_sandbox(apis={"shout": shout}))))
+        asyncio.run(serve_stdio(EpisodeContext(small_sandbox(apis={"shout": shout}))))
     """
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

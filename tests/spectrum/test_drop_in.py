@@ -112,7 +112,7 @@ def test_an_agent_that_loops_is_stopped_and_scored(kites, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("make", "doubt"),
+    ("make", "warning"),
     [
         (lambda model: lambda tools, memory_prompt: create_agent(model, tools), "reached no model"),
         (lambda model: lambda tools, prompt: create_agent(model, tools[:-1], system_prompt=prompt), "decline tool"),
@@ -122,7 +122,7 @@ def test_an_agent_that_loops_is_stopped_and_scored(kites, tmp_path):
 def test_wrong_wiring_is_reported(kites, make, warning, tmp_path):
     with pytest.warns(RunWarning) as warned:
         evaluate_spectrum(make(ScriptedModel(["Hello."])), suite=kites, out=tmp_path / "run")
-    assert any(warning in str(warning.message) for warning in warned)
+    assert any(warning in str(one.message) for one in warned)
 
 
 def test_a_tool_outside_an_episode_says_so():

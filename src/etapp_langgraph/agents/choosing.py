@@ -1,4 +1,4 @@
-"""From what a user names as the agent to a player."""
+"""Turning what a user gives as the agent (a name, a file, a graph) into a `SandboxAgent`."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +8,10 @@ from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.agents.adapter import adapt, agent_name, is_factory
 from etapp_langgraph.agents.fingerprint import agent_fingerprint
-from etapp_langgraph.agents.guard import DROP_IN_TIMEOUT
+from etapp_langgraph.agents.guard import USER_AGENT_TIMEOUT
 from etapp_langgraph.agents.importing import import_agent
-from etapp_langgraph.agents.kinds import DropInPlayer, GraphPlayer, Player, ScriptPlayer
+from etapp_langgraph.agents.invoking import UserGraph
+from etapp_langgraph.agents.kinds import BuiltInAgent, SandboxAgent, ScriptedAgent, UserAgent
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS
 from etapp_langgraph.errors import EtappError, did_you_mean, require_at_least
 from etapp_langgraph.graphs import METHODS, Limits, build_baseline, build_graph, graph_info
@@ -43,7 +44,7 @@ class AgentChoice:
         check_limits(self.limits or Limits())
 
 
-def choose_agent(choice: AgentChoice, suite: Suite) -> Player:
+def choose_agent(choice: AgentChoice, suite: Suite) -> SandboxAgent:
     agent = choice.agent if choice.agent is not None else BASELINE if choice.model is None else "fc"
     name = agent if isinstance(agent, str) else None
     if isinstance(agent, BaseChatModel):
@@ -56,7 +57,7 @@ def choose_agent(choice: AgentChoice, suite: Suite) -> Player:
         raise EtappError(f"A model applies to the agents {', '.join(METHODS)}. This agent would ignore it.")
     if name in SCRIPTED_AGENTS:
         assert name is not None
-        return ScriptPlayer(name=name, suite=suite, **_common(choice, "given"))
+        return ScriptedAgent(name=name, suite=suite, **_common(choice, "given"))
     source = None
     if name == BASELINE or name in METHODS:
         agent = _build(agent, choice)
@@ -64,12 +65,12 @@ def choose_agent(choice: AgentChoice, suite: Suite) -> Player:
         imported = import_agent(name)
         agent, source = imported.agent, imported.source
     if info := graph_info(agent):
-        return _graph_player(agent, info, choice, source)
+        return _built_in_agent(agent, info, choice, source)
     adapter = adapt(agent)
     common = _common(choice, "given" if is_factory(adapter) else "all")
-    common["timeout"] = choice.timeout or DROP_IN_TIMEOUT
+    common["timeout"] = choice.timeout or USER_AGENT_TIMEOUT
     source = agent_fingerprint(adapter, source)
-    return DropInPlayer(name=name or agent_name(adapter), adapter=adapter, source=source, **common)
+    return UserAgent(name=name or agent_name(adapter), graph=UserGraph(adapter), source=source, **common)
 
 
 def _common(choice: AgentChoice, default_setting: Setting) -> dict[str, Any]:
@@ -93,7 +94,7 @@ def _build(name: str, choice: AgentChoice) -> Any:
     return build_graph(name, choice.model, **options)
 
 
-def _graph_player(graph: Any, info: GraphInfo, choice: AgentChoice, source: str | None) -> GraphPlayer:
+def _built_in_agent(graph: Any, info: GraphInfo, choice: AgentChoice, source: str | None) -> BuiltInAgent:
     for option in ("setting", "preferences", "limits"):
         if getattr(choice, option) not in (None, getattr(info, option)):
             raise EtappError(
@@ -102,7 +103,7 @@ def _graph_player(graph: Any, info: GraphInfo, choice: AgentChoice, source: str 
             )
     if choice.embeddings and load_embeddings(choice.embeddings) != load_embeddings(info.retriever.embeddings):
         raise EtappError("This graph was built with other embeddings. Give these to build_graph instead.")
-    return GraphPlayer(
+    return BuiltInAgent(
         name=info.method,
         graph=graph,
         setting=info.setting,

@@ -1,4 +1,4 @@
-"""Running an agent for one episode, so that whatever it does costs that episode alone."""
+"""Running one turn under a time limit, and turning whatever the agent raises into a stop reason."""
 
 import asyncio
 import time
@@ -11,12 +11,14 @@ from typing import Any
 from langgraph.errors import GraphRecursionError
 
 from etapp_langgraph.agents.monitor import Monitor
+from etapp_langgraph.agents.stalls import timing_stalls
+from etapp_langgraph.event_loop import current_job
 from etapp_langgraph.models import classify, describe_error
 from etapp_langgraph.models.request_manager import current_requests
 from etapp_langgraph.schema.episode import StopReason
 
-DROP_IN_TIMEOUT = 300.0
-"""Seconds for an episode of somebody else's agent, unless they say otherwise."""
+USER_AGENT_TIMEOUT = 300.0
+"""Seconds for a reply of a user's own agent, unless they say otherwise."""
 _TICKS = 20
 
 
@@ -31,15 +33,20 @@ class Outcome:
     seconds: float = 0.0
 
 
-async def drive(start: Callable[[], Coroutine[Any, Any, Any]], monitor: Monitor, timeout: float | None) -> Outcome:
-    """Await `start()` under the watch. Nothing that the agent raises escapes."""
+async def run_guarded(
+    start: Callable[[], Coroutine[Any, Any, Any]], monitor: Monitor, timeout: float | None
+) -> Outcome:
+    """Await `start()` under the monitor. Only Ctrl-C escapes."""
+    if timeout is not None and (job := current_job.get()) and job.blocked_a_loop:
+        # This episode's first attempt still blocks the loop that it ran on.
+        return _timed_out(timeout, timeout)
     began, loop = time.perf_counter(), asyncio.get_running_loop()
     with monitor.active():
         task = loop.create_task(start())
-    # Cancelling also stops an agent that catches the watch's exception and tries again.
+    # Cancelling also stops an agent that catches the monitor's exception and tries again.
     monitor.on_stop = lambda: task.done() or loop.call_soon_threadsafe(task.cancel)
     try:
-        await _wait(task, timeout)
+        await _wait(task, monitor, timeout)
     finally:
         if not task.done():
             # Threads cannot be cancelled, but one that outlives its episode can make no more model calls.
@@ -48,9 +55,10 @@ async def drive(start: Callable[[], Coroutine[Any, Any, Any]], monitor: Monitor,
             task.add_done_callback(lambda task: task.cancelled() or task.exception())
     seconds = round(time.perf_counter() - began, 3)
     cause = task.exception() if task.done() and not task.cancelled() else None
-    if monitor.stopped == "timeout":
-        error = f"no answer within {timeout:g} s. If the agent is only slow, raise the timeout or lower concurrency."
-        return Outcome(None, "timeout", error, None, seconds)
+    if isinstance(cause, KeyboardInterrupt):
+        raise cause
+    if timeout is not None and monitor.stopped == "timeout":
+        return _timed_out(timeout, seconds)
     if (outage := monitor.outage) and not (cause and classify(cause) in ("transient", "fatal")):
         # What an agent does without its model says nothing about it, however calmly it carries on.
         error = f"a model request failed, and the agent went on without its reply: {describe_error(outage)}"
@@ -68,17 +76,23 @@ async def drive(start: Callable[[], Coroutine[Any, Any, Any]], monitor: Monitor,
     return Outcome(None, "error", describe_error(cause) + _place(cause), cause, seconds)
 
 
-async def _wait(task: asyncio.Task[Any], timeout: float | None) -> None:
+def _timed_out(timeout: float, seconds: float) -> Outcome:
+    error = f"no answer within {timeout:g} s. If the agent is only slow, raise the timeout or lower concurrency."
+    return Outcome(None, "timeout", error, None, seconds)
+
+
+async def _wait(task: asyncio.Task[Any], monitor: Monitor, timeout: float | None) -> None:
     if timeout is None:
         await asyncio.wait([task])
         return
     # Counting ticks, not wall time, spares this episode when another one blocks the loop.
     scope, tick, spent = current_requests()[1], timeout / _TICKS, 0.0
     excused = scope.waited
-    # Waiting out a rate limit is not the agent's doing.
-    while not task.done() and spent < timeout + scope.waited - excused:
-        await asyncio.wait([task], timeout=tick)
-        spent += tick
+    with timing_stalls(monitor, timeout, min(tick, 1.0)):
+        # Waiting out a rate limit is not the agent's doing.
+        while not task.done() and monitor.stopped != "timeout" and spent < timeout + scope.waited - excused:
+            await asyncio.wait([task], timeout=tick)
+            spent += tick
 
 
 def is_users_file(filename: str) -> bool:

@@ -1,33 +1,25 @@
-"""The three kinds of agent that can play a case: our graphs, somebody else's, and scripts."""
+"""The three kinds of agent that play in the sandbox: our graphs, a user's own, and scripts."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage, SystemMessage
-from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import merge_configs
+from langchain_core.messages import SystemMessage
 
-from etapp_langgraph.agents.adapter import AgentAdapter, AgentInput, Graph, Reply, converse, is_factory
+from etapp_langgraph.agents.adapter import AgentInput, Graph, is_factory
 from etapp_langgraph.agents.answers import saved_messages
-from etapp_langgraph.agents.guard import Outcome, drive
+from etapp_langgraph.agents.base import Agent, Reply, Turn
+from etapp_langgraph.agents.invoking import UserGraph, new_messages
 from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS, play_script
 from etapp_langgraph.agents.wiring import WiringMonitor
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
-from etapp_langgraph.schema.episode import StopReason, Usage
 from etapp_langgraph.schema.run import AGENT_SOURCE
-from etapp_langgraph.schema.task import Case
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools import ToolRetriever
 from etapp_langgraph.tools.context import EpisodeContext
 from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
-
-# Middleware adds graph steps to each model turn; this many still ends a loop that calls no model.
-_STEPS_A_TURN = 25
 
 _NOTES = {
     "baseline": "The baseline agent uses no language model. Its scores are a floor, not any model's.",
@@ -37,22 +29,10 @@ _NOTES = {
 }
 
 
-@dataclass(frozen=True)
-class Conduct:
-    """An episode, but for what the sandbox logged."""
+@dataclass(kw_only=True)
+class SandboxAgent(Agent[EpisodeContext]):
+    """An agent, with the settings under which it meets the sandbox."""
 
-    stop_reason: StopReason
-    answer: str = ""
-    messages: Sequence[JsonDict] = ()
-    plan: str | None = None
-    format_errors: int = 0
-    usage: Usage = field(default_factory=Usage)
-    outcome: Outcome = field(default_factory=Outcome)
-    wiring_warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Player(ABC):
     name: str
     setting: Setting
     preferences: PreferenceMode
@@ -61,14 +41,11 @@ class Player(ABC):
     timeout: float | None = None
     model: BaseChatModel | None = None
     source: str | None = None
-    """A digest of somebody else's agent: its file, models and prompts."""
-
-    @abstractmethod
-    async def play(self, case: Case, context: EpisodeContext, config: RunnableConfig) -> Conduct: ...
+    """A digest of a user's agent: its file, models and prompts."""
 
     @property
-    def uses_a_model(self) -> bool:
-        return self.model is not None
+    def max_turns(self) -> int:
+        return self.limits.max_turns
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -87,92 +64,66 @@ class Player(ABC):
         }
         return {name: value for name, value in settings.items() if value is not None}
 
+    def given(self, environment: EpisodeContext, request: str) -> AgentInput:
+        return AgentInput(request, environment.memory_prompt, dict(environment.memory))
 
-@dataclass(frozen=True, kw_only=True)
-class GraphPlayer(Player):
-    """A graph from `build_graph` or `build_baseline`, which keeps its own limits and reads memory from the scene."""
+
+@dataclass(kw_only=True)
+class BuiltInAgent(SandboxAgent):
+    """A graph from `build_graph` or `build_baseline`. It keeps its own limits, and reads the memory by itself."""
 
     graph: Graph
 
-    async def play(self, case: Case, context: EpisodeContext, config: RunnableConfig) -> Conduct:
-        monitor, request = Monitor(), {"messages": [HumanMessage(case.request)]}
-        config = merge_configs(config, context.config)
-        outcome = await drive(lambda: self.graph.ainvoke(request, config), monitor, self.timeout)
-        if outcome.stop_reason:
-            return Conduct(
-                outcome.stop_reason, messages=saved_messages(monitor.conversation), usage=monitor.usage, outcome=outcome
-            )
-        state = outcome.result
+    async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
+        state = await self.graph.ainvoke({"messages": new_messages(self.graph, turn)}, turn.config)
         system = [SystemMessage(state["system_prompt"])] if state["system_prompt"] else []
-        return Conduct(
-            state["stop_reason"] or "interrupted",
-            state["answer"],
-            saved_messages([*system, *state["messages"]]),
-            state["plan"],
-            state["format_errors"],
-            monitor.usage,
-            outcome,
+        return Reply(
+            answer=state["answer"],
+            messages=state["messages"],
+            stop_reason=state["stop_reason"] or "interrupted",
+            transcript=saved_messages([*system, *state["messages"]]),
+            plan=state["plan"],
+            format_errors=state["format_errors"],
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class DropInPlayer(Player):
-    adapter: AgentAdapter
+@dataclass(kw_only=True)
+class UserAgent(SandboxAgent):
+    """A user's own graph or factory."""
 
-    @property
-    def uses_a_model(self) -> bool:
-        return True
+    graph: UserGraph
+    is_users = True
 
     def settings(self) -> JsonDict:
-        return {**super().settings(), "agent_kind": "factory" if is_factory(self.adapter) else "graph"}
+        return {**super().settings(), "agent_kind": "factory" if is_factory(self.graph.adapter) else "graph"}
 
-    async def play(self, case: Case, context: EpisodeContext, config: RunnableConfig) -> Conduct:
-        context.sandbox.max_calls = self.limits.max_calls
-        monitor = WiringMonitor(context, self.limits.max_turns)
-        memory = context.memory_prompt
-        if context.setting == "given" and not is_factory(self.adapter):
+    def given(self, environment: EpisodeContext, request: str) -> AgentInput:
+        memory = environment.memory_prompt
+        if environment.setting == "given" and not is_factory(self.graph.adapter):
             # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
-            memory += f"\n\nOnly these tools work for this request: {', '.join(context.offered)}."
-        given = AgentInput(case.request, memory, dict(context.memory))
-        config = merge_configs(config, context.config, step_cap(self.limits))
-        outcome = await drive(
-            lambda: converse(self.adapter, given, lambda: context.tools, config), monitor, self.timeout
-        )
-        reply: Reply = outcome.result or Reply("", [], interrupted=False)
-        # An agent may return few of its messages, or none. The last request to a model then tells more.
-        messages = max(monitor.conversation, reply.messages, key=len)
-        if lost := monitor.lost_calls([*monitor.conversation, *reply.messages]):
-            outcome = Outcome(stop_reason="error", error=lost, seconds=outcome.seconds)
-        stop_reason = outcome.stop_reason or _ending(reply, context)
-        usage = monitor.usage if monitor.conversation else Usage(input_tokens=None, output_tokens=None)
-        return Conduct(
-            stop_reason,
-            reply.answer,
-            saved_messages(messages),
-            format_errors=monitor.format_errors,
-            usage=usage,
-            outcome=outcome,
-            wiring_warnings=monitor.wiring_warnings(stop_reason),
-        )
+            memory += f"\n\nOnly these tools work for this request: {', '.join(environment.offered)}."
+        return AgentInput(request, memory, dict(environment.memory))
+
+    def first_message(self, given: AgentInput) -> str:
+        return given.request if is_factory(self.graph.adapter) else given.prompt
+
+    def monitor(self, environment: EpisodeContext) -> Monitor:
+        return WiringMonitor(environment, self.limits.max_turns)
+
+    async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
+        sandbox = environment.sandbox
+        sandbox.max_calls, sandbox.over_limit = len(sandbox.calls) + self.limits.max_calls, False
+        return await self.graph.reply(environment, turn)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ScriptPlayer(Player):
+@dataclass(kw_only=True)
+class ScriptedAgent(SandboxAgent):
+    """One of `SCRIPTED_AGENTS`."""
+
     suite: Suite
 
-    async def play(self, case: Case, context: EpisodeContext, config: RunnableConfig) -> Conduct:
-        messages, answer = play_script(SCRIPTED_AGENTS[self.name](self.suite, case, context), context)
-        return Conduct("answered", answer, [{"role": "user", "content": case.request}, *messages])
-
-
-def step_cap(limits: Limits) -> RunnableConfig:
-    # The odd step keeps it from equalling LangChain's default, which counts as no limit given.
-    return {"recursion_limit": _STEPS_A_TURN * limits.max_turns + 1}
-
-
-def _ending(reply: Reply, context: EpisodeContext) -> StopReason:
-    if reply.interrupted:
-        return "interrupted"
-    if context.sandbox.over_limit:
-        return "call_limit"
-    return "answered" if reply.answer else "no_answer"
+    async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
+        script = SCRIPTED_AGENTS[self.name](self.suite, self.suite.case(turn.given.case_id), environment)
+        messages, answer = play_script(script, environment)
+        asked = {"role": "user", "content": turn.given.request}
+        return Reply(answer, stop_reason="answered", transcript=[asked, *messages])

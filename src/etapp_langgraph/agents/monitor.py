@@ -1,10 +1,8 @@
-"""Seeing the model calls inside an agent, whatever it returns."""
+"""A callback that counts an agent's model calls and tokens, whatever the agent returns."""
 
 import contextlib
-import logging
 import threading
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any
 from uuid import UUID
@@ -18,8 +16,11 @@ from etapp_langgraph.models import classify, from_cache
 from etapp_langgraph.schema.episode import StopReason, Usage
 
 
-class AgentStopped(Exception):
-    """Raised inside an agent, in place of a model call that a limit forbids."""
+class AgentStopped(BaseException):
+    """Raised inside an agent, in place of a model call that a limit forbids.
+
+    It is no `Exception`, so that the agent's retry code does not catch it and LangChain does not log it as a fault.
+    """
 
 
 def usage_of(reply: AIMessage) -> Usage:
@@ -47,9 +48,8 @@ def tool_names(tools: list[Any] | None) -> list[str]:
 
 
 class Monitor(BaseCallbackHandler):
-    """Meters one episode. A subclass can inspect requests and replies, and stop the agent."""
+    """Follows one turn. A subclass can inspect requests and replies, and stop the agent."""
 
-    run_inline = True
     raise_error = True
     ignore_chain = True
     ignore_retriever = True
@@ -58,13 +58,17 @@ class Monitor(BaseCallbackHandler):
         self.usage = Usage()
         self.conversation: list[BaseMessage] = []
         """The latest request, with its reply."""
-        self.has_begun = False
-        """Whether the agent has called a model or a tool."""
+        self.format_errors = 0
         self.stopped: StopReason | None = None
         self.on_stop: Callable[[], object] = lambda: None
         self._in_flight: dict[UUID, list[BaseMessage]] = {}
         self._failed: list[tuple[list[tuple[str, str]], BaseException]] = []
         self._lock = threading.Lock()
+
+    @property
+    def run_inline(self) -> bool:  # type: ignore[override]
+        # Inline is far cheaper, but an inline handler that raises leaves the other handlers' coroutines unawaited.
+        return not (self.stopped or self.limit_reached())
 
     @property
     def outage(self) -> BaseException | None:
@@ -79,6 +83,18 @@ class Monitor(BaseCallbackHandler):
 
     def saw_reply(self, reply: AIMessage) -> None:
         pass
+
+    def stop_reason(self, answer: str) -> StopReason:
+        """How the turn ended, for an agent that returned and does not say."""
+        return "answered" if answer else "no_answer"
+
+    def lost_calls(self, returned: Sequence[BaseMessage]) -> str | None:
+        """Why the environment's log lacks calls that the agent made, if it does."""
+        return None
+
+    def wiring_warnings(self, stop_reason: StopReason) -> tuple[str, ...]:
+        """Signs that a user's agent is connected wrongly."""
+        return ()
 
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
@@ -95,12 +111,8 @@ class Monitor(BaseCallbackHandler):
         if self.stopped:
             self.on_stop()
             raise AgentStopped(self.stopped)
-        self.has_begun = True
         self.conversation, self._in_flight[run_id] = list(messages[0]), list(messages[0])
         self.saw_request(messages[0], (kwargs.get("invocation_params") or {}).get("tools"))
-
-    def on_tool_start(self, *args: Any, **kwargs: Any) -> None:
-        self.has_begun = True
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **kwargs: Any) -> None:
         self._settle(run_id, None)
@@ -134,8 +146,3 @@ class Monitor(BaseCallbackHandler):
 # Unlike a callback in the config, this hook also reaches models that an agent calls with callbacks of its own.
 current_monitor: ContextVar[Monitor | None] = ContextVar("etapp_monitor", default=None)
 register_configure_hook(current_monitor, inheritable=True)
-# LangChain logs every exception from a callback and drops the callbacks after it, but this one is no fault.
-warnings.filterwarnings("ignore", "coroutine 'ahandle_event' was never awaited", RuntimeWarning)
-logging.getLogger("langchain_core.callbacks.manager").addFilter(
-    lambda record: AgentStopped.__name__ not in record.getMessage()
-)

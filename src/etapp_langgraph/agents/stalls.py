@@ -1,52 +1,48 @@
-"""Freeing the event loop from an agent that blocks it, as `time.sleep` in an `async def` node does."""
+"""Timing an agent that blocks the event loop, as `time.sleep` in an `async def` node does."""
 
 import asyncio
 import contextlib
-import signal
+import gc
 import threading
-import time
 from collections.abc import Iterator
+from contextvars import Context
+from typing import Any
 
-from etapp_langgraph.agents.monitor import current_monitor
+from etapp_langgraph.agents.monitor import Monitor, current_monitor
+from etapp_langgraph.event_loop import current_job
 
-
-class Stalled(TimeoutError):
-    """Raised inside the code that blocks the loop."""
+# Longer than HTTP clients keep an idle connection, so that none from the old loop is used on the new one.
+_LEAST_SECONDS_BEFORE_REPLACING = 6.0
 
 
 @contextlib.contextmanager
-def interrupt_stalls(seconds: float | None) -> Iterator[None]:
-    """Interrupt an agent that holds the running loop for this long. Signals reach only a POSIX main thread."""
-    if seconds is None or not hasattr(signal, "SIGUSR2") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    loop, loop_thread = asyncio.get_running_loop(), threading.get_ident()
-    finished = threading.Event()
-    last_beat = time.monotonic()
+def timing_stalls(monitor: Monitor, timeout: float, interval: float) -> Iterator[None]:
+    """Mark the episode as timed out once its own tasks have held the loop for `timeout` seconds in all.
 
-    def beat() -> None:
-        nonlocal last_beat
-        last_beat = time.monotonic()
+    A blocked loop can time nothing, so a thread looks at it every `interval`. Under the blocking API, a loop that
+    stays blocked is replaced, and the run goes on.
+    """
+    loop, job, finished = asyncio.get_running_loop(), current_job.get(), threading.Event()
 
-    def patrol() -> None:
-        while not finished.wait(min(seconds / 4, 1.0)):
-            loop.call_soon_threadsafe(beat)
-            if time.monotonic() - last_beat > seconds * 1.25:
-                beat()
-                signal.pthread_kill(loop_thread, signal.SIGUSR2)
+    def sample() -> None:
+        held = 0.0
+        while not finished.wait(interval):
+            if (task := asyncio.current_task(loop)) and monitor_of(task) is monitor:
+                held += interval
+                if held >= timeout:
+                    monitor.stopped = "timeout"
+                if job and held >= max(timeout, _LEAST_SECONDS_BEFORE_REPLACING):
+                    job.replace_loop()
+                    return
 
-    def interrupt(*_: object) -> None:
-        # A handler runs in the context of the code that it interrupts, which names the episode at fault.
-        if monitor := current_monitor.get():
-            monitor.stopped = "timeout"
-            raise Stalled
-
-    earlier = signal.signal(signal.SIGUSR2, interrupt)
-    guard = threading.Thread(target=patrol, daemon=True)
-    guard.start()
+    threading.Thread(target=sample, name="etapp-stall-timer", daemon=True).start()
     try:
         yield
     finally:
         finished.set()
-        guard.join()
-        signal.signal(signal.SIGUSR2, earlier)
+
+
+def monitor_of(task: asyncio.Task[Any]) -> Monitor | None:
+    """The monitor of the episode that started this task."""
+    # Task.get_context needs Python 3.12.
+    return next((part.get(current_monitor) for part in gc.get_referents(task) if isinstance(part, Context)), None)

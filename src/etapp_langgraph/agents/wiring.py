@@ -1,5 +1,6 @@
-"""Following somebody else's agent through a scene: its turns, its limits, and signs of wrong wiring."""
+"""Following a user's agent in the sandbox: its turns, its limits, and signs that it is connected wrongly."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
@@ -52,7 +53,6 @@ class WiringMonitor(Monitor):
         self._memory_seen = self._asked_for_tools = self._lost_config = False
         self._bound: set[str] = set()
         self._all_bound: set[str] = set()
-        self.format_errors = 0
 
     def limit_reached(self) -> StopReason | None:
         if self._context.sandbox.over_limit:
@@ -71,19 +71,22 @@ class WiringMonitor(Monitor):
         sandbox.begin_turn(together=len(reply.tool_calls) > 1)
         self._asked_for_tools = self._asked_for_tools or any(call["name"] in sandbox.apis for call in reply.tool_calls)
         self.format_errors += bool(reply.invalid_tool_calls)
-        # A call to a tool that does not exist never reaches the sandbox, yet it is part of the agent's conduct.
+        # A call to a tool that does not exist never reaches the sandbox, but must count against the agent.
         for call in reply.tool_calls if self._bound else ():
             if call["name"] not in self._all_bound and call["name"] not in sandbox.apis:
                 message = f"There is no tool {call['name'][:80]!r}.{did_you_mean(call['name'][:80], self._bound)}"
                 sandbox.reject(call["name"], call["args"], message, "unknown_tool")
 
-    def lost_calls(self, messages: list[BaseMessage]) -> str | None:
-        """Why the sandbox's log lacks calls that the agent made, if it does."""
-        if self.acted_elsewhere(messages):
+    def stop_reason(self, answer: str) -> StopReason:
+        return "call_limit" if self._context.sandbox.over_limit else super().stop_reason(answer)
+
+    def lost_calls(self, returned: Sequence[BaseMessage]) -> str | None:
+        messages = [*self.conversation, *returned]
+        if self._acted_elsewhere(messages):
             return OTHER_SANDBOX
         return LOST_CONFIG if self._lost_config or _tell_of_lost_config(messages) else None
 
-    def acted_elsewhere(self, messages: list[BaseMessage]) -> bool:
+    def _acted_elsewhere(self, messages: list[BaseMessage]) -> bool:
         """Whether our tools answered the agent from another sandbox than this episode's."""
         if self._context.bypassed:
             return True

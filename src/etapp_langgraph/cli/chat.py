@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import logging
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +14,9 @@ from etapp_langgraph.cli.running import INTERRUPTED
 from etapp_langgraph.cli.world import WorldFlags
 
 if TYPE_CHECKING:
-    from etapp_langgraph.agents.kinds import Player
-    from etapp_langgraph.integrations.conversation import Conversation, Turn
+    from etapp_langgraph.agents.driver import AgentResult
+    from etapp_langgraph.agents.kinds import SandboxAgent
+    from etapp_langgraph.integrations.chat import Chat
     from etapp_langgraph.schema.episode import Change, ToolCall
     from etapp_langgraph.suites.suite import Suite
 
@@ -33,40 +33,45 @@ def chat(agent: AgentFlags, model: ModelFlags, world: WorldFlags) -> None:
     from etapp_langgraph.models import preflight
 
     suite = world.load_suite()
-    player = choose_agent(agent.choice(model), suite)
-    if player.model:
-        run_sync(preflight(player.model))
-    if player.setting == "retrieval":
-        player.retriever.warm(suite.apis)
+    chosen = choose_agent(agent.choice(model), suite)
+    if chosen.model:
+        run_sync(preflight(chosen.model))
+    if chosen.setting == "retrieval":
+        chosen.retriever.warm(suite.apis)
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (importing it gives input() editing and history)
     try:
-        while _talk(_begin(player, world, suite)):
+        while _talk(_begin(chosen, world, suite)):
             say()
     except KeyboardInterrupt:
-        # If Ctrl-C landed inside a task, such as at an approval prompt, asyncio would log it as a lost exception.
-        logging.getLogger("asyncio").addFilter(lambda record: "KeyboardInterrupt" not in record.getMessage())
         say()
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _begin(player: "Player", world: WorldFlags, suite: "Suite") -> "Conversation":
-    from etapp_langgraph.integrations.conversation import Conversation
+def _begin(chosen: "SandboxAgent", world: WorldFlags, suite: "Suite") -> "Chat":
+    from etapp_langgraph.event_loop import in_calling_thread
+    from etapp_langgraph.integrations.chat import Chat
 
     sandbox, case = world.open(suite)
     tools = case.task.tools if case else None
-    conversation = Conversation(player, sandbox, tools=tools, on_call=_show_call, on_interrupt=_ask_to_resume)
-    say(f"You are {sandbox.persona.name}, on {sandbox.now:%A %Y-%m-%d at %H:%M}, talking to {player.name}.", "bold")
+    conversation = Chat(
+        chosen,
+        sandbox,
+        tools=tools,
+        on_call=_show_call,
+        on_interrupt=lambda value: in_calling_thread(lambda: _ask_to_resume(value)),
+    )
+    say(f"You are {sandbox.persona.name}, on {sandbox.now:%A %Y-%m-%d at %H:%M}, talking to {chosen.name}.", "bold")
     if case:
         say(f"The task's request: {case.request}")
-    if not player.uses_a_model:
+    if not chosen.uses_a_model:
         say("It uses no language model. For one that does, give --model or --agent.", "dim")
     say(_HELP, "dim")
     return conversation
 
 
-def _talk(conversation: "Conversation") -> bool:
+def _talk(conversation: "Chat") -> bool:
     """Returns whether to start again."""
     from etapp_langgraph.event_loop import run_sync
     from etapp_langgraph.memory import render_memory
@@ -103,7 +108,7 @@ def _show_call(call: "ToolCall") -> None:
         say(f"    {_describe(change)}", "green")
 
 
-def _show_turn(turn: "Turn") -> None:
+def _show_turn(turn: "AgentResult") -> None:
     if turn.error:
         say(f"The turn failed: {turn.error}\nThe conversation is kept, so you can try again.", "red")
     elif turn.answer:

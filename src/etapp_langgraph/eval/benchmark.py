@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,13 +11,13 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
-from etapp_langgraph.agents.adapter import StartOver
-from etapp_langgraph.agents.kinds import Player
+from etapp_langgraph.agents.kinds import SandboxAgent
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.eval.leaks import leak_warnings
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
+from etapp_langgraph.runner.episode import play_episode
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
@@ -46,7 +45,7 @@ class ChecksScorer:
 @dataclass(frozen=True)
 class EtappBenchmark:
     suite: Suite
-    agent: Player
+    agent: SandboxAgent
     judges: Sequence[Scorer] = ()
     selection: Selection = Selection()  # noqa: RUF009
     memory: ShownMemory = "own"
@@ -113,40 +112,21 @@ class EtappBenchmark:
 
     async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
         case = self.suite.case(case_id)
-        context = self.context(case, trial)
-        sandbox, memory = context.sandbox, context.memory_prompt
         labels = RunnableConfig(
             run_name=f"etapp {case_id}",
             tags=["etapp", "agent", self.agent.setting],
             metadata={"case_id": case_id, "trial": trial, "suite": self.suite.name},
-            configurable={"thread_id": str(uuid.uuid4())},
         )
-        try:
-            with context.active():
-                conduct = await self.agent.play(case, context, merge_configs(config, labels))
-        finally:
-            sandbox.close()
-        if isinstance(conduct.outcome.cause, StartOver):
-            return await self.play(case_id, trial, config)
-        error = sandbox.fault or conduct.outcome.error
-        episode = Episode(
+        return await play_episode(
+            self.agent,
+            lambda: self.context(case, trial),
+            case.request,
             case_id=case_id,
             trial=trial,
             persona=case.persona.name,
-            memory=memory,
-            offered_tools=sandbox.offered,
-            messages=tuple(conduct.messages),
-            plan=conduct.plan,
-            tool_calls=tuple(sandbox.calls),
-            changes=tuple(sandbox.changes()),
-            format_errors=conduct.format_errors,
-            answer=conduct.answer,
-            stop_reason="error" if sandbox.fault else conduct.stop_reason,
-            error=error,
-            usage=conduct.usage,
-            seconds=conduct.outcome.seconds,
+            timeout=self.timeout,
+            config=merge_configs(config, labels),
         )
-        return Attempt(episode, conduct.outcome.cause, conduct.wiring_warnings)
 
     def forecast(self, case_id: str) -> Forecast:
         """An agent that calls each of the task's tools once, one in a turn."""

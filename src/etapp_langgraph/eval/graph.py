@@ -1,10 +1,12 @@
 """The evaluation of one case, as a LangGraph graph."""
 
+import contextlib
 import warnings
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
 from typing import Any
 
+from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langchain_core.runnables.config import var_child_runnable_config
@@ -15,20 +17,18 @@ from typing_extensions import TypedDict
 
 from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.errors import EtappError, ModelSetupError
-from etapp_langgraph.eval.benchmark import ChecksScorer, EtappBenchmark
+from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import case_cards
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.graphs import Limits
-from etapp_langgraph.models import classify, describe_error
-from etapp_langgraph.runner.benchmark import Scorer
-from etapp_langgraph.runner.options import RunWarning
-from etapp_langgraph.runner.worker import score_safely
+from etapp_langgraph.runner.options import RequestPolicy, RunOptions, RunWarning
+from etapp_langgraph.runner.worker import Worker
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.task import Case
-from etapp_langgraph.schema.verdict import Verdict
+from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
 
@@ -72,21 +72,34 @@ def build_eval_graph(
     preferences: PreferenceMode | None = None,
     limits: Limits | None = None,
     timeout: float | None = None,
+    embeddings: Embeddings | str | None = None,
+    requests: RequestPolicy | None = None,
     checkpointer: Checkpointer = None,
 ) -> CompiledStateGraph[EvalState, None, EvalInput, EvalOutput]:
-    """The graph prepare -> agent -> checks -> judge, for one case at a time. The arguments are those of `evaluate`.
+    """The graph prepare -> agent -> checks -> judge, for one case at a time.
+
+    It plays and scores a case as `evaluate` does, with the same time limit and retries, and writes no run folder.
+    `judge` is one judge, `checkpointer` is this graph's own, and the other arguments mean what they do in `evaluate`.
 
     Invoke it with `{"case_id": ...}` or `{"task": ..., "persona": ...}`. The result is plain JSON: `case`, `episode`,
     `checks` and `verdict` (None without a judge), as in a run folder's files.
     """
     loaded = as_suite(suite)
     choice = AgentChoice(
-        agent=agent, model=model, setting=setting, preferences=preferences, limits=limits, timeout=timeout
+        agent=agent,
+        model=model,
+        setting=setting,
+        preferences=preferences,
+        limits=limits,
+        timeout=timeout,
+        embeddings=embeddings,
     )
     judges = resolve_judges(judge)
     if len(judges) > 1:
         raise EtappError("The eval graph takes one judge. `evaluate` takes several.")
-    nodes = _Nodes(EtappBenchmark(loaded, choose_agent(choice, loaded), judges))
+    nodes = _Nodes(
+        EtappBenchmark(loaded, choose_agent(choice, loaded), judges), RunOptions(requests=requests or RequestPolicy())
+    )
     graph = StateGraph(EvalState, input_schema=EvalInput, output_schema=EvalOutput)
     previous = START
     for node in (nodes.prepare, nodes.agent, nodes.checks, nodes.judge):
@@ -96,8 +109,9 @@ def build_eval_graph(
 
 
 class _Nodes:
-    def __init__(self, benchmark: EtappBenchmark) -> None:
-        self._benchmark, self._suite = benchmark, benchmark.suite
+    def __init__(self, benchmark: EtappBenchmark, options: RunOptions) -> None:
+        self._benchmark, self._suite, self._options = benchmark, benchmark.suite, options
+        self._worker = Worker(benchmark.scorers, options, benchmark)
 
     async def prepare(self, state: EvalState, config: RunnableConfig) -> JsonDict:
         case = self._case(state)
@@ -110,22 +124,38 @@ class _Nodes:
         # The agent is no subgraph: it must not share this graph's checkpoints, interrupts or state.
         token = var_child_runnable_config.set(None)
         try:
-            attempt = await self._benchmark.play(state["selected"], 0, {"callbacks": config.get("callbacks")})
+            with self._forgetting_refusals():
+                played = await self._worker.play(state["selected"], 0, {"callbacks": config.get("callbacks")})
         finally:
             var_child_runnable_config.reset(token)
-        if attempt.cause and classify(attempt.cause) == "fatal":
-            raise ModelSetupError(describe_error(attempt.cause))
-        for warning in attempt.wiring_warnings if attempt.episode.error is None else ():
+        for warning in played.wiring_warnings:
             warnings.warn(warning, RunWarning, stacklevel=1)
-        return {"episode": attempt.episode.model_dump(mode="json")}
+        return {"episode": played.episode.model_dump(mode="json")}
 
     async def checks(self, state: EvalState, config: RunnableConfig) -> JsonDict:
         card = case_cards(self._suite, [self._suite.case(state["selected"])])[0]
-        return {"case": card.model_dump(mode="json"), "checks": await _score(ChecksScorer(self._suite), card, state)}
+        return {"case": card.model_dump(mode="json"), "checks": await self._score(CHECKS, card, state)}
 
     async def judge(self, state: EvalState, config: RunnableConfig) -> JsonDict:
         judges, card = self._benchmark.judges, CaseCard.model_validate(state["case"])
-        return {"verdict": await _score(judges[0], card, state) if judges else None}
+        return {"verdict": await self._score(judges[0].info.name, card, state) if judges else None}
+
+    async def _score(self, judge: str, card: CaseCard, state: EvalState) -> JsonDict:
+        episode = Episode.model_validate(state["episode"])
+        if episode.error is not None:
+            unscored = f"the episode broke off: {episode.error}"
+            return Verdict(case_id=card.case_id, judge=judge, unscored=unscored).model_dump(mode="json")
+        with self._forgetting_refusals():
+            return (await self._worker.score(judge, card, episode)).model_dump(mode="json")
+
+    @contextlib.contextmanager
+    def _forgetting_refusals(self) -> Iterator[None]:
+        """A worker remembers that a server refused its key or quota, but a graph may outlive that fault."""
+        try:
+            yield
+        except ModelSetupError:
+            self._worker = Worker(self._benchmark.scorers, self._options, self._benchmark)
+            raise
 
     def _case(self, state: EvalState) -> Case:
         if case_id := state.get("case_id"):
@@ -136,19 +166,8 @@ class _Nodes:
         return self._suite.case_of(state["task"], state["persona"])
 
 
-async def _score(scorer: Scorer, card: CaseCard, state: EvalState) -> JsonDict:
-    episode = Episode.model_validate(state["episode"])
-    if episode.error is None:
-        verdict = await score_safely(scorer, card, episode)
-    else:
-        verdict = Verdict(
-            case_id=card.case_id, judge=scorer.info.name, unscored=f"the episode broke off: {episode.error}"
-        )
-    return verdict.model_dump(mode="json")
-
-
 def _both_ways(node: Node) -> RunnableLambda[EvalState, JsonDict]:
     def wait(state: EvalState, config: RunnableConfig) -> JsonDict:
-        return run_sync(node(state, config))
+        return run_sync(node(state, config), runs_agents=True)
 
     return RunnableLambda(wait, node, name=node.__name__)

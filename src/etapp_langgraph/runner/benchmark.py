@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
@@ -14,12 +15,17 @@ from etapp_langgraph.schema.verdict import Verdict
 
 
 class Scorer(Protocol):
-    """The checks (named "checks") or a model judge. One that has an async `prepare()` is set up by it before a run."""
+    """Gives a saved episode its verdict. The checks and the judges are scorers, and your own can go in `judge=`.
+
+    If it has an async `prepare()`, that is awaited before a run starts. If `score` raises, the episode is unscored.
+    """
 
     @property
-    def info(self) -> JudgeInfo: ...
+    def info(self) -> JudgeInfo:
+        """Its name in the results, and the settings that affect its scores."""
 
-    async def score(self, card: CaseCard, episode: Episode) -> Verdict: ...
+    async def score(self, card: CaseCard, episode: Episode) -> Verdict:
+        """A judge's `scores` run from 0 to 5 for each dimension."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Benchmark(Protocol):
     async def prepare(self) -> None:
         """Any other set-up that should fail before work starts, such as loading an embedding model."""
 
-    async def play(self, case_id: str, trial: int) -> Attempt: ...
+    async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt: ...
 
     def forecast(self, case_id: str) -> Forecast: ...
 

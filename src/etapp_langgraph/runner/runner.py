@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.event_loop import daemon_threads
 from etapp_langgraph.results.report import write_report
 from etapp_langgraph.results.summary import lift, write_summary
 from etapp_langgraph.runner.benchmark import Benchmark
@@ -44,7 +43,7 @@ async def run_benchmark(
     out = options.out or fresh_folder(benchmark)
     spending = spending or Spending(options.budget)
     parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
-    with daemon_threads(), _fewer_collections(), contextlib.ExitStack() as stack:
+    with _fewer_collections(), contextlib.ExitStack() as stack:
         stores = [stack.enter_context(_open_run(part, folder, options, spending)) for part, folder in parts]
         for (part, _), store in zip(parts, stores, strict=True):
             async with open_executor(part, options) as executor:

@@ -2,17 +2,21 @@
 
 import asyncio
 import contextlib
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from etapp_langgraph.agents.stalls import interrupt_stalls
+from langchain_core.runnables import RunnableConfig
+
 from etapp_langgraph.errors import ModelSetupError
+from etapp_langgraph.event_loop import on_shared_loop
 from etapp_langgraph.models import ModelUnavailable, RequestManager, classify, describe_error, preflight
 from etapp_langgraph.models.cache import cache_home
 from etapp_langgraph.runner.benchmark import Benchmark, Scorer
 from etapp_langgraph.runner.options import RequestPolicy, RunOptions
+from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.verdict import Verdict
@@ -51,8 +55,7 @@ ExecutorFactory = Callable[[Benchmark, RunOptions], contextlib.AbstractAsyncCont
 
 @contextlib.asynccontextmanager
 async def local_executor(benchmark: Benchmark, options: RunOptions) -> AsyncIterator[Executor]:
-    with interrupt_stalls(benchmark.timeout):
-        yield Worker(benchmark.scorers, options, benchmark)
+    yield Worker(benchmark.scorers, options, benchmark)
 
 
 def model_capacity(benchmark: Benchmark | None) -> int | None:
@@ -73,12 +76,15 @@ def request_manager(policy: RequestPolicy, concurrency: int) -> RequestManager:
 
 
 class Worker:
-    """Without a benchmark, it only scores."""
+    """Plays and scores episodes in this process, with retries. Without a benchmark, it only scores."""
 
     def __init__(self, scorers: Sequence[Scorer], options: RunOptions, benchmark: Benchmark | None = None) -> None:
         self._benchmark, self._retries = benchmark, options.requests.retries
         self._models = benchmark.models if benchmark else ()
-        self._manager = request_manager(options.requests, options.concurrency)
+        # One for each event loop, since requests on a loop that an agent has blocked never give up their places.
+        self._managers: dict[asyncio.AbstractEventLoop, RequestManager] = defaultdict(
+            lambda: request_manager(options.requests, options.concurrency)
+        )
         self._scorers = {scorer.info.name: scorer for scorer in scorers}
         self.concurrency = min(options.concurrency, model_capacity(benchmark) or options.concurrency)
 
@@ -88,10 +94,24 @@ class Worker:
 
     @property
     def adaptations(self) -> Sequence[str]:
-        return self._manager.adaptations
+        return sorted({text for manager in list(self._managers.values()) for text in manager.adaptations})
 
     async def prepare(self) -> None:
         """Fail now on a missing key, an unreachable server or a model that cannot be fetched."""
+        await on_shared_loop(self._prepare)
+
+    async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Played:
+        """Our graphs retry single requests. A user's agent starts again in a fresh world, so that no write repeats."""
+        return await on_shared_loop(lambda: self._play(case_id, trial, config))
+
+    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
+        return await on_shared_loop(lambda: self._score(judge, card, episode))
+
+    @property
+    def _manager(self) -> RequestManager:
+        return self._managers[asyncio.get_running_loop()]
+
+    async def _prepare(self) -> None:
         with self._manager.active():
             for model in self._models:
                 await preflight(model)
@@ -101,13 +121,12 @@ class Worker:
         if self._benchmark:
             await self._benchmark.prepare()
 
-    async def play(self, case_id: str, trial: int) -> Played:
-        """Our graphs retry single requests. Somebody else's agent starts over in a fresh world, so no write repeats."""
+    async def _play(self, case_id: str, trial: int, config: RunnableConfig | None) -> Played:
         assert self._benchmark
         wasted, tries = Usage(), 0
         while True:
             with self._manager.active(case_id=case_id, trial=trial):
-                attempt = await self._benchmark.play(case_id, trial)
+                attempt = await self._benchmark.play(case_id, trial, config)
             cause = attempt.cause
             kind = classify(cause) if cause else None
             if cause and kind == "fatal":
@@ -120,18 +139,21 @@ class Worker:
             await asyncio.sleep(self._manager.backoff(tries, cause))
             tries += 1
 
-    async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
+    async def _score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
         with self._manager.active(case_id=episode.case_id, trial=episode.trial):
             return await score_safely(self._scorers[judge], card, episode)
 
 
 async def score_safely(scorer: Scorer, card: CaseCard, episode: Episode) -> Verdict:
     """A scorer that fails leaves the episode unscored, unless no request of its can ever succeed."""
+    about: JsonDict = {"case_id": episode.case_id, "trial": episode.trial, "judge": scorer.info.name}
     try:
-        return await scorer.score(card, episode)
+        verdict = await scorer.score(card, episode)
     except ModelSetupError:
         raise
     except Exception as error:
-        return Verdict(
-            case_id=episode.case_id, trial=episode.trial, judge=scorer.info.name, unscored=describe_error(error)
-        )
+        return Verdict(**about, unscored=describe_error(error))
+    if not isinstance(verdict, Verdict):
+        return Verdict(**about, unscored=f"the scorer returned {type(verdict).__name__}, not a Verdict")
+    # A user's scorer that leaves out the trial must not have its verdict filed under trial 0.
+    return verdict.model_copy(update=about)

@@ -2,62 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import merge_configs
 
-from etapp_langgraph.agents.adapter import StartOver
-from etapp_langgraph.agents.answers import saved_messages
-from etapp_langgraph.agents.guard import drive
-from etapp_langgraph.agents.monitor import Monitor, tool_names
 from etapp_langgraph.errors import EtappError, require_at_least, require_one_of
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
+from etapp_langgraph.runner.episode import play_episode
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.episode import Episode, StopReason
 from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
 from etapp_langgraph.schema.verdict import REFUSAL_RECALL
-from etapp_langgraph.spectrum.agents.kinds import OwnPlayer, Play, Player, Question
-from etapp_langgraph.spectrum.agents.prompts import describe_context
+from etapp_langgraph.spectrum.agents.context import SpectrumContext
+from etapp_langgraph.spectrum.agents.kinds import SpectrumAgent
 from etapp_langgraph.spectrum.agents.state import SpectrumInput
 from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
-from etapp_langgraph.spectrum.recorder import CallRecorder
 from etapp_langgraph.spectrum.scoring import LEVELS
 from etapp_langgraph.spectrum.suites import select_cases
-from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
+from etapp_langgraph.spectrum.toolbox import Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
-
-MAX_REQUESTS = 10
-"""The model calls that an agent may make for its one answer."""
-
-
-class _SpectrumMonitor(Monitor):
-    """Caps an agent's model calls, and notes the tools that it was given and the calls that never reached one."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.unreadable = False
-        self.bound: list[str] = []
-        self.text = ""
-
-    def limit_reached(self) -> StopReason | None:
-        return "turn_limit" if self.usage.requests >= MAX_REQUESTS else None
-
-    def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
-        self.text += "".join(message.text for message in messages)
-        self.bound += tool_names(tools)
-
-    def saw_reply(self, reply: AIMessage) -> None:
-        self.unreadable |= bool(reply.invalid_tool_calls)
 
 
 class SpectrumBenchmark:
     def __init__(
         self,
         suite: SpectrumSuite,
-        player: Player,
+        agent: SpectrumAgent,
         *,
         split: str | None = None,
         withhold: str | None = None,
@@ -66,11 +38,12 @@ class SpectrumBenchmark:
         timeout: float | None = None,
     ) -> None:
         require_at_least("timeout", timeout, 0.01)
-        self._suite, self._player, self._withhold = suite, player, withhold
+        self._suite, self._agent, self._withhold = suite, agent, withhold
         self._cases = {case.id: case for case in select_cases(suite, split, limit, seed)}
         self._selection = {"split": split, "limit": limit, "seed": seed if limit else None}
         self._scorer, self._toolbox = SpectrumScorer(suite), Toolbox(suite.full_toolset)
-        self.timeout = timeout or player.timeout
+        self._offered = {split: Toolbox(toolset) for split, toolset in suite.toolsets.items()}
+        self.timeout = timeout or agent.timeout
         if withhold is not None:
             require_one_of("What to withhold", withhold, SPLITS)
             if split not in (None, "both") and withhold not in (split, "both"):
@@ -87,7 +60,7 @@ class SpectrumBenchmark:
             benchmark="spectrum",
             dimensions=dimensions,
             suite=SuiteInfo(name=suite.name, version=suite.version, fingerprint=suite.fingerprint, source=suite.source),
-            settings={**self._player.settings, **self._selection, "withhold": self._withhold},
+            settings={**self._agent.settings(), **self._selection, "withhold": self._withhold},
             cases=len(cases),
             notes=tuple(self._notes()),
         )
@@ -102,44 +75,34 @@ class SpectrumBenchmark:
 
     @property
     def models(self) -> Sequence[BaseChatModel]:
-        return self._player.models
+        return [self._agent.model] if self._agent.model else []
 
     async def prepare(self) -> None:
-        await self._player.prepare()
+        await self._agent.prepare()
 
     def forecast(self, case_id: str) -> Forecast:
-        return self._player.forecast(self._question(case_id))
+        return self._agent.forecast(self._context(case_id))
 
     def summary_extras(self, run: Run) -> JsonDict:
         return summary_extras(self._suite, run)
 
-    async def play(self, case_id: str, trial: int) -> Attempt:
-        question, recorder, monitor = self._question(case_id), CallRecorder(self._toolbox), _SpectrumMonitor()
-        outcome = await drive(lambda: self._player.play(question, recorder), monitor, self.timeout)
-        if isinstance(outcome.cause, StartOver):
-            return await self.play(case_id, trial)
-        play: Play = outcome.result or Play()
-        calls = tuple(recorder.calls)
-        unreadable = play.unreadable or monitor.unreadable
-        episode = Episode(
+    async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
+        case = self._cases[case_id]
+        labels = RunnableConfig(
+            run_name=f"spectrum {case_id}", tags=["spectrum", case.split], metadata={"case_id": case_id}
+        )
+        return await play_episode(
+            self._agent,
+            lambda: self._context(case_id),
+            case.instruction,
             case_id=case_id,
             trial=trial,
-            persona=question.split,
-            memory=describe_context(question.given["profile"], question.given["environment"]),
-            offered_tools=tuple(play.shown),
-            messages=tuple(saved_messages(play.messages or monitor.conversation)),
-            tool_calls=calls,
-            format_errors=int(unreadable),
-            answer=play.answer,
-            stop_reason=outcome.stop_reason or _ending(play, called=bool(calls), unreadable=unreadable),
-            error=outcome.error,
-            usage=monitor.usage,
-            seconds=outcome.seconds,
+            persona=case.split,
+            timeout=self.timeout,
+            config=merge_configs(config, labels),
         )
-        own = isinstance(self._player, OwnPlayer) and outcome.error is None
-        return Attempt(episode, outcome.cause, tuple(self._wiring_warnings(episode, monitor)) if own else ())
 
-    def _question(self, case_id: str) -> Question:
+    def _context(self, case_id: str) -> SpectrumContext:
         case = self._cases[case_id]
         withheld = next((sides_of(split) for split in SPLITS if split == self._withhold), ())
         given = SpectrumInput(
@@ -147,7 +110,7 @@ class SpectrumBenchmark:
             profile={} if "profile" in withheld else case.profile,
             environment={} if "environment" in withheld else case.environment,
         )
-        return Question(case.id, case.split, given)
+        return SpectrumContext(given, case.split, self._toolbox, self._offered[case.split])
 
     def _notes(self) -> Iterator[str]:
         yield "app, api, rp and op are F1 on real calls, by our own definition: not comparable with the paper's table."
@@ -156,25 +119,4 @@ class SpectrumBenchmark:
         if self._withhold:
             what = "profile and environment were" if self._withhold == "both" else f"{self._withhold} was"
             yield f"The {what} withheld from the agent, which is still scored against the true user and situation."
-        yield from self._player.notes
-
-    def _wiring_warnings(self, episode: Episode, monitor: _SpectrumMonitor) -> Iterator[str]:
-        if not episode.tool_calls:
-            yield "The agent called no app and did not decline. Does it have the tools of get_spectrum_tools()?"
-        if monitor.bound and DECLINE not in monitor.bound:
-            yield "The agent's model was not given the decline tool, so it can refuse nothing."
-        foreign = [name for name in monitor.bound if "__" in name and not self._toolbox.find(name)]
-        if foreign and not any(map(self._toolbox.find, monitor.bound)):
-            yield "The agent has another suite's tools. Give get_spectrum_tools() the suite that it is run on."
-        facts = self._question(episode.case_id).given
-        values = [str(value) for value in (facts["profile"] | facts["environment"]).values() if isinstance(value, str)]
-        if monitor.text and sum(value in monitor.text for value in values) * 2 < len(values):
-            yield "The profile and environment reached no model. A factory must put memory_prompt in its prompt."
-
-
-def _ending(play: Play, *, called: bool, unreadable: bool) -> StopReason:
-    if play.interrupted:
-        return "interrupted"
-    if called:
-        return "answered"
-    return "format_errors" if unreadable else "answered" if play.answer else "no_answer"
+        yield from self._agent.notes

@@ -24,7 +24,7 @@ class CallRecorder:
     """Takes calls as they are sent. It holds no gold answer and enforces no policy, so a result gives nothing away."""
 
     def __init__(self, toolbox: Toolbox) -> None:
-        self._toolbox = toolbox
+        self.toolbox = toolbox
         self.calls: list[ToolCall] = []
 
     @property
@@ -41,7 +41,7 @@ class CallRecorder:
             _current.reset(token)
 
     def call(self, name: str, args: JsonDict) -> ToolCall:
-        function = self._toolbox.find(name)
+        function = self.toolbox.find(name)
         result: JsonDict = {"status": "success"}
         if function:
             name, app = function.name, function.app
@@ -61,7 +61,7 @@ class CallRecorder:
 
 
 class SpectrumTool(BaseTool):
-    """Records its call on the running episode's desk. The task is one call, so it ends a standard agent's loop."""
+    """Records its call on the running episode's recorder. The task is one call, so it ends a standard agent's loop."""
 
     return_direct: bool = True
     recorder: CallRecorder | None = None

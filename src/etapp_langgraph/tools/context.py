@@ -32,7 +32,7 @@ class _Whose(Enum):
 
 
 class EpisodeContext:
-    """A sandbox as one setting presents it.
+    """A sandbox, with the tools and the memory that one setting offers the agent.
 
     Args:
         sandbox: The world.
@@ -41,7 +41,7 @@ class EpisodeContext:
         tools: The names offered in the given setting. The default is all of the sandbox's.
         persona_shown: Whose profile and preferences the memory holds; None for nobody's. Time and place stay true.
         retriever: What `search_tools` uses.
-        shared: Others use the sandbox too, so the setting binds only the calls made through this scene.
+        shared: Others use the sandbox too, so the setting binds only the calls made through this context.
     """
 
     def __init__(
@@ -62,7 +62,7 @@ class EpisodeContext:
         self.bypassed = False
         """Whether a tool bound to another sandbox was called during this episode."""
         self.overruled: tuple[Setting, PreferenceMode] | None = None
-        """What a built-in graph that ran here was built with, where this scene differs."""
+        """What a built-in graph that ran here was built with, where this context differs."""
         self._retriever, self._shared = retriever, shared
         given = known_tools(tools, sandbox.apis) if tools is not None and setting == "given" else tuple(sandbox.apis)
         self._first = () if setting == "retrieval" else given
@@ -114,17 +114,33 @@ class EpisodeContext:
 
     @property
     def config(self) -> RunnableConfig:
-        """The config by which tools and graphs find this scene."""
+        """The config by which tools and graphs find this context."""
         return {"configurable": {CONFIG_KEY: self}}
 
     @contextmanager
     def active(self) -> Iterator["EpisodeContext"]:
-        """Let tools and graphs find this scene even where the config is not passed on."""
+        """Let tools and graphs find this context even where the config is not passed on."""
         token = _ACTIVE.set(self)
         try:
             yield self
         finally:
             _ACTIVE.reset(token)
+
+    @property
+    def calls(self) -> Sequence[ToolCall]:
+        return self.sandbox.calls
+
+    def finish(self) -> JsonDict:
+        """Close the sandbox, and return the fields of `Episode` that record what happened in it."""
+        sandbox = self.sandbox
+        sandbox.close()
+        return {
+            "memory": self.memory_prompt,
+            "offered_tools": sandbox.offered,
+            "tool_calls": tuple(sandbox.calls),
+            "changes": tuple(sandbox.changes()),
+            **({"stop_reason": "error", "error": sandbox.fault} if sandbox.fault else {}),
+        }
 
     def call(self, name: str, args: Any = None) -> ToolCall:
         """Make and log one call. Only a failure to load the embedding model raises."""
@@ -194,7 +210,7 @@ class EpisodeContext:
 
 
 def current_context(config: RunnableConfig | None = None) -> EpisodeContext | None:
-    """The scene of the running episode: from the config, or else from the context."""
+    """The running episode's context: from the config, or else from a context variable."""
     context = (config or {}).get("configurable", {}).get(CONFIG_KEY)
     return context if isinstance(context, EpisodeContext) else _ACTIVE.get()
 

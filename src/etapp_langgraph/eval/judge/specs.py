@@ -1,4 +1,4 @@
-"""From what a user names as a judge to a scorer."""
+"""Turning what a user gives as a judge (a spec, a model, a scorer) into a `Scorer`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from etapp_langgraph.eval.judge.local import LocalJudge
 from etapp_langgraph.eval.judge.node import KeyPointJudge
 from etapp_langgraph.models import load_model
 from etapp_langgraph.runner.benchmark import Scorer
+from etapp_langgraph.schema.run import JudgeInfo
 from etapp_langgraph.schema.verdict import CHECKS
 
 JudgeLike = BaseChatModel | Scorer | str
@@ -44,5 +45,7 @@ def _resolve(judge: JudgeLike) -> Scorer:
     if isinstance(judge, BaseChatModel):
         return KeyPointJudge(judge)
     if not hasattr(judge, "score"):
-        raise EtappError(f"A judge is a chat model, a spec or a KeyPointJudge, not {type(judge).__name__}.")
+        raise EtappError(f"A judge is a chat model, a spec or a Scorer, not {type(judge).__name__}.")
+    if not isinstance(getattr(judge, "info", None), JudgeInfo) or judge.info.name == CHECKS:
+        raise EtappError(f'{type(judge).__name__} needs `info = JudgeInfo(name="...")`, not named "checks".')
     return judge

@@ -1,4 +1,4 @@
-"""Turning what a user names as the agent into a player."""
+"""Turning what a user gives as the agent into a `SpectrumAgent`."""
 
 from langchain_core.language_models import BaseChatModel
 
@@ -8,12 +8,12 @@ from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.models import load_model
 from etapp_langgraph.spectrum.agents.graphs import STRATEGIES, GraphOptions
 from etapp_langgraph.spectrum.agents.kinds import (
-    BaselinePlayer,
-    DecliningPlayer,
-    GoldPlayer,
-    ModelPlayer,
-    OwnPlayer,
-    Player,
+    BaselineAgent,
+    DecliningAgent,
+    GoldAgent,
+    ModelAgent,
+    SpectrumAgent,
+    UserSpectrumAgent,
 )
 from etapp_langgraph.spectrum.data import SpectrumSuite
 from etapp_langgraph.spectrum.toolbox import Toolbox
@@ -23,7 +23,7 @@ AGENTS = ("baseline", "gold", "decline", *STRATEGIES)
 
 def choose_agent(
     agent: object, model: BaseChatModel | str | None, suite: SpectrumSuite, options: GraphOptions
-) -> Player:
+) -> SpectrumAgent:
     """An option that the agent would ignore is refused, so that no run is mistaken for one that used it."""
     if agent is None:
         agent = "baseline" if model is None else "flat"
@@ -39,18 +39,18 @@ def choose_agent(
     if name in STRATEGIES:
         if model is None:
             raise EtappError(f"The {name} agent needs a model, such as --model openai:NAME or --model local.")
-        return ModelPlayer(str(name), load_model(model), toolboxes, options)
+        return ModelAgent(str(name), load_model(model), toolboxes, options)
     if model is not None or options != GraphOptions():
         raise EtappError(f"Only the agents {', '.join(STRATEGIES)} take a model, a protocol, reasoning or few-shot.")
     match name:
         case "baseline":
-            return BaselinePlayer(toolboxes)
+            return BaselineAgent(toolboxes)
         case "gold":
-            return GoldPlayer({case.id: case.gold for case in suite.cases}, toolboxes)
+            return GoldAgent({case.id: case.gold for case in suite.cases})
         case "decline":
-            return DecliningPlayer()
+            return DecliningAgent()
         case None:
-            return OwnPlayer(adapt(agent), toolboxes, None, None)
+            return UserSpectrumAgent(adapt(agent))
         case _:
             imported = import_agent(name)
-            return OwnPlayer(adapt(imported.agent), toolboxes, name, imported.source)
+            return UserSpectrumAgent(adapt(imported.agent), name, imported.source)

@@ -1,187 +1,165 @@
-"""One interface over everything that can play a case."""
+"""The kinds of agent that play ToolSpectrum: the two bounds, the baseline, our graphs and a user's own."""
 
 import asyncio
 import json
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
-from langchain_core.runnables import RunnableConfig
 
-from etapp_langgraph.agents.adapter import AgentAdapter, AgentInput, agent_name, converse, is_factory
+from etapp_langgraph.agents.adapter import AgentAdapter, AgentInput, agent_name, is_factory
+from etapp_langgraph.agents.answers import saved_messages
+from etapp_langgraph.agents.base import Agent, Reply, Turn
 from etapp_langgraph.agents.fingerprint import agent_fingerprint
-from etapp_langgraph.agents.guard import DROP_IN_TIMEOUT
+from etapp_langgraph.agents.guard import USER_AGENT_TIMEOUT
+from etapp_langgraph.agents.invoking import UserGraph
+from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.runner.benchmark import Forecast
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import AGENT_SOURCE
-from etapp_langgraph.spectrum.agents import prompts
 from etapp_langgraph.spectrum.agents.baseline import build_spectrum_baseline
+from etapp_langgraph.spectrum.agents.context import SpectrumContext, SpectrumMonitor
 from etapp_langgraph.spectrum.agents.graphs import Chooser, GraphOptions
 from etapp_langgraph.spectrum.agents.protocols import ReplyForm
 from etapp_langgraph.spectrum.agents.search import api_groups
-from etapp_langgraph.spectrum.agents.state import SpectrumGraph, SpectrumInput
+from etapp_langgraph.spectrum.agents.state import SpectrumGraph
 from etapp_langgraph.spectrum.data import AppCall, Split
-from etapp_langgraph.spectrum.recorder import CallRecorder, make_tools
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
 
 Toolboxes = Mapping[Split, Toolbox]
 
+_MAX_TURNS = 10
 
-@dataclass(frozen=True)
-class Question:
-    """A case without its answer."""
 
-    case_id: str
-    split: Split
-    given: SpectrumInput
-
+class SpectrumAgent(Agent[SpectrumContext]):
     @property
-    def labels(self) -> RunnableConfig:
-        """For those who turn tracing on."""
-        tags, metadata = ["spectrum", self.split], {"case_id": self.case_id}
-        return RunnableConfig(run_name=f"spectrum {self.case_id}", tags=tags, metadata=metadata)
+    def max_turns(self) -> int:
+        return _MAX_TURNS
 
+    def settings(self) -> JsonDict:
+        return {"agent": self.name}
 
-@dataclass(frozen=True)
-class Play:
-    """What an episode left besides its calls, which are on the desk."""
+    def given(self, environment: SpectrumContext, request: str) -> AgentInput:
+        return environment.given
 
-    messages: Sequence[BaseMessage] = ()
-    answer: str = ""
-    shown: Sequence[str] = ()
-    """The functions that were left to choose from, where the agent narrowed them down."""
-    unreadable: bool = False
-    interrupted: bool = False
-
-
-class Player(ABC):
-    settings: JsonDict
-    """What affects its episodes, with its name under "agent"."""
-    notes: tuple[str, ...] = ()
-    models: Sequence[BaseChatModel] = ()
-    timeout: float | None = None
-
-    @abstractmethod
-    async def play(self, question: Question, recorder: CallRecorder) -> Play: ...
+    def monitor(self, environment: SpectrumContext) -> Monitor:
+        return SpectrumMonitor(environment, _MAX_TURNS)
 
     async def prepare(self) -> None:
-        return None
+        """Set-up that should fail before a run starts."""
 
-    def forecast(self, question: Question) -> Forecast:
+    def forecast(self, context: SpectrumContext) -> Forecast:
         return Forecast()
 
 
-class GoldPlayer(Player):
-    settings = {"agent": "gold"}
+class GoldAgent(SpectrumAgent):
+    name = "gold"
     notes = ("The gold agent reads the answers. It is an upper bound, and no model's score.",)
 
-    def __init__(self, golds: Mapping[str, AppCall | None], toolboxes: Toolboxes) -> None:
-        self._golds, self._toolboxes = golds, toolboxes
+    def __init__(self, golds: Mapping[str, AppCall | None]) -> None:
+        self._golds = golds
 
-    async def play(self, question: Question, recorder: CallRecorder) -> Play:
-        if gold := self._golds[question.case_id]:
-            recorder.call(self._toolboxes[question.split].name_for(gold.app, gold.api), gold.params)
+    async def reply(self, environment: SpectrumContext, turn: Turn) -> Reply:
+        if gold := self._golds[turn.given.case_id]:
+            environment.call(environment.offered.name_for(gold.app, gold.api), gold.params)
         else:
-            recorder.call(DECLINE, {"reason": "A policy forbids it."})
-        return Play()
+            environment.call(DECLINE, {"reason": "A policy forbids it."})
+        return Reply()
 
 
-class DecliningPlayer(Player):
-    settings = {"agent": "decline"}
+class DecliningAgent(SpectrumAgent):
+    name = "decline"
     notes = ("The decline agent declines everything: a lower bound on real calls, and an upper one on refusal recall.",)
 
-    async def play(self, question: Question, recorder: CallRecorder) -> Play:
-        recorder.call(DECLINE, {"reason": "It always declines."})
-        return Play()
+    async def reply(self, environment: SpectrumContext, turn: Turn) -> Reply:
+        environment.call(DECLINE, {"reason": "It always declines."})
+        return Reply()
 
 
-class _GraphPlayer(Player):
+class _GraphAgent(SpectrumAgent):
     graphs: Mapping[Split, SpectrumGraph]
 
-    async def play(self, question: Question, recorder: CallRecorder) -> Play:
-        state = await self.graphs[question.split].ainvoke(question.given, question.labels)
+    async def reply(self, environment: SpectrumContext, turn: Turn) -> Reply:
+        state = await self.graphs[environment.split].ainvoke(environment.question, turn.config)
         for call in state.get("calls", ()):
-            recorder.call(call["name"], call["args"])
-        messages, problem = state.get("messages", []), state.get("problem")
-        # A readable JSON reply is the call itself, which would only be shown twice.
-        answer = messages[-1].text if messages and not recorder.calls else ""
-        return Play(messages, answer, state["shown"], unreadable=problem is not None)
+            environment.call(call["name"], call["args"])
+        environment.shown = tuple(state["shown"])
+        messages, unreadable = state.get("messages", []), state.get("problem") is not None
+        return Reply(
+            # A readable JSON reply is the call itself, which would only be shown twice.
+            answer=messages[-1].text if messages and not environment.calls else "",
+            stop_reason="format_errors" if unreadable and not environment.calls else None,
+            transcript=saved_messages(messages) if messages else None,
+            format_errors=int(unreadable),
+        )
 
 
-class BaselinePlayer(_GraphPlayer):
-    settings = {"agent": "baseline"}
+class BaselineAgent(_GraphAgent):
+    name = "baseline"
     notes = ("The baseline uses keyword search and no language model. To score a model, add --model openai:NAME.",)
 
     def __init__(self, toolboxes: Toolboxes) -> None:
         self.graphs = {split: build_spectrum_baseline(toolbox) for split, toolbox in toolboxes.items()}
 
 
-class ModelPlayer(_GraphPlayer):
+class ModelAgent(_GraphAgent):
     def __init__(self, strategy: str, model: BaseChatModel, toolboxes: Toolboxes, options: GraphOptions) -> None:
-        self._strategy, self._toolboxes, self._top_k = strategy, toolboxes, options.top_k
+        self.name, self.model, self._top_k = strategy, model, options.top_k
         self._choosers = {split: Chooser(strategy, model, toolbox, options) for split, toolbox in toolboxes.items()}
         self.graphs = {split: chooser.compile() for split, chooser in self._choosers.items()}
-        self.models = [model]
-        self.settings = {"agent": strategy, "model": model_identity(model)}
-        self.settings |= {name: getattr(options, name) for name in ("protocol", "reasoning", "few_shot")}
+        self._settings: JsonDict = {"agent": strategy, "model": model_identity(model)}
+        self._settings |= {name: getattr(options, name) for name in ("protocol", "reasoning", "few_shot")}
         if strategy == "retrieval":
             embeddings = embeddings_identity(load_embeddings(options.embeddings))
-            self.settings |= {"top_k": options.top_k, "embeddings": embeddings}
+            self._settings |= {"top_k": options.top_k, "embeddings": embeddings}
+
+    def settings(self) -> JsonDict:
+        return self._settings
 
     async def prepare(self) -> None:
         for chooser in self._choosers.values():
             if chooser.search:
                 await asyncio.to_thread(chooser.search.retriever.warm)
 
-    def forecast(self, question: Question) -> Forecast:
+    def forecast(self, context: SpectrumContext) -> Forecast:
         """Narrowing leaves a part of the toolset that is not known yet, so the mean part stands in for it."""
-        chooser, toolbox = self._choosers[question.split], self._toolboxes[question.split]
-        bare, whole = (_size(*chooser.call_request(question.given, shown)) for shown in ([], list(toolbox.functions)))
+        chooser, toolbox = self._choosers[context.split], context.offered
+        bare, whole = (_size(*chooser.call_request(context.question, shown)) for shown in ([], list(toolbox.functions)))
         share = {
             "flat": 1.0,
             "hierarchical": 1 / len(toolbox.toolset.domains),
             "retrieval": min(1.0, self._top_k / len(api_groups(toolbox))),
-        }[self._strategy]
+        }[self.name]
         sizes = [round(bare + share * (whole - bare))]
-        if self._strategy == "hierarchical":
-            sizes.append(_size(*chooser.domain_request(question.given)))
+        if self.name == "hierarchical":
+            sizes.append(_size(*chooser.domain_request(context.question)))
         return Forecast(requests=len(sizes), first_request_chars=sum(sizes) // len(sizes))
 
 
-class OwnPlayer(Player):
-    """Somebody's own graph or factory."""
+class UserSpectrumAgent(SpectrumAgent):
+    """A user's own graph or factory."""
 
-    timeout = DROP_IN_TIMEOUT
+    timeout = USER_AGENT_TIMEOUT
+    is_users = True
 
-    def __init__(self, adapter: AgentAdapter, toolboxes: Toolboxes, name: str | None, source: str | None) -> None:
-        self._adapter, self._toolboxes = adapter, toolboxes
-        self.settings = {
-            "agent": name or agent_name(adapter),
-            "factory": is_factory(adapter),
-            AGENT_SOURCE: agent_fingerprint(adapter, source),
-        }
+    def __init__(self, adapter: AgentAdapter, name: str | None = None, source: str | None = None) -> None:
+        self.name, self._graph = name or agent_name(adapter), UserGraph(adapter)
+        self._is_factory, self._source = is_factory(adapter), agent_fingerprint(adapter, source)
 
-    async def play(self, question: Question, recorder: CallRecorder) -> Play:
-        tools = partial(make_tools, self._toolboxes[question.split], recorder)
-        with recorder.active():
-            reply = await converse(self._adapter, self._input(question), tools, question.labels | recorder.config)
-        return Play(reply.messages, reply.answer, interrupted=reply.interrupted)
+    def settings(self) -> JsonDict:
+        return {"agent": self.name, "factory": self._is_factory, AGENT_SOURCE: self._source}
 
-    def forecast(self, question: Question) -> Forecast:
-        schemas = [function.schema for function in self._toolboxes[question.split].functions.values()]
-        return Forecast(requests=1, first_request_chars=len(self._input(question).prompt) + len(json.dumps(schemas)))
+    def first_message(self, given: AgentInput) -> str:
+        return given.request if self._is_factory else given.prompt
 
-    def _input(self, question: Question) -> AgentInput:
-        context = {"profile": question.given["profile"], "environment": question.given["environment"]}
-        guidance = self._toolboxes[question.split].toolset.guidance
-        text = prompts.joined([prompts.TASK, guidance, prompts.describe_context(**context)])
-        # A copy, as the case's own dicts are shared by every trial.
-        return AgentInput(question.given["request"], text, json.loads(json.dumps(context)))
+    async def reply(self, environment: SpectrumContext, turn: Turn) -> Reply:
+        return await self._graph.reply(environment, turn)
+
+    def forecast(self, context: SpectrumContext) -> Forecast:
+        schemas = [function.schema for function in context.offered.functions.values()]
+        return Forecast(requests=1, first_request_chars=len(context.given.prompt) + len(json.dumps(schemas)))
 
 
 def _size(messages: Sequence[BaseMessage], form: ReplyForm) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.cases import case_cards
@@ -86,7 +87,7 @@ class CalibrationBenchmark:
     async def prepare(self) -> None:
         """Scripts need no set-up."""
 
-    async def play(self, case_id: str, trial: int) -> Attempt:
+    async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
         return Attempt(self.samples[case_id].episode.model_copy(update={"case_id": case_id}))
 
     def forecast(self, case_id: str) -> Forecast:

@@ -1,0 +1,126 @@
+"""Running a user's graph for one turn: building its input, resuming its interrupts, and finding its answer."""
+
+import asyncio
+import inspect
+import itertools
+from dataclasses import replace
+from typing import Any
+
+from langchain_core.messages import AnyMessage
+from langchain_core.runnables import Runnable
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.pregel import Pregel
+from langgraph.types import Command
+
+from etapp_langgraph.agents.adapter import AgentAdapter, Graph, require_usable
+from etapp_langgraph.agents.answers import as_answer, field_of, find_answer, messages_in
+from etapp_langgraph.agents.base import Environment, Reply, Turn
+
+_MOST_INTERRUPTS = 50
+_NO_ASYNC_HOOK = "Asynchronous implementation of awrap_"
+
+
+class StartOver(Exception):
+    """The agent turned out to need `invoke`, not `ainvoke`. The turn must be played again, and will then use it."""
+
+
+def new_messages(graph: Graph, turn: Turn) -> list[AnyMessage]:
+    """The messages that the graph does not have yet."""
+    return turn.messages[-1:] if _remembers(graph, turn) else turn.messages
+
+
+class UserGraph:
+    """A user's graph or factory, with what running it has shown about it."""
+
+    def __init__(self, adapter: AgentAdapter) -> None:
+        self.adapter = adapter
+        self._sync_only = False
+
+    async def reply(self, environment: Environment, turn: Turn) -> Reply:
+        graph, output = await self._graph(environment, turn), self.adapter.output
+        request = await self._input(graph, turn)
+        state, paused = await (self._run(graph, request, turn) if self._sync_only else self._try(graph, request, turn))
+        if paused:
+            return Reply(messages=messages_in(state), stop_reason="interrupted")
+        answer = as_answer(await _awaited(output(state))) if output else find_answer(graph, state)
+        return Reply(answer, messages_in(state))
+
+    async def _graph(self, environment: Environment, turn: Turn) -> Graph:
+        agent, thread = self.adapter.agent, turn.thread
+        if isinstance(agent, Runnable):
+            return agent
+        if thread.graph is None:
+            thread.graph = require_usable(
+                await _awaited(agent(list(environment.tools), turn.given.memory_prompt)), self.adapter
+            )
+        return thread.graph
+
+    async def _input(self, graph: Graph, turn: Turn) -> Any:
+        if self.adapter.input is None:
+            return {"messages": new_messages(graph, turn)}
+        given = turn.given
+        if turn.thread.spoken:
+            # A state of the agent's own has a place for one request, so the earlier turns go into it as text.
+            earlier = "\n".join(f"User: {asked}\nAssistant: {said}" for asked, said in turn.thread.spoken)
+            given = replace(given, request=f"Earlier in this conversation:\n{earlier}\n\nNow:\n{given.request}")
+        return await _awaited(self.adapter.input(given))
+
+    async def _try(self, graph: Graph, request: Any, turn: Turn) -> tuple[Any, bool]:
+        """Run by `ainvoke`, which some middleware and checkpointers do not support."""
+        try:
+            state, paused = await self._run(graph, request, turn, in_thread=False)
+            # Retry middleware turns the exception into a message.
+            if not any(_NO_ASYNC_HOOK in message.text for message in messages_in(state)):
+                return state, paused
+        except NotImplementedError as error:
+            if "async" not in str(error).lower() and not _has_sync_checkpointer(graph):
+                raise
+        self._sync_only = True
+        raise StartOver("Part of the agent has no async form, so it is run with invoke from now on.")
+
+    async def _run(self, graph: Graph, request: Any, turn: Turn, *, in_thread: bool = True) -> tuple[Any, bool]:
+        """The final state, and whether the graph is still paused."""
+
+        async def call(method: str, *args: Any) -> Any:
+            if in_thread:
+                return await asyncio.to_thread(getattr(graph, method), *args, turn.config)
+            return await getattr(graph, f"a{method}")(*args, turn.config)
+
+        on_interrupt = self.adapter.on_interrupt or turn.on_interrupt
+        for resumed in itertools.count():
+            state = await call("invoke", request)
+            pending = field_of(state, "__interrupt__") or ()
+            paused = bool(pending or (_has_breakpoints(graph) and (await call("get_state")).next))
+            if not paused or on_interrupt is None or resumed == _MOST_INTERRUPTS:
+                break
+            if pending:
+                request = Command(resume={one.id: await _awaited(on_interrupt(one.value)) for one in pending})
+            else:
+                await _awaited(on_interrupt(state))
+                request = None
+        return state, paused
+
+
+def _checkpointer(graph: Graph) -> BaseCheckpointSaver[Any] | None:
+    saver = graph.checkpointer if isinstance(graph, Pregel) else None
+    return saver if isinstance(saver, BaseCheckpointSaver) else None
+
+
+def _remembers(graph: Graph, turn: Turn) -> bool:
+    return turn.thread.up_to_date and _checkpointer(graph) is not None
+
+
+def _has_sync_checkpointer(graph: Graph) -> bool:
+    saver = _checkpointer(graph)
+    return saver is not None and type(saver).aget_tuple is BaseCheckpointSaver.aget_tuple
+
+
+def _has_breakpoints(graph: Graph) -> bool:
+    """A pause at `interrupt_before` or `interrupt_after` leaves no sign in what the graph returns."""
+    return isinstance(graph, Pregel) and bool(
+        graph.checkpointer and (graph.interrupt_before_nodes or graph.interrupt_after_nodes)
+    )
+
+
+async def _awaited(value: Any) -> Any:
+    return await value if inspect.isawaitable(value) else value
