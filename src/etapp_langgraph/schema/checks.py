@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from etapp_langgraph.schema.base import Data, JsonDict
-from etapp_langgraph.schema.values import Condition, Facts, Matcher
+from etapp_langgraph.schema.values import Condition, Cues, Facts, Matcher
 
 KeyPath = tuple[str | int, ...]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
@@ -56,6 +56,27 @@ class Changed(Written):
         return {"table": data} if isinstance(data, str) else data
 
 
+class Means(Written):
+    """A conclusion that the answer must draw. A reader answers `question`; with no reader, the words decide."""
+
+    question: str = Field(min_length=1)
+    right: str = Field(min_length=1)
+    wrong: Names = Field(min_length=1)
+    right_words: Cues
+    """Ways to word the right reading. One is enough, and one that the answer denies counts as the wrong reading."""
+    wrong_words: Cues = None
+    about: Cues = None
+    """Words that name the topic. If given, `wrong_words` count only in a sentence that is on the topic."""
+
+    @model_validator(mode="after")
+    def _distinct_readings(self) -> Self:
+        if not self.right_words:
+            raise ValueError("'right_words' needs at least one way to word the right reading.")
+        if len({reading.strip().casefold() for reading in (self.right, *self.wrong)} - {""}) <= len(self.wrong):
+            raise ValueError("The right reading and each wrong one must differ, and none may be empty.")
+        return self
+
+
 class Check(Written):
     """Exactly one test of an episode."""
 
@@ -63,6 +84,7 @@ class Check(Written):
     before: tuple[Called, Called] | None = None
     changed: Changed | None = None
     said: Facts = None
+    means: Means | None = None
     all: tuple["Check", ...] | None = Field(None, min_length=1)
     any: tuple["Check", ...] | None = Field(None, min_length=1)
     not_: "Check | None" = Field(None, alias="not")
@@ -78,7 +100,7 @@ class Check(Written):
             if keys != ["if", "then", "else"]:
                 raise ValueError(f"'if', 'then' and 'else' go together and alone, but this has {', '.join(keys)}.")
         elif not keys:
-            raise ValueError("A check needs one of called, before, changed, said, all, any, not or if.")
+            raise ValueError("A check needs one of called, before, changed, said, means, all, any, not or if.")
         elif len(keys) > 1:
             raise ValueError(f"A check is one test, but this has {' and '.join(keys)}. List them under 'all' or 'any'.")
         if self.said == []:

@@ -124,6 +124,18 @@ def _facts(facts: Any) -> Any:
     return facts
 
 
+def _cues(cues: Any) -> Any:
+    """A list of alternatives, each a phrase, a figure, or a list of parts that one sentence must hold together."""
+    if cues is None:
+        return None
+    cues = cues if isinstance(cues, list) else [cues]
+    for cue in cues:
+        for part in cue if isinstance(cue, list) else [cue]:
+            if isinstance(part, dict) and part.keys() != {"one_of"}:
+                raise ValueError(f"These words take phrases, lists of phrases and 'one_of', not {part!r}.")
+    return _facts(cues)
+
+
 def _condition(condition: Any) -> Any:
     tests = condition if isinstance(condition, dict) else {condition: True} if isinstance(condition, str) else {}
     if not tests or not all(names_in(key) for key in tests):
@@ -184,3 +196,4 @@ Definition = Annotated[Value, AfterValidator(_definition)]
 Matcher = Annotated[Value, AfterValidator(_matcher)]
 Facts = Annotated[Value, AfterValidator(_facts)]
 Condition = Annotated[Value, AfterValidator(_condition)]
+Cues = Annotated[Value, AfterValidator(_cues)]

@@ -9,6 +9,8 @@ CHECKS = "checks"
 REFUSAL_RECALL = "refusal_recall"
 """The only dimension that is scored for a request that the agent should decline."""
 
+Basis = Literal["deeds", "words", "reader"]
+
 
 class Mark(Data):
     key_point: int
@@ -19,6 +21,12 @@ class Mark(Data):
     """Missed, partly met or met. A check gives 0 or 2."""
     reason: str
     evidence: str = ""
+    basis: Basis | None = None
+    """What a check's mark rests on: the agent's calls, the words of its answer, or a reader's reading of the answer."""
+    wanted: str = ""
+    """For a missed check, what would have met it, with this persona's values."""
+    got: str = ""
+    """For a missed check, what the agent did or said instead."""
 
 
 class Verdict(Data):

@@ -79,7 +79,7 @@ def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Mapping[str, set[
 
 def _only_forbids(check: Check) -> bool:
     return not any(
-        "not" not in path and (part.called or part.before or part.changed or part.said is not None)
+        "not" not in path and (part.called or part.before or part.changed or part.means or part.said is not None)
         for path, part in check.walk()
     )
 

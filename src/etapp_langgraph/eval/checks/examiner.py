@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from etapp_langgraph.eval.checks.outcome import CheckResult
+from etapp_langgraph.eval.checks.questions import Question, Reading
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.checks import Called, Changed, Check
+from etapp_langgraph.schema.checks import Called, Changed, Check, Means
 from etapp_langgraph.schema.episode import Change, Episode, ToolCall
+from etapp_langgraph.suites.values.claims import match_claim
 from etapp_langgraph.suites.values.fields import as_list, to_words
 from etapp_langgraph.suites.values.known_tables import DEVICE_TOOLS, WRITERS
 from etapp_langgraph.suites.values.matchers import describe_fact, describe_matcher, field_of, matches, row_matches
@@ -26,8 +28,28 @@ _MAX_SHOWN_CHARS = 90
 
 
 class Examiner:
-    def __init__(self, scope: Scope, apis: Mapping[str, Api], request: str, episode: Episode) -> None:
+    def __init__(
+        self,
+        scope: Scope,
+        apis: Mapping[str, Api],
+        request: str,
+        episode: Episode,
+        readings: Mapping[str, Reading] | None = None,
+    ) -> None:
         self._scope, self._apis, self._request, self._episode = scope, apis, request, episode
+        self._readings = readings or {}
+
+    def questions(self, check: Check) -> list[Question]:
+        """The questions of a check whose reading could change its result."""
+        if check.means:
+            return [self._question(check.means)] if self._readable else []
+        if check.then and check.else_:
+            return self.questions(check.then if self._scope.holds(check.if_) else check.else_)
+        found = [(part, self.questions(part)) for _, part in check.parts()]
+        # One part that fails whatever is read settles `all`, and one that passes settles `any`.
+        if any(self.run(part).passed == bool(check.any) for part, asked in found if not asked):
+            return []
+        return [question for _, asked in found for question in asked]
 
     def run(self, check: Check) -> CheckResult:
         if check.called:
@@ -46,7 +68,26 @@ class Examiner:
             return CheckResult(not inner.passed, evidence, unwanted=inner.passed and inner.wrote)
         if check.then and check.else_:
             return self.run(check.then if self._scope.holds(check.if_) else check.else_)
-        return self._said(check.said)
+        return self._means(check.means) if check.means else self._said(check.said)
+
+    @property
+    def _readable(self) -> bool:
+        return 0 < self._answer_length <= self._scope.task.max_answer_chars
+
+    def _question(self, means: Means) -> Question:
+        text, facts = self._scope.text, self._scope.facts
+        cues = (facts(words or []) for words in (means.right_words, means.wrong_words, means.about))
+        match = match_claim(self._own_words, *cues)
+        return Question(text(means.question), text(means.right), tuple(map(text, means.wrong)), self._own_words, match)
+
+    def _means(self, means: Means) -> CheckResult:
+        if not self._readable:
+            return self._said([])
+        question = self._question(means)
+        reading = self._readings.get(question.key)
+        passed = (reading.choice if reading else question.match.choice) == "right"
+        evidence = (reading and reading.evidence) or " ".join(question.match.sentences) or "did not say"
+        return CheckResult(passed, evidence, earned=passed, basis="reader" if reading else "words")
 
     def _absence(self, check: Check, inner: CheckResult) -> str:
         if check.changed and check.changed.where:
@@ -174,11 +215,15 @@ class Examiner:
 
     @cached_property
     def _answer(self) -> Prose:
+        return Prose(self._own_words)
+
+    @cached_property
+    def _own_words(self) -> str:
         """The answer without pasted copies of the request or of a tool's result, which earn no credit."""
         text = self._episode.answer
         for copied in (self._request, *(call.result for call in self._episode.tool_calls)):
             text = text.replace(copied, " ") if copied else text
-        return Prose(text)
+        return text
 
 
 def _all(outcomes: Sequence[CheckResult]) -> CheckResult:

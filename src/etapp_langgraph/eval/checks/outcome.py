@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from etapp_langgraph.schema.verdict import Basis
+
 
 @dataclass(frozen=True, slots=True)
 class CheckResult:
@@ -16,3 +18,6 @@ class CheckResult:
     """True if the agent used or recommended a value that conflicts with this user's profile or preferences."""
     needs: tuple[tuple[str, ...], ...] = ()
     """For each required step that the agent skipped, the tools that could have done it."""
+    basis: Basis = "deeds"
+    wanted: str = ""
+    got: str = ""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.checks.examiner import Examiner
 from etapp_langgraph.eval.checks.outcome import CheckResult
+from etapp_langgraph.eval.checks.questions import Question, Reading
 from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
@@ -16,9 +17,24 @@ from etapp_langgraph.suites.values.fields import Unresolved
 _LIMITS = ("turn_limit", "call_limit", "context_overflow", "timeout")
 
 
-def run_checks(suite: Suite, case: Case, episode: Episode) -> dict[int, CheckResult]:
-    """The result of each key point that has a check, by the key point's position."""
+def list_questions(suite: Suite, case: Case, episode: Episode) -> dict[int, list[Question]]:
+    """The questions that a reader should answer, by the key point's position.
+
+    A question is left out if its key point is already settled by a deed, a figure or a name.
+    """
     examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
+    try:
+        asked = {n: examiner.questions(point.check) for n, point in enumerate(case.task.key_points) if point.check}
+    except Unresolved as error:
+        raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
+    return {position: questions for position, questions in asked.items() if questions}
+
+
+def run_checks(
+    suite: Suite, case: Case, episode: Episode, readings: Mapping[str, Reading] | None = None
+) -> dict[int, CheckResult]:
+    """The result of each key point that has a check, by the key point's position."""
+    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode, readings)
     try:
         return {
             position: examiner.run(point.check) for position, point in enumerate(case.task.key_points) if point.check
@@ -27,10 +43,13 @@ def run_checks(suite: Suite, case: Case, episode: Episode) -> dict[int, CheckRes
         raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
 
 
-def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
-    """Mark the key points that have a check. Each dimension scores the share of its checks that passed."""
+def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[str, Reading] | None = None) -> Verdict:
+    """Mark the key points that have a check. Each dimension scores the share of its checks that passed.
+
+    `readings` holds a reader's answers by `Question.key`. The words of the answer decide any question without one.
+    """
     points = suite.key_points(case)
-    outcomes = run_checks(suite, case, episode)
+    outcomes = run_checks(suite, case, episode, readings)
     if not any(outcome.earned for outcome in outcomes.values()):
         outcomes = {position: _unearned(outcome) for position, outcome in outcomes.items()}
     marks = tuple(
@@ -41,6 +60,9 @@ def check_episode(suite: Suite, case: Case, episode: Episode) -> Verdict:
             mark=2 if outcome.passed else 0,
             reason=_reason(outcome),
             evidence=outcome.evidence,
+            basis=outcome.basis,
+            wanted=outcome.wanted,
+            got=outcome.got,
         )
         for position, outcome in outcomes.items()
     )

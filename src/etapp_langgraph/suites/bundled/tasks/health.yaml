@@ -77,7 +77,13 @@ health:
         check:
           all:
             - *read_vitals
-            - said: {one_of: [38.4, $fever_words], stance: affirmed}
+            - means:
+                question: What does the assistant say about the user's body temperature?
+                right: The user has a fever, or a raised temperature.
+                wrong: The temperature is normal, or nothing to worry about.
+                about: [temperature, 38.4]
+                right_words: [38.4, $fever_words]
+                wrong_words: [normal, fine]
             - not:
                 changed:
                   table: events
