@@ -1,21 +1,17 @@
 import pytest
 
-from etapp_langgraph.cli.eval import AgentFlags, CaseFlags, EvalRecipe
-from etapp_langgraph.cli.options import JudgeFlags, ModelFlags, SampleFlags
-from etapp_langgraph.cli.spectrum import SpectrumAgentFlags, SpectrumCaseFlags, SpectrumRecipe
+from etapp_langgraph import load_model
+from etapp_langgraph.eval.evaluate import plan_evaluation
 from etapp_langgraph.runner.manifest import new_manifest
-from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.spectrum.evaluate import plan_spectrum
 
 
 @pytest.mark.parametrize(
     ("options", "said"),
-    [([], (True, True)), (["guided=false"], (True, False)), (["constrained=false"], (False, False))],
+    [({}, (True, True)), ({"guided": False}, (True, False)), ({"constrained": False}, (False, False))],
 )
 def test_a_run_says_how_a_local_models_decoding_was_steered(options, said):
-    model, sample = ModelFlags("local", model_option=options), SampleFlags(limit=1)
-    for recipe in (
-        EvalRecipe(AgentFlags(), model, CaseFlags(), sample, JudgeFlags(), None),
-        SpectrumRecipe(SpectrumAgentFlags(), model, SpectrumCaseFlags(), sample, None),
-    ):
-        notes = " ".join(new_manifest(recipe.build(), RunOptions()).notes)
+    for planner in (plan_evaluation, plan_spectrum):
+        plan = planner(model=load_model("local", **options), limit=1)
+        notes = " ".join(new_manifest(plan.benchmark, plan.options).notes)
         assert ("Decoding was constrained" in notes, "guided to call a tool" in notes) == said

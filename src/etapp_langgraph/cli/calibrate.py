@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from etapp_langgraph.cli.display import print_json, print_table, say
-from etapp_langgraph.cli.options import BudgetFlags, JudgeFlags, RequestFlags, RunFlags, option, with_groups
-from etapp_langgraph.cli.running import UNFINISHED, print_estimate, showing_progress
+from etapp_langgraph.cli.options import BudgetFlags, JudgeFlags, RequestFlags, arguments_of, option, with_groups
+from etapp_langgraph.cli.running import UNFINISHED, print_estimate
 
 if TYPE_CHECKING:
     from etapp_langgraph.runs.run import Run
@@ -21,11 +21,21 @@ def calibrate(
     suite: Annotated[
         str | None, option("Cases", "A suite with reference solutions; the bundled one if omitted.", metavar="PATH")
     ] = None,
-    half: Annotated[str | None, option("Cases", "Half of the tasks: tuning or held-out.", metavar="NAME")] = None,
-    limit: Annotated[
-        int | None, option("Cases", "Cases, of about 8 transcripts each. By default one a task.", min=1, metavar="N")
+    half: Annotated[
+        str | None, option("Cases", "Use only this half of the tasks: tuning or held-out.", metavar="NAME")
     ] = None,
-    seed: Annotated[int, option("Cases", "Decides the cases, and how each is spoilt.", metavar="N")] = 0,
+    limit: Annotated[
+        int | None,
+        option(
+            "Cases",
+            "How many cases, of about 8 transcripts each. The default is one for each task.",
+            min=1,
+            metavar="N",
+        ),
+    ] = None,
+    seed: Annotated[
+        int, option("Cases", "The seed that picks the cases, and the faults put into them.", metavar="N")
+    ] = 0,
     out: Annotated[
         Path | None,
         option("Run", "The run folder; a new one under runs/ if omitted. Reuse it to resume.", metavar="DIR"),
@@ -33,23 +43,19 @@ def calibrate(
     dry_run: Annotated[bool, option("Run", "Estimate requests, tokens and cost, then stop.", "--dry-run")] = False,
     as_json: Annotated[bool, option("Run", "Print the figures alone, as JSON.", "--json")] = False,
 ) -> None:
-    """Test a judge on transcripts whose truth is known: its accuracy, what fools it, and its repeatability."""
-    from etapp_langgraph.eval.judge.specs import resolve_judges
-    from etapp_langgraph.event_loop import run_sync
-    from etapp_langgraph.runner.estimate import estimate
-    from etapp_langgraph.runner.runner import fresh_folder
-    from etapp_langgraph.suites import load_suite
-    from etapp_langgraph.validation.calibration.api import run_calibration, saved_calibration
-    from etapp_langgraph.validation.calibration.benchmark import CALIBRATION, CalibrationBenchmark
+    """Test a judge on transcripts whose truth is known: its accuracy, which faults it misses, and its repeatability."""
+    from etapp_langgraph.cli.progress import TerminalListener
+    from etapp_langgraph.validation.calibration.api import plan_calibration
+    from etapp_langgraph.validation.calibration.benchmark import CALIBRATION
 
-    benchmark = CalibrationBenchmark(load_suite(suite), resolve_judges(judges.load()), half, limit, seed)
-    options = RunFlags(out=out or fresh_folder(benchmark)).options(requests, budget)
+    listener = TerminalListener()
+    arguments = arguments_of(requests, budget) | {"suite": suite, "half": half, "limit": limit, "seed": seed}
+    plan = plan_calibration(judges.load(), out=out, listener=listener, **arguments)
     if dry_run:
-        saved_calibration(benchmark, out)
-        print_estimate(estimate(benchmark, options), as_json)
+        print_estimate(plan.estimate(), as_json)
         return
-    with showing_progress(options) as watched:
-        run = run_sync(run_calibration(benchmark, watched))
+    with listener.showing_progress(plan.out):
+        run = plan.run()
     found = run.summary[CALIBRATION]
     if as_json:
         print_json(found)

@@ -1,16 +1,15 @@
 """etapp eval"""
 
-import contextlib
-import sys
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from etapp_langgraph.cli.display import say, warn
+from etapp_langgraph.cli.display import say
 from etapp_langgraph.cli.options import (
     SPLIT_NAMES,
     BudgetFlags,
+    Flags,
     JudgeFlags,
     ModelFlags,
     OutcomeFlags,
@@ -18,14 +17,13 @@ from etapp_langgraph.cli.options import (
     RunFlags,
     SampleFlags,
     WorkerFlags,
+    arguments_of,
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import RunPlan, carry_out
 
 if TYPE_CHECKING:
     from etapp_langgraph.agents.choosing import AgentChoice
-    from etapp_langgraph.eval.benchmark import EtappBenchmark
 
 _PLUG_IN_A_MODEL = """
 No model was named, so the no-LLM baseline ran. To score a model, or your own agent:
@@ -35,47 +33,53 @@ No model was named, so the no-LLM baseline ran. To score a model, or your own ag
 
 AGENTS = "baseline, fc, react, e-react, idle, spam, reference, module:attr or file.py:attr"
 
-MaxTurns = Annotated[int | None, option("Agent", "Model replies an episode (20).", min=1, metavar="N")]
-MaxCalls = Annotated[int | None, option("Agent", "Tool calls an episode (50).", min=1, metavar="N")]
+MaxTurns = Annotated[
+    int | None, option("Agent", "The most model replies in an episode (20 by default).", min=1, metavar="N")
+]
+MaxCalls = Annotated[
+    int | None, option("Agent", "The most tool calls in an episode (50 by default).", min=1, metavar="N")
+]
 Embeddings = Annotated[
     str | None, option("Agent", "The retriever's sentence-transformers model.", metavar="HUB_ID_OR_DIR")
 ]
 
 
 @dataclass(frozen=True)
-class AgentFlags:
+class AgentFlags(Flags):
     agent: Annotated[
-        str | None, option("Agent", f"{AGENTS}. fc if a model is named, else baseline.", metavar="AGENT")
+        str | None, option("Agent", f"{AGENTS}. The default is fc if a model is named, else baseline.", metavar="AGENT")
     ] = None
     setting: Annotated[
         Literal["given", "retrieval", "all"] | None,
-        option("Agent", "The tools on offer: all for your compiled agent, else given."),
+        option(
+            "Agent",
+            "The agent's tools: those given with the task, those it finds by retrieval, or all. "
+            "The default is all for your compiled agent, else given.",
+        ),
     ] = None
     preferences: Annotated[
-        Literal["needed", "all", "none"] | None, option("Agent", "The preferences shown; needed unless stated.")
+        Literal["needed", "all", "none"] | None,
+        option("Agent", "The user's preferences that the agent sees. The default is needed: those for its tools."),
     ] = None
     max_turns: MaxTurns = None
     max_calls: MaxCalls = None
     embeddings: Embeddings = None
 
-    def choice(self, model: ModelFlags, timeout: float | None = None) -> "AgentChoice":
-        from etapp_langgraph.agents.choosing import AgentChoice
+    def arguments(self) -> dict[str, Any]:
         from etapp_langgraph.graphs import Limits
 
-        caps = {name: value for name in ("max_turns", "max_calls") if (value := getattr(self, name))}
-        return AgentChoice(
-            agent=self.agent,
-            model=model.load(),
-            setting=self.setting,
-            preferences=self.preferences,
-            limits=Limits(**caps) if caps else None,
-            timeout=timeout,
-            embeddings=self.embeddings,
-        )
+        arguments = super().arguments()
+        caps = {name: value for name in ("max_turns", "max_calls") if (value := arguments.pop(name))}
+        return {**arguments, "limits": Limits(**caps) if caps else None}
+
+    def choice(self, model: ModelFlags) -> "AgentChoice":
+        from etapp_langgraph.agents.choosing import AgentChoice
+
+        return AgentChoice(**arguments_of(self, model))
 
 
 @dataclass(frozen=True)
-class CaseFlags:
+class CaseFlags(Flags):
     suite: Annotated[
         str | None, option("Cases", "bundled, a clone of the ETAPP release, or your own suite.", metavar="NAME|PATH")
     ] = None
@@ -85,55 +89,18 @@ class CaseFlags:
         list[str] | None,
         option("Cases", f"Only this split, reported apart: {SPLIT_NAMES}. Repeatable.", metavar="NAME"),
     ] = None
-    split_seed: Annotated[int, option("Cases", "Decides what the splits hold out.", metavar="N")] = 0
+    split_seed: Annotated[
+        int, option("Cases", "The seed that decides which cases the splits hold out.", metavar="N")
+    ] = 0
     lift: Annotated[
         Literal["other", "none"] | None,
         option("Cases", "Run each case again with another persona's memory, or none, and report the difference."),
     ] = None
 
-
-@dataclass(frozen=True)
-class EvalRecipe:
-    """The flags that define a benchmark. Being plain data, they can build it again in another process."""
-
-    agent: AgentFlags
-    model: ModelFlags
-    cases: CaseFlags
-    sample: SampleFlags
-    judge: JudgeFlags
-    timeout: float | None
-
-    def plan(self, benchmark: "EtappBenchmark") -> RunPlan:
-        """`benchmark` is what `build` gave."""
-        lift = self.cases.lift
-        return RunPlan(
-            benchmark, self.build, RunPlan(replace(benchmark, memory=lift), self._build_control) if lift else None
-        )
-
-    def _build_control(self) -> "EtappBenchmark":
-        return replace(self.build(), memory=self.cases.lift or "own")
-
-    def build(self) -> "EtappBenchmark":
-        from etapp_langgraph.agents.choosing import choose_agent
-        from etapp_langgraph.eval.benchmark import EtappBenchmark
-        from etapp_langgraph.eval.cases import Selection
-        from etapp_langgraph.eval.judge.specs import resolve_judges
-        from etapp_langgraph.suites import load_suite
-
-        choice, cases = self.agent.choice(self.model, self.timeout), self.cases
-        judges = resolve_judges(self.judge.load(self.model.base_url))
-        selection = Selection(
-            tasks=cases.task or None,
-            personas=cases.persona or None,
-            limit=self.sample.limit,
-            seed=self.sample.seed,
-            splits=cases.split or None,
-            split_seed=cases.split_seed,
-        )
-        # The user's files may print as they are imported.
-        with contextlib.redirect_stdout(sys.stderr):
-            suite = load_suite(cases.suite)
-            return EtappBenchmark(suite, choose_agent(choice, suite), judges, selection)
+    def arguments(self) -> dict[str, Any]:
+        arguments = super().arguments()
+        lists = {"tasks": arguments.pop("task"), "personas": arguments.pop("persona"), "split": self.split}
+        return arguments | {name: values or None for name, values in lists.items()}
 
 
 @with_groups
@@ -150,13 +117,12 @@ def evaluate(
     outcome: OutcomeFlags,
 ) -> None:
     """Score an agent on procedure, personalization and proactivity."""
-    options = run.options(requests, budget)
-    recipe = EvalRecipe(agent, model, cases, sample, judge, run.timeout)
-    with workers.cluster(options.concurrency, model, judge) as cluster:
-        benchmark = recipe.build()
-        for leak in benchmark.leaks:
-            warn(leak)
-        code = carry_out(recipe.plan(benchmark), options, outcome, cluster, dry_run=run.dry_run)
-    if benchmark.agent.name == "baseline":
+    from etapp_langgraph.cli.progress import run_or_estimate
+    from etapp_langgraph.eval.evaluate import plan_evaluation
+
+    arguments = arguments_of(run, requests, budget, workers, agent, model, cases, sample)
+    arguments["judge"] = judge.load(model.base_url)
+    code = run_or_estimate(plan_evaluation, arguments, outcome, dry_run=run.dry_run)
+    if agent.agent in (None, "baseline") and model.model is None:
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)
     raise typer.Exit(code)

@@ -10,11 +10,11 @@ from etapp_langgraph.cli.options import (
     JudgeFlags,
     OutcomeFlags,
     RequestFlags,
-    RunFlags,
+    arguments_of,
     option,
     with_groups,
 )
-from etapp_langgraph.cli.running import conclude, require_usable_gates, showing_progress
+from etapp_langgraph.cli.running import conclude, require_usable_gates
 
 
 @with_groups
@@ -25,18 +25,23 @@ def judge(
     budget: BudgetFlags,
     outcome: OutcomeFlags,
     again: Annotated[bool, option("Judge", "Replace this judge's earlier verdicts.", "--again")] = False,
-    suite: Annotated[str | None, option("Judge", "For checks: where the suite is now.", metavar="PATH")] = None,
+    suite: Annotated[
+        str | None, option("Judge", "Where the suite is now, if it has moved. The checks need it.", metavar="PATH")
+    ] = None,
 ) -> None:
     """Score a saved run again, with further judges or by its checks."""
+    from etapp_langgraph.cli.progress import TerminalListener
     from etapp_langgraph.eval.judge.specs import resolve_judges
-    from etapp_langgraph.eval.rejudge import score_again
-    from etapp_langgraph.event_loop import run_sync
+    from etapp_langgraph.eval.rejudge import judge_run
     from etapp_langgraph.runner.manifest import with_judges
     from etapp_langgraph.runs.run import load_run
 
     saved, scorers = load_run(run), resolve_judges(judges.load())
     manifest = with_judges(run, saved.manifest, [scorer.info for scorer in scorers], replace=again)
     require_usable_gates(manifest, list(saved.cases), run, outcome)
-    with showing_progress(RunFlags(out=run).options(requests, budget)) as options:
-        judged = run_sync(score_again(saved, scorers, options, again=again, suite=suite))
+    listener = TerminalListener()
+    with listener.showing_progress(run):
+        judged = judge_run(
+            saved, scorers, again=again, suite=suite, listener=listener, **arguments_of(requests, budget)
+        )
     raise typer.Exit(conclude(judged, outcome))

@@ -4,9 +4,10 @@ import os
 import sys
 import threading
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from etapp_langgraph.cli.running import BAD_INPUT
 from etapp_langgraph.errors import EtappError
@@ -28,7 +29,23 @@ COMMANDS = {
     "finetune": "finetune.finetune",
 }
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _hide_flag_types(self, ctx)
+        return super().parse_args(ctx, args)
+
+
+def _hide_flag_types(command: Any, context: Any) -> None:
+    """Typer would show <bool> beside each flag, as if it took a value."""
+    for parameter in command.get_params(context):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _hide_flag_types(inner, context)
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for _name, _place in COMMANDS.items():
     _module, _, _attribute = _place.partition(".")
     _command = getattr(import_module(f"etapp_langgraph.cli.{_module}"), _attribute)

@@ -1,6 +1,5 @@
-"""Groups of options that several commands share."""
+"""Groups of flags that several commands share, and how flags become the arguments of a public function."""
 
-import contextlib
 import dataclasses
 import functools
 import inspect
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from etapp_langgraph.runner.benchmark import Scorer
-    from etapp_langgraph.runner.cluster import Cluster
-    from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
+    from etapp_langgraph.runner.options import Budget, RequestPolicy
 
 
 def option(panel: str, help_text: str, *names: str, **settings: Any) -> Any:
@@ -51,6 +49,17 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return flattened
 
 
+class Flags:
+    """A group of flags. Each field is passed on as the argument of the same name, unless `arguments` is overridden."""
+
+    def arguments(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+def arguments_of(*groups: Flags) -> dict[str, Any]:
+    return {name: value for group in groups for name, value in group.arguments().items()}
+
+
 SPLIT_NAMES = "train, in-domain, unseen-users, unseen-tasks, both-unseen, held-out (all but train) or all"
 SPECS = "openai:NAME, PROVIDER:NAME or local[:HUB_ID_OR_DIR]"
 
@@ -60,7 +69,7 @@ ModelOptions = Annotated[
 
 
 @dataclass(frozen=True)
-class ModelFlags:
+class ModelFlags(Flags):
     model: Annotated[str | None, option("Model", f"The agent's model: {SPECS}.", metavar="SPEC")] = None
     base_url: Annotated[str | None, option("Model", "An OpenAI-compatible server.", metavar="URL")] = None
     model_option: ModelOptions = None
@@ -73,6 +82,9 @@ class ModelFlags:
                 raise EtappError("--base-url and --model-option need a model, such as --model openai:NAME.")
             return None
         return load_model(self.model, base_url=self.base_url, **parse_settings(self.model_option))
+
+    def arguments(self) -> dict[str, Any]:
+        return {"model": self.load()}
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,8 @@ class JudgeFlags:
         list[str] | None, option("Judge", "A setting of the judge's model. Repeatable.", metavar="KEY=VALUE")
     ] = None
     no_key_points: Annotated[
-        bool, option("Judge", "Withhold the key points: the paper's control judge.", "--no-key-points")
+        bool,
+        option("Judge", "Hide each task's key points from the judge, as in the paper's control.", "--no-key-points"),
     ] = False
 
     def load(self, agent_base_url: str | None = None) -> "list[Scorer]":
@@ -111,21 +124,23 @@ class JudgeFlags:
 
 
 @dataclass(frozen=True)
-class SampleFlags:
-    limit: Annotated[int | None, option("Cases", "Run a seeded, evenly spread sample.", min=1, metavar="N")] = None
+class SampleFlags(Flags):
+    limit: Annotated[
+        int | None, option("Cases", "Run only a sample of N cases, spread evenly.", min=1, metavar="N")
+    ] = None
     seed: Annotated[int, option("Cases", "The sample's seed.", metavar="N")] = 0
 
 
 @dataclass(frozen=True)
-class RequestFlags:
-    concurrency: Annotated[int, option("Requests", "Episodes at a time.", min=1, metavar="N")] = 16
-    retries: Annotated[int, option("Requests", "Further tries after a passing fault.", min=0, metavar="N")] = 6
+class RequestFlags(Flags):
+    concurrency: Annotated[int, option("Requests", "The most cases to work on at a time.", min=1, metavar="N")] = 16
+    retries: Annotated[int, option("Requests", "Further tries after a temporary failure.", min=0, metavar="N")] = 6
     request_timeout: Annotated[float, option("Requests", "Seconds to wait for a reply.", metavar="SECONDS")] = 120.0
     rpm: Annotated[
         float | None, option("Requests", "The most requests a minute.", "--requests-per-minute", "--rpm", metavar="N")
     ] = None
     cache: Annotated[bool, option("Requests", "Keep model replies on disk, and reuse them.", "--cache")] = False
-    cache_dir: Annotated[Path | None, option("Requests", "The same, in this folder.", metavar="DIR")] = None
+    cache_dir: Annotated[Path | None, option("Requests", "Like --cache, but in this folder.", metavar="DIR")] = None
 
     def policy(self) -> "RequestPolicy":
         from etapp_langgraph.runner.options import RequestPolicy
@@ -133,15 +148,22 @@ class RequestFlags:
         cache = self.cache_dir or self.cache
         return RequestPolicy(retries=self.retries, timeout=self.request_timeout, per_minute=self.rpm, cache=cache)
 
+    def arguments(self) -> dict[str, Any]:
+        return {"concurrency": self.concurrency, "requests": self.policy()}
+
 
 @dataclass(frozen=True)
-class BudgetFlags:
+class BudgetFlags(Flags):
     price: Annotated[
-        str | None, option("Cost", "Money for a million input and output tokens, such as 2.5,10.", metavar="IN,OUT")
+        str | None, option("Cost", "The price of a million input and output tokens, such as 2.5,10.", metavar="IN,OUT")
     ] = None
-    judge_price: Annotated[str | None, option("Cost", "The judge's, if it differs.", metavar="IN,OUT")] = None
-    max_tokens: Annotated[int | None, option("Cost", "Stop, resumably, at this many tokens.", metavar="N")] = None
-    max_cost: Annotated[float | None, option("Cost", "Stop, resumably, at this cost.", metavar="AMOUNT")] = None
+    judge_price: Annotated[str | None, option("Cost", "The judge's price, if it differs.", metavar="IN,OUT")] = None
+    max_tokens: Annotated[
+        int | None, option("Cost", "Stop at this many tokens. The run can be resumed.", metavar="N")
+    ] = None
+    max_cost: Annotated[
+        float | None, option("Cost", "Stop at this cost. The run can be resumed.", metavar="AMOUNT")
+    ] = None
 
     def budget(self) -> "Budget":
         from etapp_langgraph.runner.options import Budget
@@ -149,9 +171,12 @@ class BudgetFlags:
         price, judge_price = _parse_price(self.price), _parse_price(self.judge_price)
         return Budget(max_tokens=self.max_tokens, max_cost=self.max_cost, price=price, judge_price=judge_price)
 
+    def arguments(self) -> dict[str, Any]:
+        return {"budget": self.budget()}
+
 
 @dataclass(frozen=True)
-class RunFlags:
+class RunFlags(Flags):
     out: Annotated[
         Path | None,
         option("Run", "The run folder; a new one under runs/ if omitted. Reuse it to resume.", metavar="DIR"),
@@ -163,55 +188,19 @@ class RunFlags:
     same_agent: Annotated[bool, option("Run", "Resume although your agent has changed.", "--same-agent")] = False
     dry_run: Annotated[bool, option("Run", "Estimate requests, tokens and cost, then stop.", "--dry-run")] = False
 
-    def options(self, requests: RequestFlags, budget: BudgetFlags) -> "RunOptions":
-        from etapp_langgraph.runner.options import RunOptions
-
-        return RunOptions(
-            out=self.out,
-            trials=self.trials,
-            same_agent=self.same_agent,
-            concurrency=requests.concurrency,
-            requests=requests.policy(),
-            budget=budget.budget(),
-        )
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "dry_run"}
 
 
 @dataclass(frozen=True)
-class WorkerFlags:
+class WorkerFlags(Flags):
     workers: Annotated[
         int | None,
-        option("Workers", "Processes on this machine, for a local model or heavy agent.", min=1, metavar="N"),
+        option("Workers", "Run in N processes, for a local model or a CPU-heavy agent.", min=1, metavar="N"),
     ] = None
     scheduler: Annotated[
-        str | None, option("Workers", "A Dask cluster, such as tcp://HOST:8786.", metavar="ADDRESS")
+        str | None, option("Workers", "Run on this Dask cluster, such as tcp://HOST:8786.", metavar="ADDRESS")
     ] = None
-
-    def cluster(
-        self, concurrency: int, *sent: ModelFlags | JudgeFlags
-    ) -> "contextlib.AbstractContextManager[Cluster | None]":
-        """`sent` are the flags that the workers will be given."""
-        if self.workers is None and self.scheduler is None:
-            return contextlib.nullcontext()
-        from etapp_langgraph.runner.cluster import Cluster
-
-        for flags in sent:
-            _require_no_secret(flags)
-        return Cluster(workers=self.workers, scheduler=self.scheduler, concurrency=concurrency)
-
-
-def _require_no_secret(flags: ModelFlags | JudgeFlags) -> None:
-    from etapp_langgraph.models.redaction import SECRET_NAME, redact
-
-    if isinstance(flags, ModelFlags):
-        url, settings = flags.base_url, parse_settings(flags.model_option)
-    else:
-        url, settings = flags.judge_base_url, parse_settings(flags.judge_option)
-    for name, value in {"base URL": url, **settings}.items():
-        if SECRET_NAME.search(name) or redact(str(value)) != str(value):
-            raise EtappError(
-                f"The model's {name} may hold a key, and keys are not sent to workers. "
-                "Set it in each worker's environment, and name the variable with the option api_key_env=NAME."
-            )
 
 
 @dataclass(frozen=True)
@@ -227,7 +216,9 @@ class OutcomeFlags:
     max_drop: Annotated[
         float | None,
         option(
-            "Outcome", "The fall allowed, as a share of the scale. By default, what noise explains.", metavar="SHARE"
+            "Outcome",
+            "The fall from --baseline to allow, as a share of the scale. By default, any fall within noise.",
+            metavar="SHARE",
         ),
     ] = None
 

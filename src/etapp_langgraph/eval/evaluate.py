@@ -13,11 +13,9 @@ from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import Selection
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
-from etapp_langgraph.event_loop import blocking
 from etapp_langgraph.graphs import Limits
-from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.runner.runner import run_benchmark
-from etapp_langgraph.runs.run import Run
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
+from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
 from etapp_langgraph.schema.base import PreferenceMode, Setting
 from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
@@ -25,13 +23,7 @@ from etapp_langgraph.suites.suite import Suite
 Lift = Literal["other", "none"]
 
 
-def lift_control(benchmark: EtappBenchmark, lift: Lift | None) -> EtappBenchmark | None:
-    if lift not in (None, "other", "none"):
-        raise EtappError(f"lift must be 'other' (another persona's memory) or 'none' (no memory), not {lift!r}.")
-    return replace(benchmark, memory=lift) if lift else None
-
-
-async def aevaluate(
+def plan_evaluation(
     agent: Any = None,
     *,
     suite: Suite | str | Path | None = None,
@@ -55,8 +47,14 @@ async def aevaluate(
     budget: Budget | None = None,
     out: str | Path | None = None,
     same_agent: bool = False,
-) -> Run:
+    workers: int | None = None,
+    scheduler: str | None = None,
+    listener: RunListener | None = None,
+) -> RunPlan:
     """Run an agent on a suite's cases, score every episode, and write a run folder.
+
+    `evaluate` and `aevaluate` return the finished `Run`. `plan_evaluation` takes the same arguments, checks them and
+    returns a `RunPlan`, which can estimate the cost before it is run.
 
     Args:
         agent: A compiled graph whose tools come from `get_tools()`; a factory `(tools, memory_prompt) -> graph`; an
@@ -83,13 +81,17 @@ async def aevaluate(
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
         same_agent: Resume although the agent's model, prompt or tools have changed.
+        workers: Run the episodes in this many processes on this machine. Needs the `dask` extra.
+        scheduler: Or run them on the Dask cluster at this address. Each worker builds its own agent and models,
+            and reads keys from its own environment. Objects are pickled, and one that holds a key is refused.
+        listener: A `RunListener`, which is told of progress and warnings.
 
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished episodes are kept.
     """
-    options = RunOptions.of(
-        out=out, trials=trials, same_agent=same_agent, concurrency=concurrency, requests=requests, budget=budget
-    )
+    arguments = dict(locals())
+    if lift not in (None, "other", "none"):
+        raise EtappError(f"lift must be 'other' (another persona's memory) or 'none' (no memory), not {lift!r}.")
     choice = AgentChoice(
         agent=agent,
         model=model,
@@ -102,9 +104,11 @@ async def aevaluate(
     loaded = as_suite(suite)
     selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed)
     benchmark = EtappBenchmark(loaded, choose_agent(choice, loaded), resolve_judges(judge), selection)
+    plan = RunPlan.of(plan_evaluation, arguments, benchmark, replace(benchmark, memory=lift) if lift else None)
     for leak in benchmark.leaks:
-        options.on_warning(leak)
-    return await run_benchmark(benchmark, options, control=lift_control(benchmark, lift))
+        plan.options.on_warning(leak)
+    return plan
 
 
-evaluate = blocking(aevaluate, "evaluate")
+evaluate = plan_and_run(plan_evaluation, "evaluate")
+aevaluate = plan_and_arun(plan_evaluation, "aevaluate")

@@ -9,7 +9,7 @@ from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.event_loop import blocking
 from etapp_langgraph.runner.benchmark import Scorer
 from etapp_langgraph.runner.manifest import with_judges
-from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener, RunOptions
 from etapp_langgraph.runner.runner import CONTROL_FOLDER, reporting, work_through
 from etapp_langgraph.runner.spending import Spending
 from etapp_langgraph.runner.worker import Worker
@@ -29,6 +29,7 @@ async def ajudge_run(
     concurrency: int = 16,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
+    listener: RunListener | None = None,
 ) -> Run:
     """Add judges' verdicts to a saved run, and rewrite its summary and report.
 
@@ -40,17 +41,10 @@ async def ajudge_run(
         concurrency: Verdicts at a time.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on the whole run's tokens or money.
+        listener: A `RunListener`, which is told of progress and warnings.
     """
-    options = RunOptions.of(concurrency=concurrency, requests=requests, budget=budget)
-    return await score_again(load_run(run), resolve_judges(judge), options, again=again, suite=suite)
-
-
-judge_run = blocking(ajudge_run, "judge_run")
-
-
-async def score_again(
-    run: Run, judges: Sequence[Scorer], options: RunOptions, *, again: bool, suite: Suite | str | Path | None
-) -> Run:
+    options = RunOptions.of(locals())
+    run, judges = load_run(run), resolve_judges(judge)
     if run.manifest.benchmark != "etapp":
         raise EtappError(f"{run.path} is a {run.manifest.benchmark} run, which has no key points to judge.")
     scorers = judges or [ChecksScorer(same_suite(run, suite))]
@@ -61,6 +55,9 @@ async def score_again(
             with RunStore.open(control) as control_store, reporting(control_store, lambda run: {}):
                 await _score(control_store, scorers, options, spending, again=again or not judges)
     return load_run(run.path)
+
+
+judge_run = blocking(ajudge_run, "judge_run")
 
 
 async def _score(
@@ -83,19 +80,19 @@ async def _score(
     try:
         await work_through(store, worker, run.cases, options, spending, total=len(store.played))
     finally:
-        _forget_idle_judges(store, run)
+        _remove_unused_judges(store, run)
 
 
 async def _first_verdicts(worker: Worker, run: Run) -> list[Verdict]:
-    """Only a real request shows a spent quota or a denied model, and the old verdicts must outlive that."""
+    """Score one episode before old verdicts are deleted: only a real request shows a spent quota or denied model."""
     episode = next((episode for episode in run.episodes() if episode.error is None), None)
     return (
         [await worker.score(judge, run.cases[episode.case_id], episode) for judge in worker.judges] if episode else []
     )
 
 
-def _forget_idle_judges(store: RunStore, before: Run) -> None:
-    """A new judge that gave no verdict at all, say for a misspelt model, leaves no column behind."""
+def _remove_unused_judges(store: RunStore, before: Run) -> None:
+    """Remove a new judge that gave no verdict, such as a misspelt model, so that it gets no empty column."""
     run = load_run(store.path)
     kept = {*(judge.name for judge in before.manifest.judges), *(verdict.judge for verdict in run.verdicts())}
     judges = tuple(judge for judge in run.manifest.judges if judge.name in kept)

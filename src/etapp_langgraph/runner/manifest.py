@@ -35,7 +35,7 @@ def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
 
 
 def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_agent: bool = False) -> Manifest:
-    """The manifest to go on with. Episodes that were made in different ways are never mixed."""
+    """The manifest for resuming a run. Raises if the settings differ, so that unlike episodes are never mixed."""
     changed = _differences(_identity(saved), _identity(wanted))
     if same_agent and changed.pop(AGENT_SOURCE, ""):
         saved = with_notes(saved, ["The agent was changed part-way through this run."])
@@ -56,7 +56,7 @@ def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_ag
 
 
 def resumable_run(benchmark: Benchmark, options: RunOptions) -> Run | None:
-    """The saved run that these options would go on with. Raises if it has other settings, and changes nothing."""
+    """The saved run that these options would resume. Raises if it has other settings, and changes nothing."""
     saved = load_run(options.out) if options.out and (options.out / MANIFEST).exists() else None
     if saved is None or not any(episode.error is None for episode in saved.episodes()):
         return None
@@ -64,17 +64,17 @@ def resumable_run(benchmark: Benchmark, options: RunOptions) -> Run | None:
     return saved
 
 
-def blueprint(benchmark: Benchmark) -> JsonDict:
-    """All that two processes must agree on, if either may play or score any episode."""
+def benchmark_identity(benchmark: Benchmark) -> JsonDict:
+    """The settings, cases, judges and versions that a worker must share with the run to give the same results."""
     cases = hashlib.sha256("\n".join(card.case_id for card in benchmark.cards).encode()).hexdigest()[:12]
     judges = {scorer.info.name: scorer.info.settings for scorer in benchmark.scorers}
     return {**_identity(benchmark.manifest), "cases": cases, "judges": judges, "versions": dict(_versions())}
 
 
-def require_blueprint(benchmark: Benchmark, wanted: JsonDict) -> None:
-    if changed := _differences(wanted, blueprint(benchmark), "{name} is {before} for the run and {now} here"):
+def require_identity(benchmark: Benchmark, wanted: JsonDict) -> None:
+    if changed := _differences(wanted, benchmark_identity(benchmark), "{name} is {before} for the run and {now} here"):
         raise EtappError(
-            f"The worker would not play the same benchmark: {'; '.join(changed.values())}. "
+            f"The worker would not run the same benchmark: {'; '.join(changed.values())}. "
             "Give it the same files, packages and environment variables."
         )
 

@@ -2,8 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from etapp_langgraph.schema.run import Price
 
 
 class RunWarning(UserWarning):
-    """Something about a run that its user should hear at once."""
+    """A problem with a run, reported while it is still going."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +20,7 @@ class RequestPolicy:
     """How model requests are sent.
 
     Attributes:
-        retries: Further tries after a passing fault, such as a 429, a 5xx or a reset.
+        retries: Further tries after a temporary failure, such as a 429, a 5xx or a reset.
         timeout: Seconds to wait for one reply.
         per_minute: The most requests to start in a minute.
         cache: A folder for replies, or True for the user's cache folder. A repeated run then makes no request.
@@ -69,20 +69,28 @@ class Budget:
 
 @dataclass(frozen=True)
 class Progress:
+    """How many of a run's `total` episodes are `done`, and how many of those ended in `errors`."""
+
     done: int
     total: int
     errors: int
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, RunWarning, stacklevel=2)
+class RunListener:
+    """Is told what happens during a run. Subclass it, override what you need, and pass it as `listener`."""
 
+    def on_progress(self, progress: Progress) -> None:
+        """Called as episodes finish. `progress` has the counts `done`, `total` and `errors`."""
 
-def _warn_of_resuming(folder: Path, episodes: int) -> None:
-    # Not every change to an agent in memory can be seen.
-    logging.getLogger("etapp_langgraph").warning(
-        "Resuming %s: %d finished episodes are kept. If the agent has changed, use another `out`.", folder, episodes
-    )
+    def on_warning(self, message: str) -> None:
+        """By default, issues a `RunWarning`."""
+        warnings.warn(message, RunWarning, stacklevel=2)
+
+    def on_resume(self, folder: Path, episodes: int) -> None:
+        """By default, logs a warning, because not every change to an agent object can be detected."""
+        logging.getLogger("etapp_langgraph").warning(
+            "Resuming %s: %d finished episodes are kept. If the agent has changed, use another `out`.", folder, episodes
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,18 +102,28 @@ class RunOptions:
     budget: Budget = Budget()
     same_agent: bool = False
     """Resume although the agent has changed."""
-    on_progress: Callable[[Progress], None] = lambda progress: None
-    on_warning: Callable[[str], None] = _warn
-    on_resume: Callable[[Path, int], None] = _warn_of_resuming
+    listener: RunListener = field(default_factory=RunListener)
 
     def __post_init__(self) -> None:
         require_count("trials", self.trials, 1)
         require_count("concurrency", self.concurrency, 1)
+        if not isinstance(self.listener, RunListener):
+            raise EtappError(f"listener must be an instance of RunListener or of a subclass, not {self.listener!r}.")
 
     @classmethod
-    def of(
-        cls, *, requests: RequestPolicy | None, budget: Budget | None, out: str | Path | None = None, **others: Any
-    ) -> Self:
-        """From a public function's arguments, where None stands for the default."""
-        folder = None if out is None else Path(out)
-        return cls(out=folder, requests=requests or RequestPolicy(), budget=budget or Budget(), **others)
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """Pick the options out of a public function's arguments. None stands for the default."""
+        given = {each.name: value for each in fields(cls) if (value := arguments.get(each.name)) is not None}
+        if "out" in given:
+            given["out"] = Path(given["out"])
+        return cls(**given)
+
+    def on_progress(self, progress: Progress) -> None:
+        self.listener.on_progress(progress)
+
+    def on_warning(self, message: str) -> None:
+        self.listener.on_warning(message)
+
+
+RUN_ARGUMENTS = frozenset({"workers", "scheduler", *(each.name for each in fields(RunOptions))})
+"""The arguments that say how to carry out a run. All others say what to run, and are sent to workers."""

@@ -1,7 +1,6 @@
-"""Running a benchmark into a folder, from wherever an earlier attempt stopped."""
+"""Running a benchmark and saving it in a run folder. An unfinished run in that folder is resumed."""
 
 import contextlib
-import gc
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,7 +15,7 @@ from etapp_langgraph.runner.manifest import new_manifest, resumed_manifest, with
 from etapp_langgraph.runner.options import RunOptions
 from etapp_langgraph.runner.schedule import Schedule
 from etapp_langgraph.runner.spending import Spending
-from etapp_langgraph.runner.worker import Executor, ExecutorFactory, local_executor
+from etapp_langgraph.runner.worker import Executor, ExecutorFactory
 from etapp_langgraph.runs.run import CASES, Run, load_run
 from etapp_langgraph.runs.store import Key, RunStore, writing
 from etapp_langgraph.schema.base import JsonDict
@@ -24,36 +23,29 @@ from etapp_langgraph.schema.run import CaseCard
 
 CONTROL_FOLDER = "lift"
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
-
 
 async def run_benchmark(
     benchmark: Benchmark,
+    control: Benchmark | None,
+    out: Path,
     options: RunOptions,
-    *,
-    control: Benchmark | None = None,
-    open_executor: ExecutorFactory = local_executor,
-    spending: Spending | None = None,
+    open_executor: ExecutorFactory,
+    spending: Spending | None,
 ) -> Run:
-    """Play and score whatever the folder lacks, then write its summary and report.
+    """Run and score the episodes that the folder lacks, then write its summary and report.
 
     A `control` is the same benchmark with something withheld. It runs into a subfolder, on the same budget, and the
     summary reports the paired difference as `lift`. `spending` is for a budget that other runs share.
     """
-    out = options.out or fresh_folder(benchmark)
     spending = spending or Spending(options.budget)
     parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
-    with _fewer_collections(), contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         stores = [stack.enter_context(_open_run(part, folder, options, spending)) for part, folder in parts]
         for (part, _), store in zip(parts, stores, strict=True):
             async with open_executor(part, options) as executor:
                 if not await _fill(part, executor, store, options, spending):
                     break
     return load_run(out)
-
-
-def fresh_folder(benchmark: Benchmark) -> Path:
-    return unused_folder(str(benchmark.manifest.settings.get("agent", benchmark.manifest.benchmark)))
 
 
 def unused_folder(name: str) -> Path:
@@ -77,7 +69,7 @@ def reporting(store: RunStore, extras: Callable[[Run], JsonDict]) -> Iterator[No
     try:
         yield
     except BaseException:
-        # The first fault is the one to show.
+        # A failure to write must not hide the error that ended the run.
         with contextlib.suppress(FileError):
             if next(load_run(store.path).episodes(), None) is None:
                 store.discard()
@@ -110,20 +102,6 @@ async def work_through(
 
 
 @contextlib.contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """At Python's default, episodes in flight are scanned again and again, for a fifth of a run's CPU time."""
-    earlier = gc.get_threshold()
-    if not 0 < earlier[0] < _OBJECTS_BETWEEN_COLLECTIONS:
-        yield
-        return
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*earlier)
-
-
-@contextlib.contextmanager
 def _open_run(benchmark: Benchmark, out: Path, options: RunOptions, spending: Spending) -> Iterator[RunStore]:
     manifest = new_manifest(benchmark, options)
     with RunStore.open(out) as store:
@@ -144,7 +122,7 @@ async def _fill(
     cards = {card.case_id: card for card in benchmark.cards}
     total = len(cards) * options.trials
     if store.played:
-        options.on_resume(store.path, len(store.played))
+        options.listener.on_resume(store.path, len(store.played))
     if any(len(store.scored.get(judge, ())) < total for judge in worker.judges):
         await worker.prepare()
     keys = ((case_id, trial) for trial in range(options.trials) for case_id in cards)

@@ -1,4 +1,4 @@
-"""Holding a run to its budget."""
+"""Counting the tokens and money that a run spends, and stopping it at its caps."""
 
 from collections.abc import Iterable
 

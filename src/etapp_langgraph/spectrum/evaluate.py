@@ -6,10 +6,8 @@ from typing import Any, Literal
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
-from etapp_langgraph.event_loop import blocking
-from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.runner.runner import run_benchmark
-from etapp_langgraph.runs.run import Run
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
+from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
 from etapp_langgraph.spectrum.agents.choosing import choose_agent
 from etapp_langgraph.spectrum.agents.graphs import GraphOptions
 from etapp_langgraph.spectrum.benchmark import SpectrumBenchmark
@@ -17,7 +15,7 @@ from etapp_langgraph.spectrum.data import Split
 from etapp_langgraph.spectrum.suites import SuiteSource, load_spectrum_suite
 
 
-async def aevaluate_spectrum(
+def plan_spectrum(
     agent: Any = None,
     *,
     suite: SuiteSource = None,
@@ -38,7 +36,10 @@ async def aevaluate_spectrum(
     budget: Budget | None = None,
     out: str | Path | None = None,
     same_agent: bool = False,
-) -> Run:
+    workers: int | None = None,
+    scheduler: str | None = None,
+    listener: RunListener | None = None,
+) -> RunPlan:
     """Run an agent on ToolSpectrum cases, score its calls by F1, and write a run folder.
 
     Args:
@@ -63,24 +64,27 @@ async def aevaluate_spectrum(
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
         same_agent: Resume although the agent's model, prompt or tools have changed.
+        workers: Run the episodes in this many processes on this machine. Needs the `dask` extra.
+        scheduler: Or run them on the Dask cluster at this address. Each worker builds its own agent and models,
+            and reads keys from its own environment. Objects are pickled, and one that holds a key is refused.
+        listener: A `RunListener`, which is told of progress and warnings.
 
     Returns:
-        The run. `summary["checks"]` has `app`, `api`, `rp`, `op` and, where a case is forbidden, `refusal_recall`.
-        `summary["spectrum"]` has the breakdowns.
+        The run, or from `plan_spectrum` its `RunPlan`. `summary["checks"]` has `app`, `api`, `rp`, `op` and, where a
+        case is forbidden, `refusal_recall`. `summary["spectrum"]` has the breakdowns.
 
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished episodes are kept.
     """
-    options = RunOptions.of(
-        out=out, trials=trials, same_agent=same_agent, concurrency=concurrency, requests=requests, budget=budget
-    )
+    arguments = dict(locals())
     loaded = load_spectrum_suite(suite)
     graph = GraphOptions(protocol=protocol, reasoning=reasoning, few_shot=few_shot, top_k=top_k, embeddings=embeddings)
-    player = choose_agent(agent, model, loaded, graph)
+    chosen = choose_agent(agent, model, loaded, graph)
     benchmark = SpectrumBenchmark(
-        loaded, player, split=split, withhold=withhold, limit=limit, seed=seed, timeout=timeout
+        loaded, chosen, split=split, withhold=withhold, limit=limit, seed=seed, timeout=timeout
     )
-    return await run_benchmark(benchmark, options)
+    return RunPlan.of(plan_spectrum, arguments, benchmark)
 
 
-evaluate_spectrum = blocking(aevaluate_spectrum, "evaluate_spectrum")
+evaluate_spectrum = plan_and_run(plan_spectrum, "evaluate_spectrum")
+aevaluate_spectrum = plan_and_arun(plan_spectrum, "aevaluate_spectrum")

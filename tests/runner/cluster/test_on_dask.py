@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 import signal
 import subprocess
@@ -10,7 +11,9 @@ import threading
 import psutil
 import pytest
 from distributed import Client, LocalCluster
+from langchain.agents import create_agent
 
+from etapp_langgraph import build_graph, evaluate, get_tools, load_model, load_suite
 from tests.support.assistant import ETAPP, etapp, respond, saved
 from tests.support.server import Fault, ScriptedServer
 
@@ -248,3 +251,30 @@ def test_a_scheduler_that_is_lost_or_absent_is_one_line(server, tmp_path):
     assert saved(tmp_path / "run", "episodes")
     again = etapp(*command)
     assert again.returncode == 2 and "Cannot reach a Dask scheduler" in again.stderr
+
+
+@pytest.mark.parametrize("kind", ["compiled", "factory", "ours"])
+def test_an_agent_judge_and_suite_given_as_objects_give_the_results_of_one_process(on_cluster, server, tmp_path, kind):
+    model = load_model("openai:m", base_url=server.url)
+    agent = {
+        "compiled": create_agent(model, get_tools()),
+        "factory": lambda tools, memory: create_agent(model, tools, system_prompt=memory),
+        "ours": build_graph("fc", model, setting="all"),
+    }[kind]
+    arguments = {"suite": load_suite(), "judge": load_model("openai:j", base_url=server.url), "setting": "all"}
+    evaluate(agent, limit=4, out=tmp_path / "alone", **arguments)
+    server.headers.clear()
+    run = evaluate(agent, limit=4, out=tmp_path / "shared", scheduler=on_cluster[1], **arguments)
+
+    assert run.summary["scored"] == 4
+    assert_same_run(tmp_path / "shared", tmp_path / "alone")
+    assert {headers["authorization"] for headers in server.headers} == {f"Bearer {WORKERS_KEY}"}
+
+
+def test_local_workers_leave_the_calling_process_as_it_was(tmp_path):
+    def state():
+        return dict(os.environ), [logging.getLogger(name).level for name in ("distributed", "tornado")]
+
+    before = state()
+    assert evaluate("reference", limit=2, workers=1, out=tmp_path).summary["scored"] == 2
+    assert state() == before

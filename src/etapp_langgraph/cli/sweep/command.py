@@ -53,29 +53,30 @@ def sweep(
 
 
 def _carry_out(flags: SweepFlags, locating_errors: contextlib.AbstractContextManager[None]) -> int:
-    from etapp_langgraph.cli.sweep.grid import lay_out, model_flags, sweep_folder
+    from etapp_langgraph.cli.sweep.grid import lay_out, sweep_folder
     from etapp_langgraph.cli.sweep.results import conclude_sweep, print_estimates
     from etapp_langgraph.cli.sweep.series import run_all
 
     if not (flags.models or flags.grid.agent or flags.grid.setting or flags.grid.preferences):
         raise EtappError("Say what to vary, as in: etapp sweep --model openai:NAME --agent fc --agent react")
-    out, cells, estimates = sweep_folder(flags.run.out), [], {}
-    sent = [model_flags(flags, model) for model in flags.models]
-    with flags.workers.cluster(flags.requests.concurrency, flags.judge, *sent) as cluster:
-        with locating_errors:
-            for cell, plan in lay_out(flags, out):
-                cells.append(cell)
-                if flags.run.dry_run:
-                    estimates[cell.folder.name] = plan.estimate(cell.options)
-        if flags.budget.price and sum(model.price is None for model in flags.models) > 1:
-            warn("one price is applied to several models. A sweep file can price each.")
-        if flags.run.dry_run:
-            print_estimates(estimates, flags.outcome.as_json)
-            return 0
-        try:
-            run_all(cells, cluster)
-        except (EtappError, SystemExit):
-            if flags.run.out is None and out.exists():
-                say(f"To resume the sweep, repeat the command with --out {out}", stderr=True)
-            raise
-    return conclude_sweep(cells, flags, out)
+    out, runs, estimates, cluster = sweep_folder(flags.run.out), [], {}, None
+    with locating_errors:
+        for run, plan in lay_out(flags, out):
+            runs.append(run)
+            # All the runs use the first one's workers.
+            cluster = cluster or plan.cluster
+            if flags.run.dry_run:
+                estimates[run.folder.name] = plan.estimate()
+    if flags.budget.price and sum(model.price is None for model in flags.models) > 1:
+        warn("one price is applied to several models. A sweep file can price each.")
+    if flags.run.dry_run:
+        print_estimates(estimates, flags.outcome.as_json)
+        return 0
+    try:
+        with cluster or contextlib.nullcontext():
+            run_all(runs, cluster)
+    except (EtappError, SystemExit):
+        if flags.run.out is None and out.exists():
+            say(f"To resume the sweep, repeat the command with --out {out}", stderr=True)
+        raise
+    return conclude_sweep(runs, flags, out)

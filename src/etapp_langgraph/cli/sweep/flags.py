@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from etapp_langgraph.cli.eval import AGENTS, CaseFlags, Embeddings, MaxCalls, MaxTurns
+from etapp_langgraph.cli.eval import AGENTS, AgentFlags, CaseFlags
 from etapp_langgraph.cli.options import (
     SPECS,
     BudgetFlags,
@@ -19,17 +19,16 @@ from etapp_langgraph.cli.options import (
 
 
 @dataclass(frozen=True)
-class GridFlags:
-    agent: Annotated[list[str] | None, option("Agent", f"{AGENTS}. Repeatable.", metavar="AGENT")] = None
+class GridFlags(AgentFlags):
+    """The agent's flags, of which three take a list here, and the models."""
+
+    agent: Annotated[list[str] | None, option("Agent", f"{AGENTS}. Repeatable.", metavar="AGENT")] = None  # type: ignore[assignment]
     setting: Annotated[
-        list[str] | None, option("Agent", "The tools on offer. Repeatable.", metavar="given|retrieval|all")
-    ] = None
+        list[str] | None, option("Agent", "Which tools the agent has. Repeatable.", metavar="given|retrieval|all")
+    ] = None  # type: ignore[assignment]
     preferences: Annotated[
-        list[str] | None, option("Agent", "The preferences shown. Repeatable.", metavar="needed|all|none")
-    ] = None
-    max_turns: MaxTurns = None
-    max_calls: MaxCalls = None
-    embeddings: Embeddings = None
+        list[str] | None, option("Agent", "Which preferences the agent sees. Repeatable.", metavar="needed|all|none")
+    ] = None  # type: ignore[assignment]
     model: Annotated[list[str] | None, option("Model", f"{SPECS}. Repeatable.", metavar="SPEC")] = None
     base_url: Annotated[str | None, option("Model", "The server of the openai: models.", metavar="URL")] = None
     model_option: ModelOptions = None

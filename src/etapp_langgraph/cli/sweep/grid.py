@@ -3,19 +3,22 @@
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from etapp_langgraph.cli.display import warn
-from etapp_langgraph.cli.eval import AgentFlags, EvalRecipe
-from etapp_langgraph.cli.options import BudgetFlags, ModelFlags
-from etapp_langgraph.cli.running import RunPlan, check_gates_early
+from etapp_langgraph.cli.eval import AgentFlags
+from etapp_langgraph.cli.options import BudgetFlags, ModelFlags, arguments_of
+from etapp_langgraph.cli.running import check_gates_early, make_plan
 from etapp_langgraph.cli.sweep.flags import SweepFlags, SweptModel
 from etapp_langgraph.errors import EtappError, FileError
+from etapp_langgraph.eval.benchmark import EtappBenchmark
+from etapp_langgraph.eval.evaluate import plan_evaluation
 from etapp_langgraph.graphs import METHODS
 from etapp_langgraph.runner.manifest import resumable_run
-from etapp_langgraph.runner.options import RunOptions
+from etapp_langgraph.runner.options import RunListener
+from etapp_langgraph.runner.plan import RunPlan
 from etapp_langgraph.runner.runner import CONTROL_FOLDER, unused_folder
 from etapp_langgraph.runs.run import MANIFEST, Run
 from etapp_langgraph.runs.store import require_run_or_empty
@@ -24,17 +27,33 @@ _LONGEST_PART = 80
 
 
 @dataclass(frozen=True)
-class Cell:
-    """One run of a sweep. It holds no model, so that only the run under way has weights in memory."""
+class SweepRun:
+    """One run of a sweep. It holds flags and no model, so that only the run under way has weights in memory."""
 
     folder: Path
-    recipe: EvalRecipe
-    options: RunOptions
-    saved: tuple[Run, ...]
+    flags: SweepFlags
+    agent: AgentFlags
+    model: ModelFlags
+    budget: BudgetFlags
+    saved: tuple[Run, ...] = ()
     """What it will resume: the run, and its lift's control."""
 
-    def plan(self) -> RunPlan:
-        return self.recipe.plan(self.recipe.build())
+    def plan(self, listener: RunListener, *, out: Path | None) -> RunPlan:
+        flags = self.flags
+        shared = arguments_of(flags.run, flags.requests, flags.workers, flags.cases, flags.sample)
+        arguments = shared | arguments_of(self.agent, self.model, self.budget)
+        arguments |= {"judge": flags.judge.load(self.model.base_url), "out": out, "listener": listener}
+        return make_plan(plan_evaluation, arguments, flags.outcome)
+
+
+class _HeldWarnings(RunListener):
+    """Keeps warnings until the run has a name to print them under."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def on_warning(self, message: str) -> None:
+        self.messages.append(message)
 
 
 def sweep_folder(out: Path | None) -> Path:
@@ -55,12 +74,14 @@ def model_flags(flags: SweepFlags, model: SweptModel | None) -> ModelFlags:
     return ModelFlags(model.model, base_url, [*(grid.model_option or ()), *(model.model_option or ())])
 
 
-def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, RunPlan]]:
+def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[SweepRun, RunPlan]]:
     folders: set[str] = set()
     for model, agent in _combinations(flags):
-        recipe = EvalRecipe(agent, model_flags(flags, model), flags.cases, flags.sample, flags.judge, flags.run.timeout)
-        benchmark = recipe.build()
-        chosen, plan = benchmark.agent, recipe.plan(benchmark)
+        # The folder and the budget depend on the agent's defaults, so they are filled in after planning.
+        run, warnings = SweepRun(out, flags, agent, model_flags(flags, model), BudgetFlags()), _HeldWarnings()
+        plan = run.plan(warnings, out=None)
+        benchmark = cast(EtappBenchmark, plan.benchmark)
+        chosen = benchmark.agent
         # Every part is always there, so that a run keeps its folder when the sweep grows.
         parts = (agent.agent, model and (model.name or model.model.removeprefix("openai:")), chosen.setting)
         folder = out / "_".join(_slug(part) for part in (*parts, chosen.preferences) if part)
@@ -71,15 +92,16 @@ def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[Cell, RunPlan]]:
             )
         folders.add(folder.name.casefold())
         require_run_or_empty(folder)
-        for leak in benchmark.leaks:
-            warn(f"{folder.name}: {leak}")
+        for message in warnings.messages:
+            warn(f"{folder.name}: {message}")
         budget = _budget(flags, model, pays=chosen.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
-        options = replace(flags.run, out=folder).options(flags.requests, budget)
-        check_gates_early(benchmark, options, flags.outcome)
+        options = replace(plan.options, out=folder, budget=budget.budget())
+        plan = replace(plan, options=options)
+        check_gates_early(plan, flags.outcome)
         saved = [resumable_run(benchmark, options)]
         if plan.control:
-            saved.append(resumable_run(plan.control.benchmark, replace(options, out=folder / CONTROL_FOLDER)))
-        yield Cell(folder, recipe, options, tuple(filter(None, saved))), plan
+            saved.append(resumable_run(plan.control, replace(options, out=folder / CONTROL_FOLDER)))
+        yield replace(run, folder=folder, budget=budget, saved=tuple(filter(None, saved))), plan
 
 
 def _combinations(flags: SweepFlags) -> Iterator[tuple[SweptModel | None, AgentFlags]]:
@@ -91,9 +113,10 @@ def _combinations(flags: SweepFlags) -> Iterator[tuple[SweptModel | None, AgentF
     models: list[SweptModel | None] = [model for n, model in enumerate(flags.models) if model not in flags.models[:n]]
     settings: list[Any] = list(dict.fromkeys(grid.setting or ())) or [None]
     modes: list[Any] = list(dict.fromkeys(grid.preferences or ())) or [None]
+    shared = AgentFlags(**{field.name: getattr(grid, field.name) for field in fields(AgentFlags)})
     for (n, model), agent, setting, mode in itertools.product(enumerate(models or [None]), agents, settings, modes):
         if agent in METHODS or n == 0:
-            chosen = AgentFlags(agent, setting, mode, grid.max_turns, grid.max_calls, grid.embeddings)
+            chosen = replace(shared, agent=agent, setting=setting, preferences=mode)
             yield model if agent in METHODS else None, chosen
 
 

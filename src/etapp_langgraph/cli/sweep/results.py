@@ -7,7 +7,7 @@ from etapp_langgraph.cli.compare import print_comparison
 from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, say
 from etapp_langgraph.cli.running import GATE_FAILED, UNFINISHED
 from etapp_langgraph.cli.sweep.flags import SweepFlags
-from etapp_langgraph.cli.sweep.grid import Cell
+from etapp_langgraph.cli.sweep.grid import SweepRun
 from etapp_langgraph.cli.sweep.series import is_finished
 from etapp_langgraph.eval import compare as api
 from etapp_langgraph.results.gates import check_gates
@@ -18,12 +18,12 @@ from etapp_langgraph.schema.base import JsonDict
 _COUNTS = ("requests", "input_tokens", "output_tokens")
 
 
-def conclude_sweep(cells: Sequence[Cell], flags: SweepFlags, out: Path) -> int:
+def conclude_sweep(planned: Sequence[SweepRun], flags: SweepFlags, out: Path) -> int:
     """Print the comparison, and return the exit code."""
-    runs = {cell.folder: load_run(cell.folder) for cell in cells if (cell.folder / SUMMARY).exists()}
+    runs = {each.folder: load_run(each.folder) for each in planned if (each.folder / SUMMARY).exists()}
     comparison = api.compare(*runs.values(), all_pairs=flags.grid.all_pairs, out=out) if len(runs) > 1 else None
     if flags.outcome.as_json:
-        listed = [_run_json(cell, runs.get(cell.folder)) for cell in cells]
+        listed = [_run_json(each, runs.get(each.folder)) for each in planned]
         print_json({"runs": listed, "comparison": comparison})
     elif comparison:
         print_comparison(comparison, details=False)
@@ -33,7 +33,7 @@ def conclude_sweep(cells: Sequence[Cell], flags: SweepFlags, out: Path) -> int:
         for run in runs.values():
             print_summary(run)
     passed = [_passes_gates(run, flags) for run in runs.values()]
-    if unfinished := [cell.folder.name for cell in cells if not is_finished(cell)]:
+    if unfinished := [each.folder.name for each in planned if not is_finished(each)]:
         say(
             f"Unfinished: {', '.join(unfinished)}. To resume, repeat the command with --out {out}",
             "yellow",
@@ -42,8 +42,8 @@ def conclude_sweep(cells: Sequence[Cell], flags: SweepFlags, out: Path) -> int:
     return GATE_FAILED if not all(passed) else UNFINISHED if unfinished else 0
 
 
-def _run_json(cell: Cell, run: Run | None) -> JsonDict:
-    described = {"name": cell.folder.name, "path": str(cell.folder), "finished": is_finished(cell)}
+def _run_json(each: SweepRun, run: Run | None) -> JsonDict:
+    described = {"name": each.folder.name, "path": str(each.folder), "finished": is_finished(each)}
     return {**described, "summary": run.summary if run else None}
 
 

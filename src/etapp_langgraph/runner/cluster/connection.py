@@ -6,20 +6,29 @@ import logging
 import os
 import signal
 import tempfile
+from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
 from typing import Any, Self
 
-from etapp_langgraph.errors import EtappError, MissingExtraError
+from etapp_langgraph.errors import EtappError, MissingExtraError, require_count
 from etapp_langgraph.models import describe_error
 
 _CONNECT_SECONDS = 10
+_MAIN_GUARD = ' Each worker imports the main script, so a script must start its run under if __name__ == "__main__":'
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 class Cluster:
-    """Either `workers` processes on this machine, or the cluster at `scheduler`. Nothing starts until it is needed."""
+    """Either `workers` processes on this machine, or the cluster at `scheduler`. Nothing starts until it is needed.
+
+    `with` blocks may nest, so that several runs share the workers. The outermost block stops them.
+    """
 
     def __init__(self, *, workers: int | None, scheduler: str | None, concurrency: int) -> None:
+        if workers is not None:
+            require_count("workers", workers, 1)
+        if not isinstance(scheduler, str | None):
+            raise EtappError("scheduler is an address. For a Dask client, pass client.scheduler.address.")
         if workers and scheduler is not None:
             raise EtappError("Give --workers for processes on this machine or --scheduler for a cluster, not both.")
         if not workers and not (scheduler or "").strip():
@@ -33,12 +42,18 @@ class Cluster:
             raise MissingExtraError("--workers" if workers else "--scheduler", "dask")
         self.local_workers, self._scheduler, self._concurrency = workers, scheduler, concurrency
         self._client: Any = None
+        self._depth = 0
         self._opened = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
+        self._depth += 1
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if self._depth:
+            return
+        self._client = None
         # What has finished is saved by now, and trouble in shutting down must not hide the run's own outcome.
         with contextlib.suppress(Exception):
             self._opened.close()
@@ -54,13 +69,16 @@ class Cluster:
 
         # Dask would log every lost worker with a traceback. The run reports it in a line.
         for name in ("distributed", "distributed.client", "tornado"):
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+            logger = logging.getLogger(name)
+            self._opened.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         try:
             address = self._start_here(self.local_workers) if self.local_workers else self._scheduler
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             what = "start the workers" if self.local_workers else f"reach a Dask scheduler at {self._scheduler}"
-            raise EtappError(f"Cannot {what} ({describe_error(error)}).") from None
+            advice = _MAIN_GUARD if self.local_workers else ""
+            raise EtappError(f"Cannot {what} ({describe_error(error)}).{advice}") from None
         self._opened.callback(client.close)
         return client
 
@@ -82,27 +100,47 @@ class Cluster:
             "temporary-directory": self._opened.enter_context(tempfile.TemporaryDirectory(prefix="etapp-workers-")),
         }
         self._opened.enter_context(dask.config.set(settings))
-        _hide_ctrl_c_from_children()
-        cluster = LocalCluster(
-            n_workers=workers,
-            threads_per_worker=-(-self._concurrency // workers),
-            processes=True,
-            host="127.0.0.1",
-            # With no routes this serves nothing. Without an address, Dask would listen on every interface.
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=0,
-            silence_logs=logging.CRITICAL + 1,
+        # Dask writes its workers' variables into this process's environment too.
+        variables = dask.config.get("distributed.nanny.pre-spawn-environ")
+        self._opened.callback(
+            _restore_variables, {name: os.environ.get(name) for name in (*variables, "PYTHONHASHSEED")}
         )
+        with _ctrl_c_hidden_from_children():
+            cluster = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=-(-self._concurrency // workers),
+                processes=True,
+                host="127.0.0.1",
+                # With no routes this serves nothing. Without an address, Dask would listen on every interface.
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                memory_limit=0,
+                silence_logs=logging.CRITICAL + 1,
+            )
         self._opened.callback(cluster.close)
         return cluster
 
 
-def _hide_ctrl_c_from_children() -> None:
-    """A terminal signals every process of a command. What this thread starts inherits its signal mask."""
-    if hasattr(signal, "pthread_sigmask"):
-        from multiprocessing import resource_tracker
+def _restore_variables(earlier: Mapping[str, str | None]) -> None:
+    for name, value in earlier.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
 
-        # Starting the tracker unblocks the signal, so that must come first.
-        resource_tracker.ensure_running()
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+@contextlib.contextmanager
+def _ctrl_c_hidden_from_children() -> Iterator[None]:
+    """A terminal sends Ctrl-C to every process of a command. Workers started here inherit a mask that blocks it."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    # Starting the tracker unblocks the signal, so that must come first.
+    resource_tracker.ensure_running()
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)

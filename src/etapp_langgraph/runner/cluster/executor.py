@@ -1,4 +1,4 @@
-"""A cluster, seen from the run as one worker."""
+"""The executor that sends a run's episodes and verdicts to Dask workers, and retries them if a worker dies."""
 
 import asyncio
 import concurrent.futures
@@ -17,7 +17,7 @@ from etapp_langgraph.runner.cluster.connection import Cluster
 from etapp_langgraph.runner.cluster.jobs import ClusterJob, JobResult, RunSpec
 from etapp_langgraph.runner.cluster.slots import JobSlots
 from etapp_langgraph.runner.cluster.worker_state import do_job, end_run
-from etapp_langgraph.runner.manifest import blueprint
+from etapp_langgraph.runner.manifest import benchmark_identity
 from etapp_langgraph.runner.options import RunOptions
 from etapp_langgraph.runner.worker import Executor, Played, model_capacity
 from etapp_langgraph.schema.episode import Episode
@@ -25,8 +25,8 @@ from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.verdict import Verdict
 
 _DEATHS_BEFORE_ISOLATION = 2
-_CENSUS_SECONDS = 1.0
-_FAREWELL_SECONDS = 5.0
+_RECOUNT_SECONDS = 1.0
+_CLOSE_SECONDS = 5.0
 _CRASHED = "it ended its worker's process even when it ran alone: a crash, a lack of memory or a blocked event loop"
 
 
@@ -43,7 +43,7 @@ async def cluster_executor(
     try:
         yield executor
     finally:
-        await executor.dismiss()
+        await executor.close()
 
 
 class _ClusterExecutor:
@@ -53,10 +53,10 @@ class _ClusterExecutor:
         requests = options.requests
         if not isinstance(requests.cache, bool):
             requests = replace(requests, cache=Path(requests.cache).expanduser().absolute())
-        self._brief = RunSpec(
+        self._spec = RunSpec(
             id=uuid.uuid4().hex,
             build=build,
-            blueprint=blueprint(benchmark),
+            identity=benchmark_identity(benchmark),
             requests=requests,
             concurrency=options.concurrency,
             timeout=benchmark.timeout,
@@ -67,9 +67,9 @@ class _ClusterExecutor:
         self._personas = {card.case_id: card.persona for card in benchmark.cards}
         self._capacity = model_capacity(benchmark) or options.concurrency
         self._workers = cluster.local_workers or 0
-        self._gate = JobSlots(lambda: self._capacity * max(self._workers, 1))
+        self._slots = JobSlots(lambda: self._capacity * max(self._workers, 1))
         self._client: Any = None
-        self._census: asyncio.Task[None] | None = None
+        self._counting: asyncio.Task[None] | None = None
         self._adaptations: set[str] = set()
         self._dead: set[str] = set()
         self.concurrency = options.concurrency
@@ -85,13 +85,13 @@ class _ClusterExecutor:
         if not (addresses := await self._addresses()):
             self._warn_of_no_workers()
         while not addresses:
-            await asyncio.sleep(_CENSUS_SECONDS)
+            await asyncio.sleep(_RECOUNT_SECONDS)
             addresses = await self._addresses()
         if not self._cluster.local_workers:
             self._workers = len(addresses)
-            self._census = asyncio.create_task(self._keep_count())
+            self._counting = asyncio.create_task(self._keep_counting_workers())
         outcomes = await asyncio.gather(
-            *(self._persist(None, workers=[address], allow_other_workers=True) for address in addresses),
+            *(self._submit_with_retries(None, workers=[address], allow_other_workers=True) for address in addresses),
             return_exceptions=True,
         )
         for outcome in outcomes:
@@ -102,7 +102,7 @@ class _ClusterExecutor:
 
     async def play(self, case_id: str, trial: int) -> Played:
         try:
-            played: Played = await self._persist(methodcaller("play", case_id, trial))
+            played: Played = await self._submit_with_retries(methodcaller("play", case_id, trial))
         except _Crashed:
             persona = self._personas[case_id]
             return Played(Episode(case_id=case_id, trial=trial, persona=persona, stop_reason="error", error=_CRASHED))
@@ -110,30 +110,30 @@ class _ClusterExecutor:
 
     async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
         try:
-            verdict: Verdict = await self._persist(methodcaller("score", judge, card, episode))
+            verdict: Verdict = await self._submit_with_retries(methodcaller("score", judge, card, episode))
         except _Crashed:
             return Verdict(case_id=episode.case_id, trial=episode.trial, judge=judge, unscored=_CRASHED)
         return verdict
 
-    async def dismiss(self) -> None:
+    async def close(self) -> None:
         """Stop the episodes that are still running, which would go on spending, and free the workers' memory."""
-        if self._census:
-            self._census.cancel()
+        if self._counting:
+            self._counting.cancel()
         if self._client:
-            farewell = asyncio.to_thread(self._client.run, end_run, self._brief.id, on_error="ignore")
+            ending = asyncio.to_thread(self._client.run, end_run, self._spec.id, on_error="ignore")
             with contextlib.suppress(Exception):
-                await asyncio.wait_for(farewell, _FAREWELL_SECONDS)
+                await asyncio.wait_for(ending, _CLOSE_SECONDS)
 
-    async def _persist(self, work: Any, **placement: Any) -> Any:
-        """A death takes all of a worker's jobs, so only one that dies with nothing else running is to blame."""
+    async def _submit_with_retries(self, work: Any, **placement: Any) -> Any:
+        """A dying worker loses all its jobs. A job counts as the cause only if a worker dies running it alone."""
         from distributed import KilledWorker
 
         deaths = 0
         while True:
             alone = deaths >= _DEATHS_BEFORE_ISOLATION
             try:
-                async with self._gate.admit(alone=alone):
-                    return await self._submit(ClusterJob(self._brief, max(self._workers, 1), work), placement)
+                async with self._slots.admit(alone=alone):
+                    return await self._submit(ClusterJob(self._spec, max(self._workers, 1), work), placement)
             except KilledWorker as death:
                 if alone:
                     raise _Crashed from None
@@ -158,13 +158,13 @@ class _ClusterExecutor:
         with self._naming_cluster_faults():
             return list(await asyncio.to_thread(self._client.nthreads))
 
-    async def _keep_count(self) -> None:
+    async def _keep_counting_workers(self) -> None:
         # A lost scheduler also fails the jobs, and they report it.
         with contextlib.suppress(EtappError):
             while True:
-                await asyncio.sleep(_CENSUS_SECONDS)
+                await asyncio.sleep(_RECOUNT_SECONDS)
                 before, self._workers = self._workers, len(await self._addresses())
-                self._gate.review()
+                self._slots.admit_waiting()
                 if before and not self._workers:
                     self._warn_of_no_workers()
 

@@ -1,4 +1,4 @@
-"""What passes between a run and its workers. It holds no key and no model: a worker builds its own."""
+"""What passes between a run and its workers. It holds no key: a worker reads keys from its environment."""
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from etapp_langgraph.schema.base import JsonDict
 
 @dataclass(frozen=True)
 class RunSpec:
-    """A run, as a worker needs to know it."""
+    """What a worker needs to know about a run."""
 
     id: str
     build: Callable[[], Benchmark]
-    blueprint: JsonDict
-    """What `build` must give, if results are to be those of the run's own process."""
+    identity: JsonDict
+    """The `benchmark_identity` of the run. A worker whose `build` gives another one is refused."""
     requests: RequestPolicy
     concurrency: int
     timeout: float | None
@@ -29,16 +29,16 @@ class RunSpec:
 
 @dataclass(frozen=True)
 class ClusterJob:
-    brief: RunSpec
+    spec: RunSpec
     workers: int
-    """How many share the run's rate limit at present."""
+    """How many workers share the run's rate limit at present."""
     work: Callable[[Worker], Coroutine[Any, Any, Any]] | None
     """None only sets the worker up."""
 
 
 @dataclass(frozen=True)
 class JobResult:
-    """A fault travels as text with its keys hidden. Dask would log a raised one whole."""
+    """An error is returned as text with keys hidden, because Dask would log a raised exception in full."""
 
     value: Any = None
     adaptations: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Limits the jobs in flight, and lets a suspect run with no other."""
+"""Limits how many jobs run at once. A job that may have crashed a worker can ask to run alone."""
 
 import asyncio
 import contextlib
@@ -18,16 +18,16 @@ class JobSlots:
     async def admit(self, *, alone: bool) -> AsyncIterator[None]:
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting.append((turn, alone))
-        self.review()
+        self.admit_waiting()
         try:
             await turn
             yield
         finally:
             self._inside.pop(turn, None)
-            self.review()
+            self.admit_waiting()
 
-    def review(self) -> None:
-        """Let in those for whom there is now room."""
+    def admit_waiting(self) -> None:
+        """Start the waiting jobs for which there is now room."""
         while self._waiting:
             turn, alone = self._waiting[0]
             if not turn.cancelled():

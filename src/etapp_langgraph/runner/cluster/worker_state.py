@@ -1,4 +1,4 @@
-"""The side of a run that lives in a Dask worker's process."""
+"""The code that runs in a Dask worker's process: it builds the benchmark once, then does the run's jobs."""
 
 import asyncio
 import contextlib
@@ -16,33 +16,33 @@ from etapp_langgraph.event_loop import run_aside
 from etapp_langgraph.models import describe_error
 from etapp_langgraph.runner.benchmark import Benchmark
 from etapp_langgraph.runner.cluster.jobs import ClusterJob, JobResult, RunSpec
-from etapp_langgraph.runner.manifest import require_blueprint
+from etapp_langgraph.runner.manifest import require_identity
 from etapp_langgraph.runner.options import RunOptions
 from etapp_langgraph.runner.worker import Played, Worker, model_capacity
 from etapp_langgraph.runs.jsonl import encode
 from etapp_langgraph.schema.episode import Episode
 
 _ABANDONED_AFTER = 300.0
-_LEAST_PATIENCE = 5.0
+_SHORTEST_WAIT = 5.0
 
 
 async def do_job(job: ClusterJob) -> JobResult:
     """The Dask task. The work runs on another loop than Dask's, so that a busy agent cannot silence the worker."""
     from distributed import get_worker
 
-    worker, timeout = get_worker(), job.brief.timeout
-    patience = None if timeout is None else max(timeout * 1.25, _LEAST_PATIENCE)
+    worker, timeout = get_worker(), job.spec.timeout
+    wait = None if timeout is None else max(timeout * 1.25, _SHORTEST_WAIT)
     answer = run_aside(_worker_state(worker).answer(job))
-    while not await _ends_within(answer, patience):
+    while not await _ends_within(answer, wait):
         # Only a main thread can be interrupted, so nothing else frees a loop that an agent blocks. Dask's nanny
         # starts a new process, and the run treats this as a crash.
-        if not await _ends_within(run_aside(asyncio.sleep(0)), patience):
+        if not await _ends_within(run_aside(asyncio.sleep(0)), wait):
             os._exit(1)
     if answer.cancelled():
         return JobResult(fault="The run has ended.")
     if error := answer.exception():
         cause = str(error) if isinstance(error, EtappError) else describe_error(error)
-        return JobResult(fault=cause if job.brief.shares_terminal else f"On the worker {worker.address}: {cause}")
+        return JobResult(fault=cause if job.spec.shares_terminal else f"On the worker {worker.address}: {cause}")
     return answer.result()
 
 
@@ -63,7 +63,7 @@ def _worker_state(dask_worker: Any) -> "_WorkerState":
 
 
 class _WorkerState:
-    """The runs that one process serves. It may outlive many."""
+    """The runs that one worker process is serving. A cluster's worker serves many in its life."""
 
     def __init__(self) -> None:
         self._sessions: dict[str, _Session] = {}
@@ -71,13 +71,13 @@ class _WorkerState:
         self._home, self._path, self._modules = Path.cwd(), list(sys.path), set(sys.modules)
 
     async def answer(self, job: ClusterJob) -> JobResult:
-        brief = job.brief
-        if brief.id in self._ended:
+        spec = job.spec
+        if spec.id in self._ended:
             raise asyncio.CancelledError
-        if brief.id not in self._sessions:
-            self._make_way(brief)
-            self._sessions[brief.id] = _Session(job)
-        return await self._sessions[brief.id].answer(job)
+        if spec.id not in self._sessions:
+            self._enter_folder(spec)
+            self._sessions[spec.id] = _Session(job)
+        return await self._sessions[spec.id].answer(job)
 
     async def end(self, run_id: str) -> None:
         self._ended.add(run_id)
@@ -89,21 +89,21 @@ class _WorkerState:
             with contextlib.suppress(OSError):
                 os.chdir(self._home)
 
-    def _make_way(self, brief: RunSpec) -> None:
+    def _enter_folder(self, spec: RunSpec) -> None:
         self._sessions = {name: session for name, session in self._sessions.items() if not session.abandoned}
-        if others := {session.folder for session in self._sessions.values()} - {brief.folder}:
+        if others := {session.folder for session in self._sessions.values()} - {spec.folder}:
             raise EtappError(
                 f"It serves a run that was started in {others.pop()}, and a process has one working folder. "
                 "Wait for that run or, if it was killed, restart the workers."
             )
-        os.chdir(brief.folder if brief.folder.is_dir() else self._home)
-        if brief.shares_terminal:
+        os.chdir(spec.folder if spec.folder.is_dir() else self._home)
+        if spec.shares_terminal:
             # What an agent prints would spoil --json.
             os.dup2(2, 1)
-        self._forget_users_code()
+        self._unload_user_modules()
 
-    def _forget_users_code(self) -> None:
-        """It may have been edited since an earlier run imported it."""
+    def _unload_user_modules(self) -> None:
+        """The user's files may have been edited since an earlier run imported them."""
         lasting = [Path(sysconfig.get_path("stdlib")), Path(__file__).parents[3]]
         sys.path[:] = self._path
         for name in sys.modules.keys() - self._modules:
@@ -117,7 +117,7 @@ class _Session:
     """One run's benchmark, built once."""
 
     def __init__(self, first: ClusterJob) -> None:
-        self._brief, self.folder = first.brief, first.brief.folder
+        self._spec, self.folder = first.spec, first.spec.folder
         self._workers: dict[int, Worker] = {}
         self._running: set[asyncio.Task[Any]] = set()
         self._last_used = time.monotonic()
@@ -146,18 +146,18 @@ class _Session:
     async def _open(self, workers: int) -> tuple[Benchmark, asyncio.Semaphore]:
         benchmark = await asyncio.to_thread(self._build)
         await self._worker(benchmark, workers).prepare()
-        return benchmark, asyncio.Semaphore(model_capacity(benchmark) or self._brief.concurrency)
+        return benchmark, asyncio.Semaphore(model_capacity(benchmark) or self._spec.concurrency)
 
     def _build(self) -> Benchmark:
-        benchmark = self._brief.build()
-        require_blueprint(benchmark, self._brief.blueprint)
+        benchmark = self._spec.build()
+        require_identity(benchmark, self._spec.identity)
         return benchmark
 
     async def _answer(self, job: ClusterJob) -> JobResult:
-        benchmark, room = await asyncio.shield(self._opening)
+        benchmark, capacity = await asyncio.shield(self._opening)
         if job.work is None:
             return JobResult()
-        async with room:
+        async with capacity:
             worker = self._worker(benchmark, job.workers)
             value = await job.work(worker)
         if isinstance(value, Played):
@@ -166,11 +166,11 @@ class _Session:
         return JobResult(value, tuple(worker.adaptations))
 
     def _worker(self, benchmark: Benchmark, workers: int) -> Worker:
-        """With this process's share of the rate limit, which changes as workers join and leave."""
+        """A `Worker` with this process's share of the rate limit, which changes as workers join and leave."""
         if workers not in self._workers:
-            policy = self._brief.requests
+            policy = self._spec.requests
             share = RunOptions(
-                concurrency=-(-self._brief.concurrency // workers),
+                concurrency=-(-self._spec.concurrency // workers),
                 requests=replace(policy, per_minute=policy.per_minute and max(policy.per_minute / workers, 0.01)),
             )
             self._workers[workers] = Worker(benchmark.scorers, share, benchmark)

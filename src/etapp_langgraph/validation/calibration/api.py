@@ -5,9 +5,8 @@ from typing import Literal
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
-from etapp_langgraph.event_loop import blocking
-from etapp_langgraph.runner.options import Budget, RequestPolicy, RunOptions
-from etapp_langgraph.runner.runner import run_benchmark
+from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
+from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
 from etapp_langgraph.runs.run import MANIFEST, Run, load_run
 from etapp_langgraph.runs.store import RunStore
 from etapp_langgraph.schema.verdict import CHECKS
@@ -16,7 +15,7 @@ from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.validation.calibration.benchmark import CALIBRATION, CalibrationBenchmark
 
 
-async def acalibrate(
+def plan_calibration(
     judge: Judges,
     *,
     suite: Suite | str | Path | None = None,
@@ -27,7 +26,8 @@ async def acalibrate(
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
-) -> Run:
+    listener: RunListener | None = None,
+) -> RunPlan:
     """Test judges on transcripts whose truth is known. The figures are in the run's `summary["calibration"]`.
 
     Args:
@@ -40,31 +40,39 @@ async def acalibrate(
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a calibration.
+        listener: A `RunListener`, which is told of progress and warnings.
 
     Raises:
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished verdicts are kept.
     """
-    options = RunOptions.of(out=out, concurrency=concurrency, requests=requests, budget=budget)
+    arguments = dict(locals())
     benchmark = CalibrationBenchmark(as_suite(suite), resolve_judges(judge), half, limit, seed)
-    return await run_calibration(benchmark, options)
+    plan = _CalibrationPlan.of(plan_calibration, arguments, benchmark)
+    _require_same_calibration(benchmark, plan.options.out)
+    return plan
 
 
-calibrate = blocking(acalibrate, "calibrate")
+calibrate = plan_and_run(plan_calibration, "calibrate")
+acalibrate = plan_and_arun(plan_calibration, "acalibrate")
 
 
-async def run_calibration(benchmark: CalibrationBenchmark, options: RunOptions) -> Run:
-    saved = saved_calibration(benchmark, options.out)
-    if saved and not _has_scores(saved):
-        # Nothing was paid for, say because the model's name was misspelt, so any settings may follow.
-        with RunStore.open(saved.path) as store:
-            store.discard()
-    return await run_benchmark(benchmark, options)
+class _CalibrationPlan(RunPlan):
+    async def arun(self) -> Run:
+        if (self.out / MANIFEST).exists() and _is_unscored_calibration(load_run(self.out)):
+            # Nothing was paid for, say because the model's name was misspelt, so any settings may follow.
+            with RunStore.open(self.out) as store:
+                store.discard()
+        return await super().arun()
 
 
-def saved_calibration(benchmark: CalibrationBenchmark, out: Path | None) -> Run | None:
+def _is_unscored_calibration(run: Run) -> bool:
+    return run.manifest.benchmark == CALIBRATION and not _has_scores(run)
+
+
+def _require_same_calibration(benchmark: CalibrationBenchmark, out: Path | None) -> None:
     """Raises if the folder holds anything else. So would the runner, but with advice that fits only an agent's run."""
     if out is None or not (out / MANIFEST).exists():
-        return None
+        return
     saved = load_run(out)
     if saved.manifest.benchmark != CALIBRATION:
         raise EtappError(f"{out} holds a run of an agent. Use another --out for the calibration.")
@@ -74,7 +82,6 @@ def saved_calibration(benchmark: CalibrationBenchmark, out: Path | None) -> Run 
             f"{out} holds a calibration of {', '.join(before)}, and resumes only with the same judges and settings. "
             "Use another --out: the same --seed gives the same transcripts."
         )
-    return saved
 
 
 def _has_scores(run: Run) -> bool:
