@@ -43,3 +43,14 @@ def test_evaluate_and_aevaluate_show_the_planners_arguments():
         assert inspect.signature(function).parameters == inspect.signature(plan_evaluation).parameters
         assert inspect.signature(function).return_annotation is Run and "Args:" in function.__doc__
     assert inspect.iscoroutinefunction(aevaluate)
+
+
+def test_an_agents_file_is_imported_in_the_calling_thread_with_no_loop_running(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import asyncio, signal\n"
+        "from etapp_langgraph import build_baseline\n"
+        "asyncio.run(asyncio.sleep(0))\n"
+        "signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGTERM))\n"
+        "graph = build_baseline()\n"
+    )
+    assert evaluate(f"{tmp_path / 'mine.py'}:graph", limit=1, out=tmp_path / "run").summary["scored"] == 1

@@ -69,7 +69,7 @@ class RunPlan:
 
     def run(self) -> Run:
         """Run and score the episodes that the folder lacks, and return the run."""
-        return run_sync(self.arun())
+        return run_sync(self.arun(), runs_agents=True)
 
     async def arun(self) -> Run:
         """The same as `run`, for async code."""

@@ -51,6 +51,6 @@ def _check_later_models(unfinished: Sequence[SweepRun], cluster: Cluster | None)
         if run is not unfinished[0] and needs - checked:
             listener = TerminalListener()
             with listener.showing_progress(run.folder):
-                run_sync(replace(run.plan(listener, out=run.folder), cluster=cluster).check_setup())
+                run_sync(replace(run.plan(listener, out=run.folder), cluster=cluster).check_setup(), runs_agents=True)
             gc.collect()
         checked |= needs
