@@ -11,7 +11,18 @@ from etapp_langgraph.cli.main import app
 
 PINNED = Path(__file__).with_name("public_api.json")
 # Their arguments are not for users: they are returned, handed in, or inherited from a library.
-NOT_CALLED = {"EtappError", "MemoryState", "Run", "RunWarning", "Sandbox", "Scorer", "Suite", "ToolError", "World"}
+NOT_CALLED = {
+    "EtappError",
+    "MemoryState",
+    "Run",
+    "RunPlan",
+    "RunWarning",
+    "Sandbox",
+    "Scorer",
+    "Suite",
+    "ToolError",
+    "World",
+}
 
 
 def arguments(name):

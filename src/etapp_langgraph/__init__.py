@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.eval.compare import compare as compare
     from etapp_langgraph.eval.evaluate import aevaluate as aevaluate
     from etapp_langgraph.eval.evaluate import evaluate as evaluate
+    from etapp_langgraph.eval.evaluate import plan_evaluation as plan_evaluation
     from etapp_langgraph.eval.graph import build_eval_graph as build_eval_graph
     from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
     from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
@@ -35,7 +36,9 @@ if TYPE_CHECKING:
     from etapp_langgraph.runner.benchmark import Scorer as Scorer
     from etapp_langgraph.runner.options import Budget as Budget
     from etapp_langgraph.runner.options import RequestPolicy as RequestPolicy
+    from etapp_langgraph.runner.options import RunListener as RunListener
     from etapp_langgraph.runner.options import RunWarning as RunWarning
+    from etapp_langgraph.runner.plan import RunPlan as RunPlan
     from etapp_langgraph.runs.run import Run as Run
     from etapp_langgraph.runs.run import load_run as load_run
     from etapp_langgraph.sandbox import Sandbox as Sandbox
@@ -48,6 +51,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.schema.verdict import Verdict as Verdict
     from etapp_langgraph.spectrum.evaluate import aevaluate_spectrum as aevaluate_spectrum
     from etapp_langgraph.spectrum.evaluate import evaluate_spectrum as evaluate_spectrum
+    from etapp_langgraph.spectrum.evaluate import plan_spectrum as plan_spectrum
     from etapp_langgraph.spectrum.recorder import get_spectrum_tools as get_spectrum_tools
     from etapp_langgraph.spectrum.suites import load_spectrum_suite as load_spectrum_suite
     from etapp_langgraph.suites import load_suite as load_suite
@@ -66,7 +70,7 @@ _EXPORTS = {
     "agents.adapter": ("AgentAdapter", "AgentInput"),
     "errors": ("EtappError", "ToolError"),
     "eval.compare": ("acompare", "compare"),
-    "eval.evaluate": ("aevaluate", "evaluate"),
+    "eval.evaluate": ("aevaluate", "evaluate", "plan_evaluation"),
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
@@ -79,13 +83,14 @@ _EXPORTS = {
     "results.gates": ("check_gates",),
     "results.report": ("records",),
     "runner.benchmark": ("Scorer",),
-    "runner.options": ("Budget", "RequestPolicy", "RunWarning"),
+    "runner.options": ("Budget", "RequestPolicy", "RunListener", "RunWarning"),
+    "runner.plan": ("RunPlan",),
     "runs.run": ("Run", "load_run"),
     "sandbox": ("Sandbox", "World", "sandbox_tool"),
     "schema.episode": ("Episode",),
     "schema.run": ("CaseCard", "JudgeInfo"),
     "schema.verdict": ("Mark", "Verdict"),
-    "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum"),
+    "spectrum.evaluate": ("aevaluate_spectrum", "evaluate_spectrum", "plan_spectrum"),
     "spectrum.recorder": ("get_spectrum_tools",),
     "spectrum.suites": ("load_spectrum_suite",),
     "suites": ("load_suite",),
