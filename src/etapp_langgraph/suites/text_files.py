@@ -13,6 +13,8 @@ MEGABYTE = 1_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Any other encoding is a statistical guess, which a short file can mislead, so the user is told of it.
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+# What editors and spreadsheets really write. A longer list only makes more wrong guesses on short files.
+_ENCODINGS = (*_CERTAIN, "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251", "cp932", "gb18030")
 _FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 
 
@@ -51,7 +53,7 @@ def _read_bytes(path: Path, max_bytes: int) -> bytes:
 def _decode(path: Path, data: bytes) -> str:
     import chardet  # slow to import, and the bundled suite does not need it
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     # chardet names no encoding for what it takes for binary, which includes a table whose first column is "BMI".
     encoding = found["encoding"] or "utf-8"
     try:
