@@ -19,17 +19,20 @@ _GUIDE = (
 def agreement(
     run: Annotated[Path, typer.Argument(help="The run folder.", metavar="RUN")],
     sheet: Annotated[
-        Path | None, option("Sheet", "Write a blind CSV sheet for people to score.", metavar="FILE")
+        Path | None,
+        option("Sheet", "Write a CSV sheet for people to score, without the judge's scores.", metavar="FILE"),
     ] = None,
-    limit: Annotated[int, option("Sheet", "Its number of episodes, evenly spread.", min=1, metavar="N")] = 50,
+    limit: Annotated[int, option("Sheet", "How many episodes the sheet holds.", min=1, metavar="N")] = 50,
     seed: Annotated[int, option("Sheet", "The sample's seed.", metavar="N")] = 0,
     scores: Annotated[
         list[Path] | None, option("Measure", "A filled-in sheet. Repeat it for several people.", metavar="FILE")
     ] = None,
     judge: Annotated[
-        str, option("Measure", "The judge to test: its name, or judge for the first.", metavar="NAME")
+        str, option("Measure", "The name of the judge to test. 'judge' means the run's first.", metavar="NAME")
     ] = "judge",
-    against: Annotated[str | None, option("Measure", "Another of the run's judges, or checks.", metavar="NAME")] = None,
+    against: Annotated[
+        str | None, option("Measure", "Compare it with another of the run's judges, or checks.", metavar="NAME")
+    ] = None,
     out: Annotated[
         Path | None, option("Measure", "The page with the plots; by default in RUN.", metavar="FILE")
     ] = None,

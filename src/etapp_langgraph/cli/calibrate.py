@@ -49,7 +49,8 @@ def calibrate(
     from etapp_langgraph.validation.calibration.benchmark import CALIBRATION
 
     listener = TerminalListener()
-    arguments = arguments_of(requests, budget) | {"suite": suite, "half": half, "limit": limit, "seed": seed}
+    arguments = arguments_of(requests, budget)
+    arguments |= {"suite": suite, "half": half, "limit": limit, "seed": seed}
     plan = plan_calibration(judges.load(), out=out, listener=listener, **arguments)
     if dry_run:
         print_estimate(plan.estimate(), as_json)

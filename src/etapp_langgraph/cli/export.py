@@ -28,7 +28,7 @@ def export(
         list[str] | None, option("Traces", f"{SPLIT_NAMES}. Repeatable; train unless stated.", metavar="NAME")
     ] = None,
     split_seed: Annotated[
-        int | None, option("Traces", "Decides what the splits hold out: the runs' own, or 0.", metavar="N")
+        int | None, option("Traces", "The splits' seed. The default is that of the runs, or 0.", metavar="N")
     ] = None,
     min_score: Annotated[
         list[str] | None,
@@ -41,11 +41,13 @@ def export(
     min_gap: Annotated[
         float, option("Traces", "In a pair, the least difference in mean score.", min=0, metavar="SCORE")
     ] = 0.0,
-    judge: Annotated[str, option("Traces", "Whose saved scores count.", metavar="NAME")] = "checks",
-    limit: Annotated[int | None, option("Traces", "A seeded, evenly spread sample.", min=1, metavar="N")] = None,
+    judge: Annotated[str, option("Traces", "The judge whose saved scores are used.", metavar="NAME")] = "checks",
+    limit: Annotated[
+        int | None, option("Traces", "Export only a sample of N, spread evenly.", min=1, metavar="N")
+    ] = None,
     seed: Annotated[int, option("Traces", "The sample's seed.", metavar="N")] = 0,
     suite: Annotated[
-        str | None, option("Replay", "The suite: the runs' own, or the bundled one.", metavar="NAME|PATH")
+        str | None, option("Replay", "The suite. The default is that of the runs, or bundled.", metavar="NAME|PATH")
     ] = None,
     setting: Annotated[
         Literal["given", "retrieval", "all"] | None, option("Replay", "The reference's tools; given unless stated.")

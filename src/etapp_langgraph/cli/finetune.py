@@ -21,13 +21,17 @@ def finetune(
     epochs: Annotated[float, option("Training", "Passes over the data.", metavar="N")] = 2.0,
     max_steps: Annotated[int | None, option("Training", "This many steps, in place of --epochs.", metavar="N")] = None,
     batch_size: Annotated[int, option("Training", "Examples in a step.", metavar="N")] = 4,
-    learning_rate: Annotated[float, option("Training", "Its peak; it then falls to 0.", metavar="RATE")] = 5e-4,
+    learning_rate: Annotated[
+        float, option("Training", "The peak learning rate. It then falls to 0.", metavar="RATE")
+    ] = 5e-4,
     rank: Annotated[int, option("Training", "LoRA's rank.", metavar="N")] = 16,
     seed: Annotated[
-        int, option("Training", "For the first weights and the order.", min=0, max=2**32 - 1, metavar="N")
+        int,
+        option("Training", "The seed for the first weights and the data's order.", min=0, max=2**32 - 1, metavar="N"),
     ] = 0,
     max_length: Annotated[
-        int | None, option("Machine", "The most tokens in an example; the model's window.", min=1, metavar="N")
+        int | None,
+        option("Machine", "The most tokens in an example. The default is the model's window.", min=1, metavar="N"),
     ] = None,
     skip_long: Annotated[bool, option("Machine", "Leave out longer examples, and name them.", "--skip-long")] = False,
     device: Annotated[Literal["auto", "cpu"], option("Machine", "auto takes the first GPU, if there is one.")] = "auto",

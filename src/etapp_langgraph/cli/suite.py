@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.schema.task import Case, Task
     from etapp_langgraph.suites.suite import Suite
 
-suite = typer.Typer(no_args_is_help=True, help="Start, inspect and prove suites of personas and tasks.")
+suite = typer.Typer(no_args_is_help=True, help="Create, inspect and validate suites of personas and tasks.")
 
 
 @suite.command("init")
@@ -64,7 +64,7 @@ def show(
     source: SuiteOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a task with its key points and checks, a persona, or a task as one persona meets it."""
+    """Show a task with its key points and checks, a persona, or one persona's version of a task."""
     from etapp_langgraph.suites import load_suite
 
     shown = _find(load_suite(source), name, with_history=as_json)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def validate(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
-    """Score scripted agents and mutations on every case. Exits with 1 if a bound does not hold."""
+    """Test the suite's checks with scripted agents and faulty solutions. Exits with 1 if a test fails."""
     from etapp_langgraph.validation.suite.validate import validate_suite
 
     suite = named_suite(source, named)

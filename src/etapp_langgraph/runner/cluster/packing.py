@@ -16,7 +16,8 @@ from etapp_langgraph.models.specs import load_arguments
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.suites import load_suite
 from etapp_langgraph.suites.suite import Suite
-from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
+from etapp_langgraph.tools.embeddings import SentenceEmbeddings, load_embeddings
+from etapp_langgraph.tools.retriever import ToolRetriever
 
 Result = TypeVar("Result")
 
@@ -53,7 +54,7 @@ def _call(function: Callable[..., Result], packed: Mapping[str, bytes]) -> Resul
 
 
 def _pack(name: str, value: Any) -> bytes:
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
 
     texts: set[str] = set()
 
@@ -68,9 +69,12 @@ def _pack(name: str, value: Any) -> bytes:
                 raise _KeyFound
             if isinstance(obj, BaseChatModel) and (load := _loader(obj)):
                 return load, ()
+            if type(obj) is ToolRetriever:
+                # Its index holds a lock, and is quick to build again.
+                return functools.partial(ToolRetriever, **dict(obj)), ()
             # What every process has already is sent by name.
-            if isinstance(obj, ToolRetriever) and obj is default_retriever():
-                return default_retriever, ()
+            if type(obj) is SentenceEmbeddings:
+                return load_embeddings, (obj.model,)
             if isinstance(obj, Suite) and obj is load_suite():
                 return load_suite, ()
             if isinstance(obj, Api) and BUILTIN_APIS.get(obj.name) is obj:
