@@ -137,8 +137,8 @@ import sys
 from langchain_core.messages import HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import create_model
-from etapp_langgraph.models import Traffic, ask, from_cache
-with Traffic(cache=sys.argv[1]).active(case_id="c"):
+from etapp_langgraph.models import RequestManager, ask, from_cache
+with RequestManager(cache=sys.argv[1]).active(case_id="c"):
     reply = ask(ChatOpenAI(model="m", base_url=sys.argv[2], api_key="x"), [HumanMessage("Hello")], tools=[{KETTLE}])
 print(from_cache(reply), "torch" in sys.modules)
 """

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import FakeListChatModel
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_openai import ChatOpenAI
 
 from etapp_langgraph.errors import ModelSetupError
@@ -180,11 +180,11 @@ async def test_concurrency_falls_to_what_the_server_bears_and_recovers(serve):
     with manager.active():
         replies = await asyncio.gather(*(aask(model, HELLO) for _ in range(12)))
         assert [reply.text for reply in replies] == ["Fine."] * 12
-        assert manager.channel(model).throttle.limit < 12
+        assert manager.endpoint(model).throttle.limit < 12
         strict = False
         for _ in range(80):
             await aask(model, HELLO)
-    assert manager.channel(model).throttle.limit >= 12
+    assert manager.endpoint(model).throttle.limit >= 12
 
 
 @pytest.mark.parametrize("example", ODD_REPLIES, ids=lambda example: example["kind"])
@@ -218,8 +218,10 @@ def test_the_request_equals_chat_openais_own(serve, streaming):
     server = serve(tool_call("boil", {"degrees": 80}))
     model = own(server, temperature=0.3, max_tokens=9, extra_body={"top_k": 4}, default_headers={"X-Team": "a"})
     model.streaming, model.stream_usage = streaming, True
-    theirs = model.bind_tools([KETTLE]).invoke(HELLO, stop=["End"])
-    ours = ask(model, HELLO, tools=[KETTLE], stop=["End"])
+    called = AIMessage("", tool_calls=[{"name": "boil", "args": {"tea": "thé"}, "id": "c1"}])
+    messages = [SystemMessage("Be brief."), *HELLO, called, ToolMessage("Hot.", tool_call_id="c1", name="boil")]
+    theirs = model.bind_tools([KETTLE]).invoke(messages, stop=["End"])
+    ours = ask(model, messages, tools=[KETTLE], stop=["End"])
     assert server.requests[0] == server.requests[1]
     for header in ("x-team", "authorization", "content-type"):
         assert server.headers[0][header] == server.headers[1][header]

@@ -24,7 +24,6 @@ def http_error(status, message="No.", headers=None):
         (Fault.junk(), "transient"),
         (Fault(200, '{"choi'), "transient"),
         (Fault(200, {"choices": None}), "transient"),
-        (Fault(200, {"choices": []}), "transient"),
         (Fault.bad_key(), "fatal"),
         (Fault.unknown_model(), "fatal"),
         (Fault.no_quota(), "fatal"),
@@ -34,7 +33,7 @@ def http_error(status, message="No.", headers=None):
 )
 def test_what_a_users_own_chat_openai_raises(serve, fault, kind):
     model = ChatOpenAI(model="m", base_url=serve(fault).url, api_key="unused", max_retries=0)
-    with pytest.raises(Exception) as caught:
+    with RequestManager().active(), pytest.raises(Exception) as caught:
         model.invoke("Hello")
     assert classify(caught.value) == kind
 

@@ -1,7 +1,6 @@
 """The graphs that a language model drives: FC, ReAct and E-ReAct."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
@@ -19,8 +18,7 @@ from etapp_langgraph.graphs.methods import find_method
 from etapp_langgraph.graphs.prompts import with_plan
 from etapp_langgraph.graphs.readers.react import read_plan
 from etapp_langgraph.graphs.state import AgentState
-from etapp_langgraph.graphs.step import Step, Wait, Waits
-from etapp_langgraph.graphs.streamed_calls import StreamedCalls
+from etapp_langgraph.graphs.step import Step, call_either
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.tools.context import EpisodeContext
@@ -86,37 +84,32 @@ class ModelLoop(Loop):
     def preparation(self) -> list[Step]:
         return [*super().preparation(), *([Step(self.planner)] if self._method.planning else [])]
 
-    def planner(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
+    async def planner(self, state: AgentState, config: RunnableConfig) -> JsonDict:
         prompt = self._method.planning_prompt(self.context(config, state))
-        reply = yield from self._ask(prompt, state, protocol="text", config=config)
+        reply = await self._ask(prompt, state, protocol="text", config=config)
         if reply is None:
             return {"stop_reason": "context_overflow"}
         plan = read_plan(reply)
         return {"plan": plan, "system_prompt": with_plan(state["system_prompt"], plan)}
 
-    def turn(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
-        context, protocol, streamed = self.context(config, state), self.protocol, StreamedCalls()
-        reply = yield from self._ask(
+    async def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict:
+        context, protocol = self.context(config, state), self.protocol
+        reply = await self._ask(
             state["system_prompt"],
             state,
             tools=context.schemas,
             protocol=protocol.name,
             stop=protocol.stop,
-            config=streamed.watching(config),
+            config=config,
         )
         if reply is None:
             return {"stop_reason": "context_overflow"}
-        reply = streamed.as_sent(reply)
         return self.record_turn(state, context, reply, protocol.read(reply, context.known))
 
-    def _ask(self, system_prompt: str, state: AgentState, **options: Any) -> Waits[AIMessage | None]:
+    async def _ask(self, system_prompt: str, state: AgentState, **options: Any) -> AIMessage | None:
         """The model's reply, or None if the conversation no longer fits in its context."""
         messages = as_request(system_prompt, state["messages"])
         try:
-            reply: AIMessage = yield Wait(
-                partial(models.ask, self._model, messages, **options),
-                partial(models.aask, self._model, messages, **options),
-            )
+            return await call_either(models.ask, models.aask, self._model, messages, **options)
         except models.ContextOverflow:
             return None
-        return reply

@@ -1,8 +1,7 @@
 """The loop that every built-in graph runs: recall, then model and tools in turn."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
@@ -18,7 +17,7 @@ from etapp_langgraph.graphs.info import GraphInfo
 from etapp_langgraph.graphs.protocols import ToolProtocol
 from etapp_langgraph.graphs.readers import ParsedCall, Reading
 from etapp_langgraph.graphs.state import AgentState, LoopInput, LoopOutput, Spent
-from etapp_langgraph.graphs.step import Step, Wait, Waits
+from etapp_langgraph.graphs.step import Step, call_either
 from etapp_langgraph.memory import merge_memory
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict
@@ -45,7 +44,7 @@ class Loop(ABC):
     def system_prompt(self, context: EpisodeContext) -> str: ...
 
     @abstractmethod
-    def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
+    def turn(self, state: AgentState, config: RunnableConfig) -> JsonDict | Awaitable[JsonDict]:
         """Produce one reply, and end with `record_turn`."""
 
     def preparation(self) -> list[Step]:
@@ -85,7 +84,7 @@ class Loop(ABC):
             update["messages"] = [RemoveMessage(REMOVE_ALL_MESSAGES), *closed]
         return update
 
-    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Waits[JsonDict]:
+    def model(self, state: AgentState, config: RunnableConfig) -> JsonDict | Awaitable[JsonDict]:
         return {} if state["stop_reason"] else self.turn(state, config)
 
     def record_turn(self, state: AgentState, context: EpisodeContext, reply: AIMessage, reading: Reading) -> JsonDict:
@@ -107,7 +106,7 @@ class Loop(ABC):
                 update["messages"].append(self.protocol.correction(reading.problem))
         return update
 
-    def tools(self, state: AgentState, config: RunnableConfig) -> Waits[JsonDict]:
+    async def tools(self, state: AgentState, config: RunnableConfig) -> JsonDict:
         context, limits, spent = self.context(config, state), self.info.limits, state["spent"]
         recorded = state["messages"][-1]
         assert isinstance(recorded, AIMessage)
@@ -123,8 +122,7 @@ class Loop(ABC):
             if call.problem:
                 calls.append(context.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
             else:
-                run = Wait(partial(context.call, call.name, call.args), partial(context.acall, call.name, call.args))
-                calls.append((yield run))
+                calls.append(await call_either(context.call, context.acall, call.name, call.args))
         out_of_calls = allowed == left < len(pending)
         if extra := pending[allowed:]:
             calls += [self._refuse(context, extra[0], out_of_calls)] * len(extra)
@@ -146,7 +144,7 @@ class Loop(ABC):
         return "tools" if isinstance(state["messages"][-1], AIMessage) else "model"
 
     def context(self, config: RunnableConfig, state: AgentState | None = None) -> EpisodeContext:
-        """The running episode's scene, or else one on the graph's own sandbox, with what the state has unlocked."""
+        """The running episode's context, or else one on the graph's own sandbox, with what the state has unlocked."""
         context = current_context(config)
         if context is None:
             if self._sandbox is None:

@@ -1,25 +1,21 @@
-"""A graph node written once, for both `invoke` and `ainvoke`."""
+"""Graph nodes that are written once and serve both `invoke` and `ainvoke`."""
 
-from collections.abc import Awaitable, Callable, Generator
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeVar
 
 from langchain_core.runnables import Runnable, RunnableConfig, ensure_config
 
-T = TypeVar("T")
+from etapp_langgraph.event_loop import run_blocking
 
+Params = ParamSpec("Params")
+Result = TypeVar("Result")
 
-class Wait(NamedTuple):
-    """Slow work, in both forms. A node yields it and is sent the result, or thrown the error."""
-
-    blocking: Callable[[], Any]
-    awaiting: Callable[[], Awaitable[Any]]
-
-
-Waits = Generator[Wait, Any, T]
+_BLOCKING: ContextVar[bool] = ContextVar("etapp_step_is_blocking", default=False)
 
 
 class Step(Runnable[Any, Any]):
-    """Runs `body(state, config)`, which is a plain function or a generator of `Wait`s.
+    """Runs `body(state, config)`: a plain function, or an async one that does its slow work through `call_either`.
 
     LangGraph would send a plain function to a thread under `ainvoke`, which costs more than these nodes do.
     """
@@ -29,33 +25,26 @@ class Step(Runnable[Any, Any]):
         self.name = body.__name__
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        work = self.body(input, config or ensure_config())
-        if not isinstance(work, Generator):
-            return work
-        outcome = None
-        while isinstance(wait := _resume(work, outcome), Wait):
-            try:
-                outcome = wait.blocking()
-            except Exception as error:
-                outcome = error
-        return wait
+        return run_blocking(self._run(input, config, blocking=True))
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        work = self.body(input, config or ensure_config())
-        if not isinstance(work, Generator):
-            return work
-        outcome = None
-        while isinstance(wait := _resume(work, outcome), Wait):
-            try:
-                outcome = await wait.awaiting()
-            except Exception as error:
-                outcome = error
-        return wait
+        return await self._run(input, config, blocking=False)
+
+    async def _run(self, state: Any, config: RunnableConfig | None, *, blocking: bool) -> Any:
+        token = _BLOCKING.set(blocking)
+        try:
+            result = self.body(state, config or ensure_config())
+            return await result if isinstance(result, Coroutine) else result
+        finally:
+            _BLOCKING.reset(token)
 
 
-def _resume(work: Waits[Any], outcome: Any) -> Any:
-    """The next `Wait`, or the node's result."""
-    try:
-        return work.throw(outcome) if isinstance(outcome, Exception) else work.send(outcome)
-    except StopIteration as finished:
-        return finished.value
+async def call_either(
+    blocking: Callable[Params, Result],
+    awaitable: Callable[Params, Awaitable[Result]],
+    /,
+    *args: Params.args,
+    **kwargs: Params.kwargs,
+) -> Result:
+    """Inside a `Step`, call the blocking function under `invoke` and the async one under `ainvoke`."""
+    return blocking(*args, **kwargs) if _BLOCKING.get() else await awaitable(*args, **kwargs)

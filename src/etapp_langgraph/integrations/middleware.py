@@ -17,11 +17,11 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.graphs.prompts import RETRIEVAL
 from etapp_langgraph.integrations.prompting import with_memory
 from etapp_langgraph.integrations.user_store import NAMESPACE, read_item, user_key
 from etapp_langgraph.memory import Memory, build_memory, render_facts, render_memory
-from etapp_langgraph.models.scope import run_blocking
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.schema.base import DOC_TOOL, JsonDict, PreferenceMode
 from etapp_langgraph.schema.text import compact_json

@@ -73,4 +73,6 @@ def describe_adaptation(model_name: str, parameter: str) -> str:
 
 
 def _openai_settings(model: Any) -> JsonDict:
-    return {**model._get_request_payload([]), **(model.extra_body or {})}
+    from etapp_langgraph.models.remote import default_parameters
+
+    return {**default_parameters(model), **(model.extra_body or {})}

@@ -1,4 +1,4 @@
-"""The one way in which our graphs and judges call a model."""
+"""How the built-in graphs and judges call a model: with retries, a rate limit and a cache."""
 
 import asyncio
 import contextvars
@@ -13,15 +13,16 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.errors import ModelSetupError
+from etapp_langgraph.event_loop import blocking_sleep, run_blocking
 from etapp_langgraph.models import failures
 from etapp_langgraph.models.adaptation import describe_adaptation, refused_parameter
 from etapp_langgraph.models.cache import as_read_by_model
-from etapp_langgraph.models.channel import ModelRequestParts, Protocol, Target
-from etapp_langgraph.models.identity import keys_of, label
+from etapp_langgraph.models.endpoint import ModelRequestParts, Protocol, Target
+from etapp_langgraph.models.identity import keys_of, label, speaks_openai
 from etapp_langgraph.models.readiness import fatal_message, unreachable_message
-from etapp_langgraph.models.replies import with_exact_calls
 from etapp_langgraph.models.request_manager import current_requests
-from etapp_langgraph.models.scope import Sleep, blocking_sleep, run_blocking
+from etapp_langgraph.models.scope import Sleep
+from etapp_langgraph.models.streamed_calls import StreamedCalls
 from etapp_langgraph.models.user_models import USER_MODEL_CALLS
 from etapp_langgraph.schema.base import JsonDict
 
@@ -41,10 +42,10 @@ def ask(
     stop: Sequence[str] | None = None,
     config: RunnableConfig | None = None,
 ) -> AIMessage:
-    """Get one reply, with the retries, adaptation, rate limit and cache of the active `Traffic`.
+    """Get one reply, with the retries, adaptation, rate limit and cache of the active `RequestManager`.
 
     `tools` are OpenAI tool dicts. They are sent under the "native" protocol; under "react" only a local model uses
-    them, for its grammar. `json_schema` and `stop` are wishes that a server may refuse or ignore, so the prompt must
+    them, for its grammar. A server may refuse or ignore `json_schema` and `stop`, so the prompt must
     describe the format and the caller must check the reply.
 
     Raises:
@@ -77,9 +78,9 @@ class _Call:
         self, model: BaseChatModel, request: ModelRequestParts, config: RunnableConfig | None, send: Send, sleep: Sleep
     ) -> None:
         self._manager, self._scope = current_requests()
-        self._channel = self._manager.channel(model)
+        self._endpoint = self._manager.endpoint(model)
         self._request, self._config, self._send, self._sleep = request, config, send, sleep
-        self._refused = self._channel.refused
+        self._refused = self._endpoint.refused
 
     async def reply(self) -> AIMessage:
         # The hooks for users' own models would pace and cache this request a second time.
@@ -93,7 +94,7 @@ class _Call:
         cache, request = self._scope.cache, self._request
         assert cache is not None
         messages = [as_read_by_model(vars(message)) for message in request.messages]
-        key = self._scope.cache_key(self._channel.identity, {**vars(request), "messages": messages})
+        key = self._scope.cache_key(self._endpoint.identity, {**vars(request), "messages": messages})
         if entry := cache.get(key):
             self._manager.record(entry.adaptations)
             replay = _Replay(reply=entry.replies[0], name="ReplyCache", cache=False)
@@ -103,76 +104,79 @@ class _Call:
         return reply
 
     async def _retried(self) -> AIMessage:
-        channel, retries = self._channel, self._manager.retries
+        endpoint, retries = self._endpoint, self._manager.retries
         tries = failed = 0
-        progress = channel.throttle.successes
+        progress = endpoint.throttle.successes
         while True:
             try:
                 reply = await self._once()
             except Exception as error:
                 if (
-                    channel.unchecked
-                    and not channel.throttle.successes
+                    endpoint.unchecked
+                    and not endpoint.throttle.successes
                     and (cause := failures.failure_to_connect(error))
                 ):
-                    raise ModelSetupError(unreachable_message(channel.model, cause)) from None
+                    raise ModelSetupError(unreachable_message(endpoint.model, cause)) from None
                 kind = failures.classify(error)
                 if kind != "overflow" and self._adapt(error):
                     continue
-                queued = failures.status_of(error) == 429 and channel.throttle.successes > progress
-                tries, failed, progress = tries + 1, failed + (not queued), channel.throttle.successes
+                queued = failures.status_of(error) == 429 and endpoint.throttle.successes > progress
+                tries, failed, progress = tries + 1, failed + (not queued), endpoint.throttle.successes
                 if kind != "transient" or failed > retries or tries > retries * _QUEUE_PATIENCE:
                     self._give_up(error, kind, tries)
                     raise
                 await self._scope.wait(self._manager.backoff(max(failed - 1, 0), error), self._sleep)
             else:
                 # Kept only now that the request has succeeded without them: that proves the guess.
-                if self._refused - channel.refused:
-                    channel.refused |= self._refused
+                if self._refused - endpoint.refused:
+                    endpoint.refused |= self._refused
                     self._manager.record(self._adaptations())
                 return reply
 
     async def _once(self) -> AIMessage:
-        channel, outcome = self._channel, {}
+        endpoint, outcome = self._endpoint, {}
         try:
-            await self._scope.enter(channel.throttle, self, self._sleep)
+            await self._scope.enter(endpoint.throttle, self, self._sleep)
             await self._scope.pace(self._sleep)
-            if channel.fatal:
-                raise ModelSetupError(channel.fatal)
-            self._refused |= channel.refused
-            target, options = channel.prepare(self._request, self._refused)
-            options["config"] = self._config
-            reply = await self._send(target, list(self._request.messages), options, channel.timeout)
+            if endpoint.fatal:
+                raise ModelSetupError(endpoint.fatal)
+            self._refused |= endpoint.refused
+            target, options = endpoint.prepare(self._request, self._refused)
+            streamed = StreamedCalls()
+            options["config"] = streamed.added_to(self._config) if self._request.tools else self._config
+            reply = await self._send(target, list(self._request.messages), options, endpoint.timeout)
             outcome = {"succeeded": True}
-            return with_exact_calls(reply)
+            return streamed.as_sent(reply)
         except Exception as error:
+            if speaks_openai(endpoint.model):
+                failures.mark_as_models(error)
             outcome = {"rate_limited": failures.status_of(error) == 429}
             if isinstance(error, TimeoutError) or "Timeout" in type(error).__name__:
-                self._scope.waited += channel.timeout or 0.0
+                self._scope.waited += endpoint.timeout or 0.0
             raise
         finally:
-            channel.throttle.leave(self, **outcome)
+            endpoint.throttle.leave(self, **outcome)
 
     def _adapt(self, error: Exception) -> bool:
         if failures.status_of(error) is None and not failures.error_body(error):
             return False
-        parameter = refused_parameter(error, self._channel.optional_parameters(self._request) - self._refused)
+        parameter = refused_parameter(error, self._endpoint.optional_parameters(self._request) - self._refused)
         if parameter:
             self._refused |= {parameter}
         return parameter is not None
 
     def _adaptations(self) -> list[str]:
-        return [describe_adaptation(self._channel.identity["name"], name) for name in sorted(self._refused)]
+        return [describe_adaptation(self._endpoint.identity["name"], name) for name in sorted(self._refused)]
 
     def _give_up(self, error: Exception, kind: failures.FailureKind, tries: int) -> None:
         """Raise our own error for a server's. The cause is left off, since a traceback would show a quoted key."""
         if isinstance(error, ModelSetupError | failures.ContextOverflow):
             return
-        model = label(self._channel.model)
-        detail = failures.describe_error(error, keys_of(self._channel.model))
+        model = label(self._endpoint.model)
+        detail = failures.describe_error(error, keys_of(self._endpoint.model))
         if kind == "fatal":
-            self._channel.fatal = fatal_message(self._channel.model, error)
-            raise ModelSetupError(self._channel.fatal) from None
+            self._endpoint.fatal = fatal_message(self._endpoint.model, error)
+            raise ModelSetupError(self._endpoint.fatal) from None
         if kind == "overflow":
             raise failures.ContextOverflow(f"The conversation is too long for {model} ({detail})") from None
         if kind == "transient":

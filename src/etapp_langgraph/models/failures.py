@@ -1,8 +1,8 @@
 """What a failed model request means: stop the run, try again, or end the episode."""
 
+import json
 import re
 import time
-import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC
 from email.utils import parsedate_to_datetime
@@ -62,6 +62,8 @@ _NO_MODEL = _pattern(
 _NO_TOOLS = _pattern(
     r"not support (?:tools|tool (?:use|call)|function call)|enable-auto-tool-choice|tools param requires --jinja"
 )
+_NO_REPLY = _pattern(r"missing .choices. key|null value for .choices.")
+_FROM_MODEL = "etapp_from_model"
 _MODERATED = _pattern(r"moderation|flagged|content[_ ](?:filter|policy)")
 _WAIT_IN_TEXT = re.compile(r"(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|h|m|s))+)", re.IGNORECASE)
 _UNIT_SECONDS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
@@ -200,15 +202,16 @@ def _kind(error: BaseException) -> FailureKind | None:
     return "other" if isinstance(error, standard.ModelError) and not error.is_retryable else "transient"
 
 
+def mark_as_models(error: BaseException) -> None:
+    """Note that `error` came out of a call to a model's server, which its type does not always show."""
+    vars(error)[_FROM_MODEL] = True
+
+
 def _from_reading_a_reply(error: BaseException) -> bool:
     """ChatOpenAI raises plain built-in errors for a 200 that holds an error or junk."""
-    places = [
-        (frame.f_globals.get("__name__"), frame.f_code.co_name) for frame, _ in traceback.walk_tb(error.__traceback__)
-    ]
-    if places and places[-1][0] == "langchain_core.language_models.chat_models":
-        # An empty list of choices, or a stream with nothing in it.
-        return isinstance(error, IndexError) or str(error).startswith("No generation")
-    return any(module == "openai._legacy_response" or function == "_create_chat_result" for module, function in places)
+    if not vars(error).get(_FROM_MODEL):
+        return False
+    return type(error) in (ValueError, json.JSONDecodeError) or bool(_NO_REPLY.search(str(error)))
 
 
 def _chain(error: BaseException, depth: int = 8) -> Iterator[BaseException]:

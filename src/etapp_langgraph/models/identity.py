@@ -13,7 +13,7 @@ from etapp_langgraph.schema.base import JsonDict
 
 _NAMES = ("model_name", "model", "model_id", "deployment_name")
 _SERVERS = ("base_url", "azure_endpoint", "anthropic_api_url", "api_base", "endpoint", "endpoint_url")
-# Several providers leave these out of their `_identifying_params`.
+# Several providers leave these out of `asdict()`.
 _SETTINGS = (
     *("temperature", "top_p", "top_k", "seed", "stop", "max_tokens", "max_output_tokens", "num_predict", "num_ctx"),
     *("reasoning", "reasoning_effort", "thinking", "thinking_budget", "format", "model_kwargs", "use_responses_api"),
@@ -27,8 +27,10 @@ def model_identity(model: BaseChatModel) -> JsonDict:
     if isinstance(model, LocalChatModel):
         return model.identity()
     name = _first_text(model, _NAMES)
-    provider = "openai" if speaks_openai(model) else model._llm_type
-    settings = {key: getattr(model, key, None) for key in _SETTINGS} | dict(model._identifying_params)
+    described = model.asdict()
+    kind = described.pop("_type")
+    provider = "openai" if speaks_openai(model) else kind
+    settings = {key: getattr(model, key, None) for key in _SETTINGS} | described
     kept = {key: value for key, value in settings.items() if not (key in _NAMES[:3] or _DELIVERY.search(key))}
     identity = {"name": f"{provider}:{name}" if name else type(model).__name__}
     if server := server_of(model):

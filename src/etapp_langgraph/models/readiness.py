@@ -25,7 +25,7 @@ async def preflight(model: BaseChatModel) -> None:
     manager, scope = current_requests()
     if scope.cache and not scope.cache.is_empty():
         # The cache may hold every reply, and the server need not even be up. The first miss will tell.
-        manager.channel(model).unchecked = True
+        manager.endpoint(model).unchecked = True
     elif server and server.startswith(("http://", "https://")):
         await _reach(model, server)
 
@@ -48,7 +48,7 @@ async def _reach(model: BaseChatModel, server: str) -> None:
 
     for tries_left in reversed(range(_TRIES)):
         try:
-            await _knock(model, server)
+            await _probe(model, server)
         except Exception as error:
             cause = error.__cause__ if isinstance(error.__cause__, httpx2.TransportError) else error
             # A restricted key may chat without being allowed to list models.
@@ -63,7 +63,7 @@ async def _reach(model: BaseChatModel, server: str) -> None:
             return
 
 
-async def _knock(model: Any, server: str) -> None:
+async def _probe(model: Any, server: str) -> None:
     import httpx2
 
     if speaks_openai(model) and model.root_async_client is not None:

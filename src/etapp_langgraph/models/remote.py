@@ -1,55 +1,93 @@
-"""ChatOpenAI, made cheap per request and tolerant of the servers that imitate OpenAI."""
+"""A ChatOpenAI that uses little CPU and reads what OpenAI-compatible servers really send."""
 
 import json
+import re
+from collections.abc import AsyncIterator, Iterator
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import httpx2
+import openai
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessageChunk, BaseMessage
+from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import SecretStr
 
 from etapp_langgraph.models.connections import shared_client
-from etapp_langgraph.models.replies import keep_call_text, read_completion
+from etapp_langgraph.models.replies import StreamReader, read_completion
 from etapp_langgraph.schema.base import JsonDict
 
+_ROUTE = "/chat/completions"
 _REQUEST_OPTIONS = {"timeout": "timeout", "extra_headers": "headers", "extra_query": "params"}
+# The parameters that go into a request unchanged. ChatOpenAI itself handles a request with any other.
+_PLAIN_PARAMETERS = {
+    *("model", "stream", "stream_options", "stop", "temperature", "top_p", "seed", "max_completion_tokens"),
+    *("presence_penalty", "frequency_penalty", "logit_bias", "reasoning_effort", "verbosity", "service_tier", "store"),
+    *("tools", "tool_choice", "parallel_tool_calls", "user", "extra_body", *_REQUEST_OPTIONS),
+}
+_RESPONSES_API_FIELDS = ("context_management", "include", "reasoning", "truncation", "use_previous_response_id")
+_RESPONSES_API_MODELS = re.compile(r"^gpt-[5-9]|codex")
 
 
-class LeanChatOpenAI(ChatOpenAI):
-    """Posts plain JSON and reads plain JSON.
+class CompatibleChatOpenAI(ChatOpenAI):
+    """Sends ordinary chat requests as plain JSON, and reads the replies itself.
 
-    The SDK otherwise walks every message and tool schema against its type hints, and builds a model of each reply
-    only for LangChain to dump it again on another thread. That is most of a request's CPU time.
+    The OpenAI SDK checks every message and tool schema against its type hints, which is most of a request's CPU
+    time, and ChatOpenAI drops the fields that other servers add to a reply. Only the four methods that LangChain
+    documents for a custom chat model are overridden.
     """
 
     def _generate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        if self.root_client is None or (post := self._plain_post(messages, stop, kwargs)) is None:
+        if self.root_client is None or not (post := self._post_arguments(messages, stop, kwargs)):
             return super()._generate(messages, stop, run_manager, **kwargs)
-        return _result(self.root_client.post("/chat/completions", **post))
+        return _result(self.root_client.post(_ROUTE, **post))
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        if (post := self._plain_post(messages, stop, kwargs)) is None:
+        if not (post := self._post_arguments(messages, stop, kwargs)):
             return await super()._agenerate(messages, stop, run_manager, **kwargs)
         return _result(await self._post(post))
 
+    def _stream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> Iterator[ChatGenerationChunk]:
+        if self.root_client is None or not (post := self._post_arguments(messages, stop, kwargs, stream=True)):
+            yield from super()._stream(messages, stop, run_manager, **kwargs)
+            return
+        reader = StreamReader()
+        with self.root_client.post(_ROUTE, **post, stream=True, stream_cls=openai.Stream[object]) as events:
+            for event in events:
+                yield from reader.read(event)
+        yield reader.finish()
+
+    async def _astream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        if not (post := self._post_arguments(messages, stop, kwargs, stream=True)):
+            async for chunk in super()._astream(messages, stop, run_manager, **kwargs):
+                yield chunk
+            return
+        reader, client = StreamReader(), self.root_async_client
+        async with await client.post(_ROUTE, **post, stream=True, stream_cls=openai.AsyncStream[object]) as events:
+            async for event in events:
+                for chunk in reader.read(event):
+                    yield chunk
+        yield reader.finish()
+
     async def _post(self, post: JsonDict) -> httpx2.Response:
-        """Once the SDK has built a request, later ones reuse its address and headers if nothing can change them."""
+        """The SDK is slow to build headers, so a request reuses those of the first if nothing can have changed them."""
         client, options = self.root_async_client, post["options"]
         fixed = isinstance(self.openai_api_key, SecretStr) and not options.keys() & {"headers", "params"}
-        if not (fixed and client.max_retries == 0 and self.http_async_client is shared_client()):
-            return cast(httpx2.Response, await client.post("/chat/completions", **post))
         kind = (client, repr(options.get("timeout")))
-        if (first := self._first_requests.get(kind)) is None:
-            response: httpx2.Response = await client.post("/chat/completions", **post)
-            if not response.history:
+        reusable = fixed and client.max_retries == 0 and self.http_async_client is shared_client()
+        if not reusable or (first := self._first_requests.get(kind)) is None:
+            response: httpx2.Response = await client.post(_ROUTE, **post)
+            if reusable and not response.history:
                 self._first_requests[kind] = response.request
             return response
         request = httpx2.Request(
@@ -58,39 +96,77 @@ class LeanChatOpenAI(ChatOpenAI):
         request.headers["Content-Length"] = str(len(post["content"]))
         response = await shared_client().send(request)
         if not response.is_success:
-            raise client._make_status_error_from_response(response)
+            raise openai.APIStatusError(response.text, response=response, body=_json_or_none(response))
         return response
 
     @cached_property
     def _first_requests(self) -> dict[tuple[object, str], httpx2.Request]:
         return {}
 
-    def _plain_post(self, messages: list[BaseMessage], stop: list[str] | None, kwargs: JsonDict) -> JsonDict | None:
-        """None for requests that need ChatOpenAI's own handling."""
-        body = self._get_request_payload(messages, stop=stop, **kwargs)
-        if "messages" not in body or "response_format" in body or body.get("n", 1) > 1 or self.include_response_headers:
+    def _post_arguments(
+        self, messages: list[BaseMessage], stop: list[str] | None, kwargs: JsonDict, *, stream: bool = False
+    ) -> JsonDict | None:
+        """The arguments of the client's `post`, or None for a request that is left to ChatOpenAI."""
+        body = {**default_parameters(self), **kwargs, **({} if stop is None else {"stop": stop}), "stream": stream}
+        if (
+            body.keys() - _PLAIN_PARAMETERS
+            or self.include_response_headers
+            or may_use_responses_api(self)
+            or re.match(r"o\d", self.model_name)  # These want another name for the system role.
+            or any(tool.get("type") != "function" for tool in body.get("tools") or ())
+            or not all(map(_is_plain, messages))
+        ):
             return None
+        if stream and self.stream_usage:
+            body.setdefault("stream_options", {"include_usage": True})
         options = {option: body.pop(name) for name, option in _REQUEST_OPTIONS.items() if name in body}
-        body.update(body.pop("extra_body", None) or {}, stream=False)
-        # ASCII, so that half of a surrogate pair in an earlier reply cannot make the request unencodable.
-        content = json.dumps(body, separators=(",", ":")).encode()
+        body["messages"] = [_as_sent(message) for message in messages]
+        body.update(body.pop("extra_body", None) or {})
         return {
-            "cast_to": httpx2.Response,
-            "content": content,
+            "cast_to": object if stream else httpx2.Response,
+            # ASCII, so that half of a surrogate pair in an earlier reply cannot make the request unencodable.
+            "content": json.dumps(body, separators=(",", ":")).encode(),
             "options": {**options, "security": {"bearer_auth": True}},
         }
 
-    def _convert_chunk_to_generation_chunk(
-        self, chunk: JsonDict, default_chunk_class: type, base_generation_info: JsonDict | None
-    ) -> ChatGenerationChunk | None:
-        converted = super()._convert_chunk_to_generation_chunk(chunk, default_chunk_class, base_generation_info)
-        if converted and isinstance(converted.message, AIMessageChunk):
-            keep_call_text(converted.message)
-        return converted
+
+def _is_plain(message: BaseMessage) -> bool:
+    unusual = getattr(message, "invalid_tool_calls", None) or {"function_call", "audio"} & {*message.additional_kwargs}
+    return isinstance(message.content, str) and not unusual
+
+
+def _as_sent(message: BaseMessage) -> JsonDict:
+    sent: JsonDict = convert_to_openai_messages(message)
+    sent.pop("refusal", None)
+    if sent["role"] == "tool":
+        sent.pop("name", None)
+    if "tool_calls" in sent:
+        sent["content"] = sent["content"] or None
+    return sent
+
+
+def _json_or_none(response: httpx2.Response) -> object:
+    try:
+        return response.json()
+    except ValueError:
+        return None
 
 
 def _result(response: httpx2.Response) -> ChatResult:
     return ChatResult(generations=[ChatGeneration(message=read_completion(response.content))])
+
+
+def default_parameters(model: BaseChatModel) -> JsonDict:
+    """What an OpenAI model's own settings put into every request."""
+    return {name: value for name, value in model.asdict().items() if name not in ("model_name", "_type")}
+
+
+def may_use_responses_api(model: Any) -> bool:
+    """Whether ChatOpenAI may choose the Responses API for this model. In doubt, it is left to choose."""
+    if model.use_responses_api is not None:
+        return bool(model.use_responses_api)
+    asked = model.output_version == "responses/v1" or any(getattr(model, name) for name in _RESPONSES_API_FIELDS)
+    return asked or bool(_RESPONSES_API_MODELS.search(model.model_name or ""))
 
 
 def managed_copy(model: BaseChatModel) -> BaseChatModel:
@@ -103,20 +179,20 @@ def managed_copy(model: BaseChatModel) -> BaseChatModel:
     if model.root_client is not None:
         client = model.root_client.copy(max_retries=0)
         update |= {"root_client": client, "client": client.chat.completions}
-    copy = model.model_copy(update=update)
-    if type(copy) is ChatOpenAI:
-        # A subclass may have its own way with requests, so only ChatOpenAI itself is swapped.
-        object.__setattr__(copy, "__class__", LeanChatOpenAI)
-    return copy
+    if type(model) is not ChatOpenAI:
+        # A subclass may build its requests differently, so it keeps its class.
+        return model.model_copy(update=update)
+    fields = {name: getattr(model, name) for name in ChatOpenAI.model_fields}
+    return CompatibleChatOpenAI.model_construct(set(model.model_fields_set), **{**fields, **update})
 
 
 def request_options(model: Any, tools: list[JsonDict], json_schema: JsonDict | None) -> JsonDict:
-    """Call arguments that carry `tools` and `json_schema` past the SDK's request transform."""
+    """The call arguments that send `tools` and `json_schema`."""
     options: JsonDict = {"tools": tools} if tools else {}
-    if json_schema is not None:
-        options["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": json_schema}}
-    if not options or model._use_responses_api({**model.model_kwargs, **options}):
+    if json_schema is None:
         return options
-    # The lean model never transforms, and tracers show tools only where they expect them.
-    visible = {"tools": options.pop("tools")} if tools and isinstance(model, LeanChatOpenAI) else {}
-    return {**visible, "extra_body": {**(model.extra_body or {}), **options}} if options else visible
+    wanted = {"response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": json_schema}}}
+    if may_use_responses_api(model):
+        return {**options, **wanted}
+    # As an ordinary argument it would make the SDK parse the reply, and raise where we would ask again.
+    return {**options, "extra_body": {**(model.extra_body or {}), **wanted}}

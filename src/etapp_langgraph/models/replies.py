@@ -6,13 +6,12 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, InvalidToolCall, ToolCall, UsageMetadata
 from langchain_core.messages.tool import tool_call_chunk
+from langchain_core.outputs import ChatGenerationChunk
 
 from etapp_langgraph.models.failures import BadReply
 from etapp_langgraph.schema.base import JsonDict
 
-_STREAMED_CALLS = "etapp_streamed_calls"
-"""Where a streamed message keeps its calls' exact text. LangChain itself completes cut-off JSON in a stream."""
-
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _FAILED = ("error", "abort", "insufficient_system_resource")
 
 
@@ -25,24 +24,57 @@ def read_completion(payload: bytes) -> AIMessage:
         if choice.get("error") or choice.get("finish_reason") in _FAILED:
             raise BadReply("the server broke off its reply", choice.get("error"))
         return _read_message(body, choice)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except _MALFORMED:
         raise BadReply(f"the reply is not a chat completion: {payload[:2000].decode(errors='replace')!r}") from None
 
 
-def with_exact_calls(message: AIMessage) -> AIMessage:
-    """Undo what streaming guessed: a call whose arguments were cut off becomes an invalid call again."""
-    if streamed := message.additional_kwargs.pop(_STREAMED_CALLS, None):
-        message.tool_calls, message.invalid_tool_calls = split_calls(
-            (call.get("name"), call.get("arguments"), call.get("id")) for call in streamed
+class StreamReader:
+    """Turns the events of one streamed chat completion into LangChain chunks."""
+
+    def __init__(self) -> None:
+        self._body: JsonDict = {}
+        self._choice: JsonDict = {}
+
+    def read(self, event: Any) -> list[ChatGenerationChunk]:
+        try:
+            self._body.update((name, value) for name, value in event.items() if value)
+            choice = (event.get("choices") or [{}])[0]
+            self._choice.update((name, value) for name, value in choice.items() if value)
+            delta = choice.get("delta") or {}
+            calls = [
+                tool_call_chunk(
+                    name=(function := call.get("function") or {}).get("name"),
+                    args=_as_text(function.get("arguments") or ""),
+                    id=call.get("id"),
+                    index=call.get("index"),
+                )
+                for call in delta.get("tool_calls") or ()
+            ]
+            chunk = AIMessageChunk(
+                content=delta.get("content") or "", tool_call_chunks=calls, additional_kwargs=_extras(delta)
+            )
+        except _MALFORMED:
+            raise BadReply(f"the stream holds something that is not a chat completion: {event!r:.2000}") from None
+        return [ChatGenerationChunk(message=chunk)] if delta else []
+
+    def finish(self) -> ChatGenerationChunk:
+        """The last chunk, which holds the finish reason and the token counts."""
+        if not self._choice:
+            raise BadReply("the stream holds no reply")
+        chunk = AIMessageChunk(
+            content="",
+            response_metadata=_metadata(self._body, self._choice),
+            usage_metadata=_read_usage(self._body.get("usage")),
+            chunk_position="last",
         )
-    return message
+        return ChatGenerationChunk(message=chunk)
 
 
 def as_chunk(message: AIMessage, shown: int) -> AIMessageChunk:
     """The last chunk of a stream that has already given the first `shown` characters of `message`."""
     calls = [(call["name"], json.dumps(call["args"]), call["id"]) for call in message.tool_calls]
     calls += [(call["name"] or "", call["args"] or "", call["id"]) for call in message.invalid_tool_calls]
-    chunk = AIMessageChunk(
+    return AIMessageChunk(
         content=message.text[shown:],
         tool_call_chunks=[
             tool_call_chunk(name=name, args=args, id=call_id, index=index)
@@ -52,16 +84,6 @@ def as_chunk(message: AIMessage, shown: int) -> AIMessageChunk:
         usage_metadata=message.usage_metadata,
         chunk_position="last",
     )
-    keep_call_text(chunk)
-    return chunk
-
-
-def keep_call_text(chunk: AIMessageChunk) -> None:
-    if chunk.tool_call_chunks:
-        chunk.additional_kwargs[_STREAMED_CALLS] = [
-            {"index": piece["index"], "id": piece["id"], "name": piece["name"], "arguments": piece["args"]}
-            for piece in chunk.tool_call_chunks
-        ]
 
 
 def split_calls(calls: Iterable[tuple[Any, Any, Any]]) -> tuple[list[ToolCall], list[InvalidToolCall]]:
@@ -70,7 +92,7 @@ def split_calls(calls: Iterable[tuple[Any, Any, Any]]) -> tuple[list[ToolCall], 
     invalid: list[InvalidToolCall] = []
     for raw_name, arguments, raw_id in calls:
         name, call_id = str(raw_name or ""), None if raw_id is None else str(raw_id)
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        text = _as_text(arguments)
         try:
             args = json.loads(text, strict=False) if text.strip() not in ("", "null") else {}
         except (ValueError, RecursionError):
@@ -88,21 +110,31 @@ def _read_message(body: JsonDict, choice: JsonDict) -> AIMessage:
     calls = message.get("tool_calls") or ([message["function_call"]] if message.get("function_call") else [])
     functions = ((call.get("function") or call, call.get("id")) for call in calls)
     valid, invalid = split_calls((found.get("name"), found.get("arguments"), call_id) for found, call_id in functions)
-    extras = {
-        "reasoning_content": message.get("reasoning_content") or message.get("reasoning"),
-        "refusal": message.get("refusal"),
-    }
-    metadata = {"model_provider": "openai", "model_name": body.get("model"), "id": body.get("id")}
-    if choice.get("logprobs"):
-        metadata["logprobs"] = choice["logprobs"]
     return AIMessage(
         content=message.get("content") or "",
         tool_calls=valid,
         invalid_tool_calls=invalid,
-        additional_kwargs={name: value for name, value in extras.items() if value},
-        response_metadata={**metadata, "finish_reason": choice.get("finish_reason")},
+        additional_kwargs=_extras(message),
+        response_metadata=_metadata(body, choice),
         usage_metadata=_read_usage(body.get("usage")),
     )
+
+
+def _as_text(arguments: Any) -> str:
+    return arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def _extras(message: JsonDict) -> JsonDict:
+    extras = {
+        "reasoning_content": message.get("reasoning_content") or message.get("reasoning"),
+        "refusal": message.get("refusal"),
+    }
+    return {name: value for name, value in extras.items() if value}
+
+
+def _metadata(body: JsonDict, choice: JsonDict) -> JsonDict:
+    metadata = {"model_provider": "openai", "model_name": body.get("model"), "id": body.get("id")}
+    return {**metadata, "finish_reason": choice.get("finish_reason")}
 
 
 def _read_usage(usage: Any) -> UsageMetadata | None:

@@ -13,7 +13,7 @@ from langchain_core.messages import BaseMessage
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models.cache import ReplyCache
-from etapp_langgraph.models.channel import Channel
+from etapp_langgraph.models.endpoint import Endpoint
 from etapp_langgraph.models.failures import LONGEST_WAIT, retry_after
 from etapp_langgraph.models.scope import RequestScope
 from etapp_langgraph.models.throttle import Pacer, Throttle
@@ -59,7 +59,7 @@ class RequestManager:
         self._pacer = Pacer(requests_per_minute)
         self._cache = None if cache is None else ReplyCache(Path(cache).expanduser().absolute())
         self._user_model_throttle = Throttle(concurrency)
-        self._channels: dict[int, Channel] = {}
+        self._endpoints: dict[int, Endpoint] = {}
         self._adaptations: set[str] = set()
         self._lock = threading.Lock()
 
@@ -93,19 +93,19 @@ class RequestManager:
             return min(asked, LONGEST_WAIT) + jitter * self._first_backoff * (attempt + 1) / 2
         return min(self._first_backoff * 2.0 ** min(attempt, 30), _LONGEST_BACKOFF) * (1 + jitter) / 2
 
-    def channel(self, model: BaseChatModel) -> Channel:
+    def endpoint(self, model: BaseChatModel) -> Endpoint:
         with self._lock:
-            # The channel keeps the model alive, so its id stays its own.
-            if id(model) not in self._channels:
-                self._channels[id(model)] = Channel(model, self._concurrency, self._timeout)
-            return self._channels[id(model)]
+            # The endpoint keeps the model alive, so its id stays its own.
+            if id(model) not in self._endpoints:
+                self._endpoints[id(model)] = Endpoint(model, self._concurrency, self._timeout)
+            return self._endpoints[id(model)]
 
 
 _ACTIVE: ContextVar[tuple[RequestManager, RequestScope] | None] = ContextVar("etapp_requests", default=None)
 
 
 def current_requests() -> tuple[RequestManager, RequestScope]:
-    """The active traffic and scope. Outside any, fresh ones with the default policy."""
+    """The active manager and scope. Outside any, fresh ones with the default policy."""
     return _ACTIVE.get() or (RequestManager(), RequestScope("", 0, Pacer(None), None))
 
 

@@ -93,9 +93,9 @@ def _openai(name: str, base_url: str | None, options: JsonDict) -> BaseChatModel
         )
 
     from etapp_langgraph.models.connections import shared_client
-    from etapp_langgraph.models.remote import LeanChatOpenAI
+    from etapp_langgraph.models.remote import CompatibleChatOpenAI
 
-    fields = LeanChatOpenAI.model_fields
+    fields = CompatibleChatOpenAI.model_fields
     known = {"max_completion_tokens", *fields, *(field.alias for field in fields.values() if field.alias)}
     _check_names(options, known, "A parameter that only your server knows goes inside the option extra_body.")
     settings: JsonDict = {"stream_usage": True, "model": name, "base_url": url, "api_key": key or NO_KEY}
@@ -103,7 +103,7 @@ def _openai(name: str, base_url: str | None, options: JsonDict) -> BaseChatModel
         settings["use_responses_api"] = False
     if "openai_proxy" not in options and not os.environ.get("OPENAI_PROXY"):
         settings["http_async_client"] = shared_client()
-    model = LeanChatOpenAI(**{**settings, **options})
+    model = CompatibleChatOpenAI(**{**settings, **options})
     if not official and model.max_tokens is not None and "max_tokens" in options:
         # ChatOpenAI would send it as max_completion_tokens, which some servers silently ignore.
         model.extra_body, model.max_tokens = {**(model.extra_body or {}), "max_tokens": model.max_tokens}, None

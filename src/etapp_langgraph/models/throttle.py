@@ -52,12 +52,12 @@ class Throttle:
     def leave(self, request: object, *, succeeded: bool = False, rate_limited: bool = False) -> None:
         with self._lock:
             self._waiting.pop(request, None)
-            crowd = len(self._in_flight)
+            in_flight = len(self._in_flight)
             # Requests sent before the last cut say nothing about the new limit.
             current = self._in_flight.pop(request, None) == self._cuts
             self.successes += succeeded
             if rate_limited and current:
-                self.limit = max(1.0, min(self.limit, self._ceiling, max(crowd, self._ceiling / 2)) / 2)
+                self.limit = max(1.0, min(self.limit, self._ceiling, max(in_flight, self._ceiling / 2)) / 2)
                 self._cuts += 1
             elif succeeded and current:
                 self.limit += 1 / self.limit

@@ -1,4 +1,9 @@
-"""Extends a run's cache and rate limits to models that a user's own agent calls, through LangChain's hooks."""
+"""Extends a run's rate limit and reply cache to the models that a user's own agent calls.
+
+The rate limit needs only a callback. The cache cannot be a callback, and an agent may create its models at any time,
+so it goes through LangChain's global cache. That is set only while an episode with the cache on is running. Calls
+from outside the episode reach the cache that was there before, which is put back afterwards.
+"""
 
 import asyncio
 import json
@@ -16,9 +21,10 @@ from langchain_core.globals import get_llm_cache, set_llm_cache
 from langchain_core.outputs import ChatGeneration, Generation, LLMResult
 from langchain_core.tracers.context import register_configure_hook
 
+from etapp_langgraph.event_loop import blocking_sleep, in_event_loop, run_blocking
 from etapp_langgraph.models.cache import as_read_by_model, digest, from_cache
-from etapp_langgraph.models.failures import status_of
-from etapp_langgraph.models.scope import RequestScope, Sleep, blocking_sleep, in_event_loop, run_blocking
+from etapp_langgraph.models.failures import mark_as_models, status_of
+from etapp_langgraph.models.scope import RequestScope, Sleep
 from etapp_langgraph.models.throttle import Throttle
 
 
@@ -48,11 +54,11 @@ class UserModelCalls(BaseCallbackHandler):
         self.missed: dict[str, list[str]] = {}
         """The cache keys of requests in flight."""
         self._throttle = throttle
-        self._running: set[UUID] = set()
+        self._running: dict[UUID, str | None] = {}
         self._paced = 0
 
     async def _start(self, sleep: Sleep, serialized: Any, messages: Any, *, run_id: UUID, **details: Any) -> None:
-        self._running.add(run_id)
+        self._running[run_id] = (details.get("metadata") or {}).get("ls_provider")
         await self.scope.enter(self._throttle, run_id, sleep)
         if self.scope.cache is None:
             return await self.pace(sleep)
@@ -76,7 +82,7 @@ class UserModelCalls(BaseCallbackHandler):
                     vars(reply)["usage_metadata"] = None
             return
         if not self._paced:
-            # It went past the cache, where requests are paced, so it takes its turn afterwards.
+            # Pacing happens in the cache lookup, which this request skipped, so it waits afterwards.
             await self.pace(sleep)
         self._paced -= 1
 
@@ -84,6 +90,8 @@ class UserModelCalls(BaseCallbackHandler):
     on_llm_end = _sync_or_async(_end)
 
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
+        if self._running.get(run_id) in ("openai", "azure"):
+            mark_as_models(error)
         self._leave(run_id, rate_limited=status_of(error) == 429)
         self._paced = max(0, self._paced - 1)
 
@@ -96,7 +104,7 @@ class UserModelCalls(BaseCallbackHandler):
             self._leave(run_id)
 
     def _leave(self, run_id: UUID, **outcome: bool) -> None:
-        self._running.discard(run_id)
+        self._running.pop(run_id, None)
         self._throttle.leave(run_id, **outcome)
 
 

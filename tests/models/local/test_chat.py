@@ -56,7 +56,6 @@ def test_training_spans_are_exactly_what_follows_each_prompt(template):
     for (start, _), turns in zip(whole.assistant_spans, (2, 4), strict=True):
         assert encode_chat(tokenizer, chat[:turns], [BREW]).ids == whole.ids[:start]
     assert encode_chat(tokenizer, convert_to_openai_messages(chat), [BREW]) == whole
-    assert sum(whole.assistant_mask) == sum(end - start for start, end in whole.assistant_spans)
 
 
 @TEMPLATES

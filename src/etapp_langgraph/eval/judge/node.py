@@ -13,6 +13,7 @@ from etapp_langgraph.errors import EtappError, require_count
 from etapp_langgraph.eval.judge.prompt import PROMPT_VERSION, judge_messages, reply_schema
 from etapp_langgraph.eval.judge.reply import InvalidVerdict, read_grades
 from etapp_langgraph.eval.judge.state import KeyPoints, card_points, read_state
+from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,
@@ -24,7 +25,6 @@ from etapp_langgraph.models import (
     model_identity,
     preflight,
 )
-from etapp_langgraph.models.scope import run_blocking
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard, JudgeInfo

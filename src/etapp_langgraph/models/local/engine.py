@@ -18,7 +18,6 @@ from etapp_langgraph.models.local.job import GenerationJob
 from etapp_langgraph.models.local.reading import LocalCall, react_calls, split_reply
 from etapp_langgraph.models.local.rendering import CALL_CLOSE, CALL_OPEN, encode_chat, has_tool_template
 from etapp_langgraph.models.local.source import ModelSource
-from etapp_langgraph.models.local.speedups import fold_attention, pack_linear_layers
 
 _BRIEF_CHARS, _LAST_SENTENCE_CHARS = 600, 200
 
@@ -52,8 +51,6 @@ class Engine:
     def load(cls, source: ModelSource, dtype: str, device: str) -> Self:
         place = weights.pick_device(device)
         model = weights.load_chat_weights(source, weights.pick_dtype(place, dtype)).to(place)
-        pack_linear_layers(model)
-        fold_attention(model)
         return cls(source.name, model, weights.load_tokenizer(source))
 
     def reply(self, job: GenerationJob) -> AIMessage:

@@ -34,13 +34,6 @@ class EncodedChat:
     A template that rewrites past turns (to drop their reasoning, say) gives no span for those turns.
     """
 
-    @property
-    def assistant_mask(self) -> list[int]:
-        mask = [0] * len(self.ids)
-        for start, end in self.assistant_spans:
-            mask[start:end] = [1] * (end - start)
-        return mask
-
 
 def encode_chat(
     tokenizer: Any, messages: Sequence[BaseMessage | JsonDict], tools: Sequence[JsonDict] = ()

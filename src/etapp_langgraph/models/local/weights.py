@@ -14,9 +14,17 @@ from etapp_langgraph.models.local.source import ModelSource
 
 def fetch(kind: Any, name: str, **options: Any) -> Any:
     """`kind.from_pretrained(name)`, from disk if it is there, so that a machine with no network does not wait."""
+    log = hub_logging.get_logger("transformers.modeling_utils")
+    log.addFilter(_worth_showing)
+    try:
+        return _fetch(kind, name, options)
+    finally:
+        log.removeFilter(_worth_showing)
+
+
+def _fetch(kind: Any, name: str, options: dict[str, Any]) -> Any:
     bars = hub_logging.is_progress_bar_enabled()
     hub_logging.disable_progress_bar()
-    hub_logging.get_logger("transformers.modeling_utils").addFilter(_worth_showing)
     try:
         return kind.from_pretrained(name, local_files_only=True, trust_remote_code=False, **options)
     except Exception:  # Whatever was wrong with the copy on disk, the second try reports it.

@@ -8,7 +8,6 @@ import transformers
 from etapp_langgraph.models.local import weights
 from etapp_langgraph.models.local.rendering import defuse, encode_chat
 from etapp_langgraph.models.local.source import ModelSource
-from etapp_langgraph.models.local.speedups import pack_linear_layers
 
 _LONGEST_WINDOW = 1024
 
@@ -32,7 +31,6 @@ class YesNoModel:
         else:
             model, self._tokenizer = weights.load_chat_weights(source, dtype), weights.load_tokenizer(source)
         self._model = model.to(device).eval()
-        pack_linear_layers(self._model)
         limits = (self._tokenizer.model_max_length, getattr(config, "max_position_embeddings", None), _LONGEST_WINDOW)
         self.window: int = min(filter(None, limits)) - len(self._encode(""))
         """The most tokens that a question may have."""

@@ -1,7 +1,7 @@
 """The model-driven graphs. They differ only in how they narrow the toolset before the one call."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 
 from etapp_langgraph.errors import require_count, require_one_of
-from etapp_langgraph.graphs.step import Step, Wait, Waits
+from etapp_langgraph.graphs.step import Step, call_either
 from etapp_langgraph.models import aask, ask
 from etapp_langgraph.models.local.chat import LocalChatModel
 from etapp_langgraph.schema.base import JsonDict
@@ -60,25 +60,25 @@ class Chooser:
     def show_all(self, state: SpectrumState, config: RunnableConfig) -> JsonDict:
         return {"shown": list(self._toolbox.functions)}
 
-    def choose_domain(self, state: SpectrumState, config: RunnableConfig) -> Waits[JsonDict]:
+    async def choose_domain(self, state: SpectrumState, config: RunnableConfig) -> JsonDict:
         messages, form = self.domain_request(state)
-        reply: AIMessage = yield self._ask(messages, form, config)
+        reply = await self._ask(messages, form, config)
         domain = self._protocol.read_domain(reply)
         shown = [name for name, function in self._toolbox.functions.items() if function.app.domain == domain]
         problem = None if domain else "The reply names no single domain of the toolset."
         return {"messages": [*messages, reply], "shown": shown, "problem": problem}
 
-    def retrieve(self, state: SpectrumState, config: RunnableConfig) -> Waits[JsonDict]:
+    async def retrieve(self, state: SpectrumState, config: RunnableConfig) -> JsonDict:
         assert self.search is not None
         query = (state["request"], self._options.top_k)
-        return {"shown": (yield Wait(partial(self.search.find, *query), partial(self.search.afind, *query)))}
+        return {"shown": await call_either(self.search.find, self.search.afind, *query)}
 
     def route(self, state: SpectrumState, config: RunnableConfig) -> str:
         return "choose_call" if state["shown"] else END
 
-    def choose_call(self, state: SpectrumState, config: RunnableConfig) -> Waits[JsonDict]:
+    async def choose_call(self, state: SpectrumState, config: RunnableConfig) -> JsonDict:
         messages, form = self.call_request(state, state["shown"])
-        reply: AIMessage = yield self._ask(messages, form, config)
+        reply = await self._ask(messages, form, config)
         decision = self._protocol.read(reply)
         if form.apps:
             # Like the schemas of native calling, it is not kept: it would be nearly all of a run folder.
@@ -98,7 +98,7 @@ class Chooser:
         user = prompts.describe_case(case["request"], case["profile"], case["environment"])
         return [SystemMessage(system), HumanMessage(user)], form
 
-    def _ask(self, messages: list[AnyMessage], form: ReplyForm, config: RunnableConfig) -> Wait:
+    async def _ask(self, messages: list[AnyMessage], form: ReplyForm, config: RunnableConfig) -> AIMessage:
         settings: dict[str, Any] = {
             "tools": form.tools,
             "protocol": "native" if form.tools else "text",
@@ -107,4 +107,4 @@ class Chooser:
         # A local model decodes against the schema for free. A server would bill the toolset twice, or refuse it.
         if isinstance(self._model, LocalChatModel):
             settings["json_schema"] = form.json_schema
-        return Wait(partial(ask, self._model, messages, **settings), partial(aask, self._model, messages, **settings))
+        return await call_either(ask, aask, self._model, messages, **settings)

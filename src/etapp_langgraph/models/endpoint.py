@@ -1,4 +1,4 @@
-"""The way to one model for the length of a run: how to word a request, and what its server has refused."""
+"""One model and its server during a run: how to build a request, and what the server has refused."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class ModelRequestParts:
     stop: Sequence[str] | None
 
 
-class Channel:
+class Endpoint:
     def __init__(self, model: BaseChatModel, concurrency: int, timeout: float | None) -> None:
         self.model = model
         self.throttle = Throttle(concurrency)

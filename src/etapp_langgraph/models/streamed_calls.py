@@ -1,13 +1,12 @@
-"""Undoing LangChain's repair of streamed tool calls."""
+"""Recovers the exact arguments of streamed tool calls, which LangChain repairs."""
 
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, AIMessageChunk
-from langchain_core.messages.tool import invalid_tool_call
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, ensure_config
 
-from etapp_langgraph.graphs.readers.loose_json import Unreadable, loads
+from etapp_langgraph.models.replies import split_calls
 
 
 class StreamedCalls(BaseCallbackHandler):
@@ -22,7 +21,8 @@ class StreamedCalls(BaseCallbackHandler):
     def __init__(self) -> None:
         self._chunks: list[AIMessageChunk] = []
 
-    def watching(self, config: RunnableConfig) -> RunnableConfig:
+    def added_to(self, config: RunnableConfig | None) -> RunnableConfig:
+        config = config if config and "callbacks" in config else ensure_config(config)
         callbacks = config.get("callbacks") or []
         if isinstance(callbacks, list):
             return {**config, "callbacks": [*callbacks, self]}
@@ -31,8 +31,7 @@ class StreamedCalls(BaseCallbackHandler):
         return {**config, "callbacks": manager}
 
     def on_chat_model_start(self, *args: Any, **kwargs: Any) -> None:
-        # A retry starts the reply again.
-        self._chunks.clear()
+        """Without this method, LangChain would turn the whole conversation into text for `on_llm_start`."""
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
         message = getattr(chunk, "message", None)
@@ -40,14 +39,9 @@ class StreamedCalls(BaseCallbackHandler):
             self._chunks.append(message)
 
     def as_sent(self, reply: AIMessage) -> AIMessage:
-        """The reply itself, unless its arguments were mended: then with their text, for the reader to judge."""
+        """The reply, in which a call whose arguments are not a whole JSON object is an invalid call."""
         if not self._chunks:
             return reply
         sent = (self._chunks[0] + self._chunks[1:]).tool_call_chunks
-        try:
-            if [loads(call["args"] or "{}") for call in sent] == [call["args"] for call in reply.tool_calls]:
-                return reply
-        except Unreadable:
-            pass
-        unparsed = [invalid_tool_call(name=call["name"], args=call["args"], id=call["id"]) for call in sent]
-        return reply.model_copy(update={"tool_calls": [], "invalid_tool_calls": unparsed})
+        valid, invalid = split_calls((call["name"], call["args"], call["id"]) for call in sent)
+        return reply.model_copy(update={"tool_calls": valid, "invalid_tool_calls": invalid}) if invalid else reply
