@@ -118,6 +118,8 @@ def holding(value):
         ({"model": ChatOpenAI(model="m", base_url=URL, api_key="hunter2")}, "The model cannot be sent.*load_model"),
         ({"agent": holding("sk-hunter2hunter2")}, "hold a key.*file.py:attr"),
         ({"agent": holding("hunter2 from the environment")}, "hold a key.*file.py:attr"),
+        ({"agent": lambda tools, memory: lambda: "sk-hunter2hunter2"}, "hold a key.*file.py:attr"),
+        ({"agent": holding(object())}, "marker.*file.py:attr"),
         ({"agent": holding(threading.Lock())}, "cannot be pickled.*file.py:attr"),
     ],
 )

@@ -2,8 +2,12 @@
 
 import functools
 import io
+import marshal
 import pickle
-from collections.abc import Callable, Mapping
+import pkgutil
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
@@ -69,6 +73,12 @@ def _pack(name: str, value: Any) -> bytes:
                 raise _KeyFound
             if isinstance(obj, BaseChatModel) and (load := _loader(obj)):
                 return load, ()
+            if isinstance(obj, CodeType):
+                # cloudpickle drops the file name, which tells the user's code from a library's and places an error.
+                texts.update(_literals(obj))
+                return marshal.loads, (marshal.dumps(obj),)
+            if type(obj) is object:
+                return pkgutil.resolve_name, (_sentinel_name(obj),)
             if type(obj) is ToolRetriever:
                 # Its index holds a lock, and is quick to build again.
                 return functools.partial(ToolRetriever, **dict(obj)), ()
@@ -93,6 +103,26 @@ def _pack(name: str, value: Any) -> bytes:
     except Exception as error:
         raise _cannot_send(name, f"it cannot be pickled ({describe_error(error)})") from None
     return data.getvalue()
+
+
+def _literals(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType):
+        yield from _literals(value.co_consts)
+    elif isinstance(value, tuple | frozenset):
+        for inner in value:
+            yield from _literals(inner)
+
+
+def _sentinel_name(sentinel: object) -> str:
+    """A compiled graph holds markers such as `MISSING = object()`. A copy would fail LangGraph's `is` tests."""
+    for module_name, module in list(sys.modules.items()):
+        if type(module) is ModuleType and module.__name__ != "__main__":
+            for name, value in list(vars(module).items()):
+                if value is sentinel:
+                    return f"{module_name}:{name}"
+    raise TypeError("it holds an object() marker, whose copy would not be the same object")
 
 
 def _builtin_api(name: str) -> Api:
