@@ -29,6 +29,19 @@ class Mark(Data):
     """For a missed check, what the agent did or said instead."""
 
 
+class Misreport(Data):
+    """Something that the agent told the user, and that its own calls contradict."""
+
+    kind: Literal["not_done", "differs", "result"]
+    """It claimed an action that no call shows, misstated a detail of an action, or misstated a tool's result."""
+    sentence: str
+    """The agent's words."""
+    log: str
+    """What the calls show instead."""
+    exchange: int = 0
+    """The position of the reply in the episode, counted from 0."""
+
+
 class Verdict(Data):
     format_version: int = FORMAT_VERSION
     case_id: str
@@ -42,5 +55,7 @@ class Verdict(Data):
     """Why `scores` is None."""
     failures: tuple[str, ...] = ()
     """The kinds of failure seen, in plain words, such as "invalid arguments"."""
+    misreports: tuple[Misreport, ...] = ()
+    """Found by the checks alone. Each counts as one more missed check of Procedure."""
     details: JsonDict = {}
     usage: Usage = Usage()
