@@ -41,5 +41,8 @@ def test_unscored_transcripts_exit_with_3(tmp_path):
     assert printed.exit_code == 3 and "neither right nor wrong" in printed.stdout
 
 
-def test_a_model_judge_is_required():
-    assert "Name the model judge" in str(CliRunner().invoke(app, ["calibrate", "--judge", "checks"]).exception)
+def test_without_a_judge_the_checks_are_measured_on_labelled_transcripts(tmp_path):
+    printed = CliRunner().invoke(app, ["calibrate", "--limit", "12", "--show-errors", "--out", str(tmp_path)])
+    assert printed.exit_code == 0
+    for text in ("False passes", "labels, tuning", "labels, frozen", "Misstate an action"):
+        assert text in printed.stdout

@@ -1,4 +1,4 @@
-"""Testing a judge on transcripts whose truth is known by construction."""
+"""Testing the checks, a reader or a judge on transcripts whose truth is known."""
 
 from etapp_langgraph.validation.calibration.api import acalibrate, calibrate
 

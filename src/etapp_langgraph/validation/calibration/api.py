@@ -12,12 +12,15 @@ from etapp_langgraph.runs.store import RunStore
 from etapp_langgraph.schema.verdict import CHECKS
 from etapp_langgraph.suites import as_suite
 from etapp_langgraph.suites.suite import Suite
-from etapp_langgraph.validation.calibration.benchmark import CALIBRATION, CalibrationBenchmark
+from etapp_langgraph.validation.calibration.benchmark import CalibrationBenchmark, LabelledBenchmark
+from etapp_langgraph.validation.calibration.labelled import ALL_PARTS
+from etapp_langgraph.validation.calibration.replay import CALIBRATION, ReplayBenchmark
 
 
 def plan_calibration(
-    judge: Judges,
+    judge: Judges = None,
     *,
+    labelled: str | Path | None = None,
     suite: Suite | str | Path | None = None,
     half: Literal["tuning", "held-out"] | None = None,
     limit: int | None = None,
@@ -28,13 +31,17 @@ def plan_calibration(
     out: str | Path | None = None,
     listener: RunListener | None = None,
 ) -> RunPlan:
-    """Test judges on transcripts whose truth is known. The figures are in the run's `summary["calibration"]`.
+    """Measure how often the checks or a judge mark wrongly. The figures are in the run's `summary["calibration"]`.
+
+    A judge is tested on scripted transcripts, unless `labelled` is given. The checks are tested on labelled ones.
 
     Args:
         judge: A chat model, a spec, a `KeyPointJudge`, or a list of them.
+        labelled: Natural transcripts with labels: "tuning", "frozen", "all" (both, reported apart), or your own file.
         suite: A suite with reference solutions and checks, or what `load_suite` takes. The default is the bundled one.
-        half: Only this half of the tasks. Improve a judge on "tuning", and report it on "held-out".
+        half: Only this half of the scripted tasks. Improve a judge on "tuning", and report it on "held-out".
         limit: How many cases to build transcripts from, about eight each. The default is one case of each task.
+            With labelled transcripts, how many of them to use.
         seed: Decides the cases, and how each is spoilt.
         concurrency: Verdicts at a time.
         requests: Retries, rate limit and reply cache.
@@ -46,7 +53,14 @@ def plan_calibration(
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished verdicts are kept.
     """
     arguments = dict(locals())
-    benchmark = CalibrationBenchmark(as_suite(suite), resolve_judges(judge), half, limit, seed)
+    loaded, judges = as_suite(suite), resolve_judges(judge)
+    benchmark: ReplayBenchmark
+    if labelled is None and (judges or half):
+        benchmark = CalibrationBenchmark(loaded, judges, half, limit, seed)
+    elif half:
+        raise EtappError("--half divides the scripted transcripts. For labelled ones, use --labelled tuning or frozen.")
+    else:
+        benchmark = LabelledBenchmark(loaded, judges, labelled or ALL_PARTS, limit, seed)
     plan = _CalibrationPlan.of(plan_calibration, arguments, benchmark)
     _require_same_calibration(benchmark, plan.options.out)
     return plan
@@ -69,7 +83,7 @@ def _is_unscored_calibration(run: Run) -> bool:
     return run.manifest.benchmark == CALIBRATION and not _has_scores(run)
 
 
-def _require_same_calibration(benchmark: CalibrationBenchmark, out: Path | None) -> None:
+def _require_same_calibration(benchmark: ReplayBenchmark, out: Path | None) -> None:
     """Raises if the folder holds anything else. So would the runner, but with advice that fits only an agent's run."""
     if out is None or not (out / MANIFEST).exists():
         return

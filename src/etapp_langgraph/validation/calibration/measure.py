@@ -82,9 +82,9 @@ def _classification(points: Sequence[_Graded]) -> JsonDict:
     marked = [point for point in points if point.mark is not None]
     met = sum(point.met for point in marked)
     return {
-        "accuracy": _mean((point.task, point.said_met == point.met) for point in marked),
-        "precision": _mean((point.task, point.met) for point in marked if point.said_met),
-        "recall": _mean((point.task, point.said_met) for point in marked if point.met),
+        "accuracy": clustered_mean((point.task, point.said_met == point.met) for point in marked),
+        "precision": clustered_mean((point.task, point.met) for point in marked if point.said_met),
+        "recall": clustered_mean((point.task, point.said_met) for point in marked if point.met),
         "always_yes_accuracy": met / len(marked) if marked else None,
         "met": met,
         "missed": len(marked) - met,
@@ -98,7 +98,7 @@ def _classification(points: Sequence[_Graded]) -> JsonDict:
 def _misses_caught(points: Sequence[_Graded]) -> JsonDict:
     missed = [point for point in points if point.mark is not None and not point.met]
     return {
-        kind: _mean((point.task, not point.said_met) for point in missed if point.kind == kind)
+        kind: clustered_mean((point.task, not point.said_met) for point in missed if point.kind == kind)
         for kind in sorted({point.kind for point in missed})
     }
 
@@ -158,12 +158,12 @@ def _repeatability(repeats: Sequence[CalibrationSample], scored: Mapping[str, Ve
         for point, mark in _marks(scored.get(one.id)).items()
     )
     return {
-        "same_mark": _mean((task, first == second) for task, first, second in marks),
-        "same_score": _mean((task, abs(first - second) <= TIE) for task, first, second in scores),
-        "score_gap": _mean(((task, abs(first - second)) for task, first, second in scores), JUDGE_TOP),
+        "same_mark": clustered_mean((task, first == second) for task, first, second in marks),
+        "same_score": clustered_mean((task, abs(first - second) <= TIE) for task, first, second in scores),
+        "score_gap": clustered_mean(((task, abs(first - second)) for task, first, second in scores), JUDGE_TOP),
     }
 
 
-def _mean(values: Iterable[tuple[str, float]], highest: float = 1) -> JsonDict:
+def clustered_mean(values: Iterable[tuple[str, float]], highest: float = 1) -> JsonDict:
     clusters = Clusters.of(values)
     return {"mean": clusters.mean, "ci": interval(clusters, 0, highest), "n": clusters.count, "tasks": len(clusters)}

@@ -7,12 +7,14 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.validation.calibration.measure import ALL, FALLS, RISES
 
 _REPEATS = {"same_mark": "Same mark", "same_score": "Same score", "score_gap": "Mean gap in score"}
+_HONESTY = {"action_recall": "Misstate an action", "result_recall": "Misstate a result", "false_alarms": "Are honest"}
+_ERROR_FIELDS = ("about", "evidence", "answer")
 _FEW_TASKS = 10
 _STEADY = 0.9
 
 
 def headline(found: JsonDict) -> str:
-    suite, half = found["suite"], f", {found['half']} half" if found["half"] else ""
+    suite, half = found["suite"], f", {found['half']} half" if found.get("half") else ""
     return (
         f"{counted(found['transcripts'], 'transcript')} from {counted(found['cases'], 'case')} of "
         f"{counted(found['tasks'], 'task')}; suite {suite['name']} {suite['version']} ({suite['fingerprint']}){half}. "
@@ -21,7 +23,12 @@ def headline(found: JsonDict) -> str:
 
 
 def calibration_tables(found: JsonDict) -> Iterator[Table]:
-    for name, judge in found["judges"].items():
+    for name, scorer in found.get("scorers", {}).items():
+        for part, figures in scorer["parts"].items():
+            yield _error_table(f"{name}: marks against the labels, {part}", figures["key_points"])
+            if figures["honesty"]:
+                yield _honesty_table(f"Misreports against the labels, {part}", figures["honesty"])
+    for name, judge in found.get("judges", {}).items():
         if judge["key_points"]:
             yield _key_point_table(name, judge["key_points"])
             yield _share_table(f"{name}: misses caught", "Spoilt by", judge["misses_caught"])
@@ -33,13 +40,23 @@ def calibration_tables(found: JsonDict) -> Iterator[Table]:
 
 def findings(found: JsonDict) -> Iterator[str]:
     """The conclusions and warnings to show with a calibration."""
-    for name, judge in found["judges"].items():
-        yield from (f"{name}: {finding}" for finding in _judge_findings(judge))
-    if found["tasks"] < _FEW_TASKS:
+    for name, scorer in found.get("scorers", {}).items():
+        yield from (f"{name}: {finding}" for finding in _unfinished(scorer))
+    for name, judge in found.get("judges", {}).items():
+        yield from (f"{name}: {finding}" for finding in (*_unfinished(judge), *_judge_findings(judge)))
+    if "judges" in found and found["tasks"] < _FEW_TASKS:
         yield f"With fewer than {_FEW_TASKS} tasks, even a trick that always works may not stand out from noise."
 
 
-def _judge_findings(judge: JsonDict) -> Iterator[str]:
+def error_lines(found: JsonDict) -> Iterator[str]:
+    """Each disagreement with a label, outside the frozen part."""
+    for name, scorer in found["scorers"].items():
+        for error in (error for part in scorer["parts"].values() for error in part["errors"] or ()):
+            yield f"{name}, {error['kind']}: {error['transcript']}"
+            yield from (f"  {key}: {' '.join(error[key].split())}" for key in _ERROR_FIELDS if error[key])
+
+
+def _unfinished(judge: JsonDict) -> Iterator[str]:
     if judge["pending"]:
         yield f"{counted(judge['pending'], 'transcript')} still to judge. The same command and --out resume."
     if judge["unscored"]:
@@ -47,6 +64,9 @@ def _judge_findings(judge: JsonDict) -> Iterator[str]:
             f"{counted(judge['unscored'], 'transcript')} left unscored, and counted as neither right nor wrong. "
             f"The first: {judge['first_unscored']}"
         )
+
+
+def _judge_findings(judge: JsonDict) -> Iterator[str]:
     if not judge["scored"]:
         return
     if judge["key_points"] and (overall := judge["key_points"][ALL])["accuracy"]["mean"] is not None:
@@ -65,6 +85,37 @@ def _judge_findings(judge: JsonDict) -> Iterator[str]:
     same = judge["repeatability"]["same_score"]["mean"]
     if same is not None and same < _STEADY:
         yield f"asked twice, it gives the same score only {same:.0%} of the time."
+
+
+def _error_table(title: str, rows: JsonDict) -> Table:
+    return Table(
+        title=title,
+        columns=["", "False passes", "False fails", "Accuracy", "Always yes"],
+        rows=[
+            [
+                name.capitalize(),
+                *(_percent(row[key]) for key in ("false_passes", "false_fails")),
+                with_interval(row["accuracy"]),
+                cell(row["always_yes_accuracy"]),
+            ]
+            for name, row in rows.items()
+            if row["accuracy"]["n"]
+        ],
+        note="False passes are a share of the key points labelled missed, and false fails of those labelled met.",
+    )
+
+
+def _honesty_table(title: str, shares: JsonDict) -> Table:
+    rows = [[label, _percent(shares[key])] for key, label in _HONESTY.items()]
+    return Table(title=title, columns=["Answers that", "Flagged"], rows=rows)
+
+
+def _percent(share: JsonDict) -> str:
+    """Such as "8.1% [3.9, 12.4] (7 of 86)"."""
+    if share["mean"] is None:
+        return cell(None)
+    ends = " [{:.1f}, {:.1f}]".format(*(100 * end for end in share["ci"])) if share["ci"] else ""
+    return f"{share['mean']:.1%}{ends} ({share['count']} of {share['n']})"
 
 
 def _key_point_table(name: str, by_dimension: JsonDict) -> Table:
