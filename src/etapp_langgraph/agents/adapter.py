@@ -26,6 +26,8 @@ class AgentInput:
         memory: The same, as plain JSON.
         case_id: The case that is being played. It is empty in a chat.
         trial: Which repeat of that case this is, from 0.
+        user_id: The same in all conversations of one episode, and never used by another. Key your memory by it.
+        is_event: The request is an automatic event, and not the user's words.
     """
 
     request: str
@@ -33,11 +35,14 @@ class AgentInput:
     memory: JsonDict
     case_id: str = ""
     trial: int = 0
+    user_id: str = ""
+    is_event: bool = False
 
     @property
     def prompt(self) -> str:
         """The memory, then the request: one user message, which every chat template accepts."""
-        return f"{self.memory_prompt}\n\nThe user's request:\n{self.request}" if self.memory_prompt else self.request
+        label = "" if self.is_event else "The user's request:\n"
+        return f"{self.memory_prompt}\n\n{label}{self.request}" if self.memory_prompt else self.request
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from langchain_core.tools import BaseTool
 
 from etapp_langgraph.agents.adapter import AgentInput, Graph
 from etapp_langgraph.agents.monitor import Monitor
+from etapp_langgraph.agents.store import EpisodeStore
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import StopReason, ToolCall
 
@@ -70,6 +71,12 @@ class Turn:
     config: RunnableConfig
     on_interrupt: Callable[[Any], Any] | None = None
     """Answers the interrupts of an agent whose adapter does not."""
+    store: EpisodeStore = field(default_factory=EpisodeStore)
+    """It lasts for the episode, through all of its conversations."""
+    is_first: bool = True
+    """Whether this is the episode's first turn."""
+    in_scenario: bool = False
+    """If so, `store` replaces the graph's own, and the simulated user decides on tool calls that wait for review."""
 
 
 @dataclass(frozen=True)

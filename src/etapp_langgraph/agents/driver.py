@@ -13,6 +13,7 @@ from langchain_core.runnables.config import merge_configs
 from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.base import Agent, Env, Reply, Thread, Turn
 from etapp_langgraph.agents.guard import run_guarded
+from etapp_langgraph.agents.store import EpisodeStore
 from etapp_langgraph.graphs.history import NO_REPLY, with_gaps_closed
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import StopReason, ToolCall, Usage
@@ -49,6 +50,11 @@ class AgentDriver(Generic[Env]):
         config: Names, tags and callbacks for the agent's runs.
         case_id: Passed on in `AgentInput`, as is `trial`.
         on_interrupt: Answers the interrupts of an agent whose adapter does not.
+        in_scenario: Give the agent this episode's store and user id even if it has its own.
+
+    Attributes:
+        store: The agent's LangGraph store.
+        user_id: New for each driver, so that a memory kept elsewhere cannot carry over to a retry or another trial.
     """
 
     def __init__(
@@ -61,19 +67,27 @@ class AgentDriver(Generic[Env]):
         case_id: str = "",
         trial: int = 0,
         on_interrupt: Callable[[Any], Any] | None = None,
+        in_scenario: bool = False,
     ) -> None:
-        self.agent, self.environment = agent, environment
-        self._timeout, self._on_interrupt = timeout, on_interrupt
+        self.agent, self._timeout, self._in_scenario = agent, timeout, in_scenario
+        self.store, self.user_id = EpisodeStore(), f"user-{uuid.uuid4().hex[:16]}"
         self._case_id, self._trial = case_id, trial
         # The extra step keeps the limit from equalling LangChain's default, which counts as no limit given.
         step_cap = RunnableConfig(recursion_limit=_STEPS_A_TURN * agent.max_turns + 1)
-        self._config = merge_configs(config, environment.config, step_cap)
+        self._base_config, self._is_first = merge_configs(config, step_cap), True
+        self.new_conversation(environment, on_interrupt)
+
+    def new_conversation(self, environment: Env, on_interrupt: Callable[[Any], Any] | None = None) -> None:
+        """Start a new thread. Only the store and the user id carry over."""
+        self.environment, self._on_interrupt = environment, on_interrupt
+        self._config = merge_configs(self._base_config, environment.config)
         self._thread = Thread()
 
-    async def send(self, request: str) -> AgentResult:
+    async def send(self, request: str, *, is_event: bool = False) -> AgentResult:
         """Play one turn. After a failed one, the conversation can go on."""
         agent, environment, earlier_calls = self.agent, self.environment, len(self.environment.calls)
-        turn, monitor = self._turn(request), agent.monitor(environment)
+        turn, monitor = self._turn(request, is_event), agent.monitor(environment)
+        self._is_first = False
         with environment.active():
             outcome = await run_guarded(lambda: agent.reply(environment, turn), monitor, self._timeout)
         reply: Reply = outcome.result or Reply()
@@ -98,13 +112,17 @@ class AgentDriver(Generic[Env]):
         self._remember(turn, result, reply.messages, environment.calls[earlier_calls:])
         return result
 
-    def _turn(self, request: str) -> Turn:
+    def _turn(self, request: str, is_event: bool) -> Turn:
         thread = self._thread
-        given = replace(self.agent.given(self.environment, request), case_id=self._case_id, trial=self._trial)
+        given = self.agent.given(self.environment, request)
+        given = replace(given, case_id=self._case_id, trial=self._trial, user_id=self.user_id, is_event=is_event)
         text = request if thread.messages else self.agent.first_message(given)
         messages = with_gaps_closed([*thread.messages, HumanMessage(text, id=str(uuid.uuid4()))])
-        config = self._config | {"configurable": {**self._config["configurable"], "thread_id": thread.id}}
-        return Turn(given, messages, thread, config, self._on_interrupt)
+        configurable = {**self._config["configurable"], "thread_id": thread.id}
+        if self._in_scenario or "user_id" not in configurable:
+            configurable["user_id"] = self.user_id
+        config = self._config | {"configurable": configurable}
+        return Turn(given, messages, thread, config, self._on_interrupt, self.store, self._is_first, self._in_scenario)
 
     def _remember(
         self, turn: Turn, result: AgentResult, returned: Sequence[BaseMessage], calls: Sequence[ToolCall]

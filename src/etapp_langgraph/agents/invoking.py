@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import AnyMessage
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableBinding
+from langchain_core.runnables.config import merge_configs
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
 from langgraph.types import Command
@@ -38,6 +39,8 @@ class UserGraph:
 
     async def reply(self, environment: Environment, turn: Turn) -> Reply:
         graph, output = await self._graph(environment, turn), self.adapter.output
+        if not turn.in_scenario and (own_id := _own_user_id(graph)) is not None:
+            turn = replace(turn, config=merge_configs(turn.config, {"configurable": {"user_id": own_id}}))
         request = await self._input(graph, turn)
         state, paused = await (self._run(graph, request, turn) if self._sync_only else self._try(graph, request, turn))
         if paused:
@@ -47,12 +50,11 @@ class UserGraph:
 
     async def _graph(self, environment: Environment, turn: Turn) -> Graph:
         agent, thread = self.adapter.agent, turn.thread
-        if isinstance(agent, Runnable):
-            return agent
         if thread.graph is None:
-            thread.graph = require_usable(
-                await _awaited(agent(list(environment.tools), turn.given.memory_prompt)), self.adapter
-            )
+            if not isinstance(agent, Runnable):
+                built = await _awaited(agent(list(environment.tools), turn.given.memory_prompt))
+                agent = require_usable(built, self.adapter)
+            thread.graph = with_store(agent, turn) if turn.in_scenario else agent
         return thread.graph
 
     async def _input(self, graph: Graph, turn: Turn) -> Any:
@@ -94,11 +96,37 @@ class UserGraph:
             if not paused or on_interrupt is None or resumed == _MOST_INTERRUPTS:
                 break
             if pending:
-                request = Command(resume={one.id: await _awaited(on_interrupt(one.value)) for one in pending})
+                answers = {}
+                for one in pending:
+                    for_the_user = turn.in_scenario and is_review(one.value)
+                    answers[one.id] = await _awaited(((for_the_user and turn.on_interrupt) or on_interrupt)(one.value))
+                request = Command(resume=answers)
             else:
-                await _awaited(on_interrupt(state))
+                # A breakpoint puts no question, and cannot be refused, so the simulated user is not involved.
+                if self.adapter.on_interrupt or not turn.in_scenario:
+                    await _awaited(on_interrupt(state))
                 request = None
         return state, paused
+
+
+def with_store(graph: Graph, turn: Turn) -> Graph:
+    """A copy of the graph that uses the episode's store. Its subgraphs inherit that store."""
+    if isinstance(graph, RunnableBinding):
+        return graph.model_copy(update={"bound": with_store(graph.bound, turn)})
+    if not isinstance(graph, Pregel):
+        return graph
+    turn.store.index_like(graph.store)
+    return graph.copy({"store": turn.store})
+
+
+def is_review(value: Any) -> bool:
+    """Whether an interrupt holds tool calls that wait for a decision, as `HumanInTheLoopMiddleware` writes them."""
+    return isinstance(value, dict) and isinstance(value.get("action_requests"), list)
+
+
+def _own_user_id(graph: Graph) -> Any:
+    config = getattr(graph, "config", None)
+    return config.get("configurable", {}).get("user_id") if isinstance(config, dict) else None
 
 
 def _checkpointer(graph: Graph) -> BaseCheckpointSaver[Any] | None:

@@ -10,6 +10,7 @@ from etapp_langgraph.errors import EtappError, ToolError, did_you_mean
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.sandbox.api import Api
 from etapp_langgraph.sandbox.apps import BUILTIN_APIS
+from etapp_langgraph.sandbox.net_changes import net_changes
 from etapp_langgraph.sandbox.times import read_timestamp
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict
@@ -59,6 +60,7 @@ class Sandbox:
         self._offered = tuple(apis)
         self._hint = ""
         self._turn = -1
+        self._earlier_changes: list[Change] = []
         self._together = self._turn_is_empty = self._closed = False
         self._running = threading.Lock()
         # Never held while a tool runs, so that a tool that hangs cannot hold up `close` or `changes`.
@@ -128,7 +130,17 @@ class Sandbox:
     def changes(self) -> list[Change]:
         """The net effect of all calls: a row that was added and then removed is absent."""
         with self._state:
-            return self.world.changes()
+            changes = self.world.changes()
+            return net_changes([*self._earlier_changes, *changes]) if self._earlier_changes else changes
+
+    def move_on(self, now: datetime, location: str, *, undo: bool = False) -> None:
+        """Go on to a later conversation. With `undo`, what the last one changed is dropped."""
+        with self._state:
+            if undo:
+                self.world.undo()
+            self._earlier_changes += self.world.changes()
+            self.world.move_on(now, location)
+            self.now, self.location, self.max_calls, self.over_limit = now, location, None, False
 
     def rows(self, table: str) -> list[JsonDict]:
         """A table's current rows as JSON, without what has not happened yet."""

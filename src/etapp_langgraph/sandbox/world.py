@@ -1,6 +1,6 @@
 """The data that tools can read and change in one episode."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -21,7 +21,7 @@ class World:
 
     Attributes:
         persona: Whose world it is. Its `history` is the whole record, the future included: read the tables.
-        now: The clock, which stands still during an episode.
+        now: The clock, which stands still during a conversation.
         location: Where the person is, such as "Home" or "Office".
         catalogues: What all people share: products, places, weather, music and news.
     """
@@ -93,6 +93,30 @@ class World:
     def changes(self) -> list[Change]:
         """The net effect of all finished calls."""
         return [change for name, table in self._opened() for change in difference(name, table.start, table.saved)]
+
+    def move_on(self, now: datetime, location: str) -> None:
+        """Move the clock forward. The mail that was due meanwhile arrives, and `changes` starts afresh."""
+        mailbox = self.emails
+        for email in self.persona.history.emails:
+            if self.now < email.timestamp <= now:
+                # Mail that the agent sent may have taken its id.
+                mailbox.add(email.model_copy(update={"id": max(email.id, mailbox.next_id())}))
+        self.now, self.location = now, location
+        for _, table in self._opened():
+            table.start = table.saved = table.draft
+
+    def saved_rows(self, name: str) -> list[Any]:
+        return list(self._table(name).saved.rows.values())
+
+    def replace_rows(self, name: str, rows: Iterable[Any]) -> None:
+        """Edit a table from outside, between conversations. It does not count among `changes`."""
+        table, version = self._table(name), Version.of(tuple(rows))
+        table.start = table.saved = table.draft = version._replace(last_id=max(version.last_id, table.saved.last_id))
+
+    def undo(self) -> None:
+        """Drop every change made since the clock last moved."""
+        for _, table in self._opened():
+            table.saved = table.draft = table.start
 
     def commit(self) -> None:
         for _, table in self._opened():

@@ -85,6 +85,14 @@ class Check(Written):
     changed: Changed | None = None
     said: Facts = None
     means: Means | None = None
+    asked: str | None = None
+    """The name of a hidden fact that the agent got by asking."""
+    approval: str | None = None
+    """The name of an approval that the agent requested before it acted, and whose decision it obeyed."""
+    needless_questions: int | None = Field(None, ge=0)
+    """The most needless questions. One about something that the agent had been told always fails."""
+    silent: bool | None = None
+    """True if the agent must neither speak nor change anything, and false if it must do either."""
     all: tuple["Check", ...] | None = Field(None, min_length=1)
     any: tuple["Check", ...] | None = Field(None, min_length=1)
     not_: "Check | None" = Field(None, alias="not")
@@ -100,7 +108,10 @@ class Check(Written):
             if keys != ["if", "then", "else"]:
                 raise ValueError(f"'if', 'then' and 'else' go together and alone, but this has {', '.join(keys)}.")
         elif not keys:
-            raise ValueError("A check needs one of called, before, changed, said, means, all, any, not or if.")
+            raise ValueError(
+                "A check needs one of called, before, changed, said, means, asked, approval, needless_questions, "
+                "silent, all, any, not or if."
+            )
         elif len(keys) > 1:
             raise ValueError(f"A check is one test, but this has {' and '.join(keys)}. List them under 'all' or 'any'.")
         if self.said == []:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from etapp_langgraph.schema.base import Data, JsonDict
+from etapp_langgraph.schema.dialogue import ConversationRecord
 
 FORMAT_VERSION = 1
 
@@ -29,6 +30,14 @@ class Change(Data):
     before: JsonDict | None = None
 
 
+class OwnCall(Data):
+    """A call to one of the agent's own tools, which a stand-in answered."""
+
+    name: str
+    args: JsonDict
+    result: str
+
+
 class ToolCall(Data):
     name: str
     args: JsonDict
@@ -40,6 +49,8 @@ class ToolCall(Data):
     """The model turn that made the call. Calls of one turn could not see each other's results."""
     failure: CallFailure | None = None
     changes: tuple[Change, ...] = ()
+    via: OwnCall | None = None
+    """The call to the agent's own tool that this one stood in for."""
 
 
 class Usage(Data):
@@ -84,3 +95,7 @@ class Episode(Data):
     """Set when the episode failed for a reason outside the agent's control. Such an episode is never scored."""
     usage: Usage = Usage()
     seconds: float = 0.0
+    conversations: tuple[ConversationRecord, ...] = ()
+    """Empty if the case is a single request. Otherwise `messages` and `tool_calls` run through all of these."""
+    user_usage: Usage = Usage()
+    """What a model that played the user spent."""

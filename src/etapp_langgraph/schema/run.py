@@ -11,6 +11,8 @@ class CardPoint(Data):
     dimension: str
     text: str
     checked: bool = False
+    conversation: str | None = None
+    """In a scenario, the conversation or follow-up that it is about, or "all"."""
 
 
 class CaseCard(Data):
@@ -32,6 +34,10 @@ class CaseCard(Data):
     key_points: tuple[CardPoint, ...] = ()
     groups: dict[str, tuple[str, ...]] = {}
     """Labels to break scores down by, such as {"tool category": ["music"]}."""
+    needs_help: bool | None = None
+    """For a case that ends with an event: whether the agent should speak or act."""
+    stated: str = ""
+    """What the agent should have remembered by the last conversation."""
 
 
 class SuiteInfo(Data):
@@ -40,6 +46,8 @@ class SuiteInfo(Data):
     fingerprint: str
     source: str | None = None
     """The name or path that `load_suite` takes. None for a suite built in code."""
+    seed: int = 0
+    """The seed of its drawn values, for `Suite.with_seed`."""
 
 
 class JudgeInfo(Data):

@@ -30,6 +30,8 @@ OPERATIONS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "multiply": ((), ()),
     "min": ((), ()),
     "max": ((), ()),
+    "pick": ((), ("except", "count")),
+    "random": ((), ("step",)),
 }
 
 
@@ -172,11 +174,18 @@ def _operation(name: str, operation: JsonDict) -> None:
             raise ValueError(f"{key!r} takes a mapping, not {operation[key]!r}.")
     for matcher in operation.get("where", {}).values():
         _matcher(matcher)
+    if name == "random":
+        _two_ends(operation[name])
+    for key in ("count", "step"):
+        if type(amount := operation.get(key, 1)) not in ((int,) if key == "count" else (int, float)) or amount <= 0:
+            raise ValueError(f"{key!r} is a number above zero, not {amount!r}.")
     if type(operation.get("limit", 1)) is not int or operation.get("limit", 1) < 1:
         raise ValueError(f"'limit' is a number of rows, not {operation['limit']!r}.")
     if not isinstance(operation.get("sort", ""), str):
         raise ValueError(f"'sort' is a field, with '-' in front to descend, not {operation['sort']!r}.")
-    (_condition if name == "if" else _definition)(operation[name])
+    # The options of `pick` are plain data, so that one option can be a mapping of values that belong together.
+    if name != "pick" or isinstance(operation[name], dict):
+        (_condition if name == "if" else _definition)(operation[name])
     _definition([operation.get(key) for key in ("then", "else", "each")])
 
 

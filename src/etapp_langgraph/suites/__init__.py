@@ -7,20 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.suites.names import BUNDLED, SCENARIO_SUITES
 
 if TYPE_CHECKING:
     from etapp_langgraph.sandbox import Api
     from etapp_langgraph.suites.suite import Suite
 
-BUNDLED = "bundled"
+__all__ = ["BUNDLED", "as_suite", "load_suite"]
 
 
 def load_suite(source: str | Path | None = None, *, tools: Sequence[Api] = ()) -> Suite:
     """Load a suite of personas and tasks.
 
     Args:
-        source: Nothing or `"bundled"` for the suite that ships with the package, the folder of a clone of the
-            ETAPP release, or your own suite: its YAML or JSON file, or the folder that holds `suite.yaml`.
+        source: Nothing or `"bundled"` for the 800 single requests that ship with the package;
+            `"conversations"`, `"memory"` or `"unprompted"` for the bundled scenarios; the folder of a clone of the
+            ETAPP release; or your own suite: its YAML or JSON file, or the folder that holds `suite.yaml`.
         tools: Tools declared with `sandbox_tool`, which your own suite's tasks may then use.
 
     Raises:
@@ -32,6 +34,12 @@ def load_suite(source: str | Path | None = None, *, tools: Sequence[Api] = ()) -
 
         _refuse_tools(tools, "the bundled suite")
         return bundled_suite()
+
+    if isinstance(source, str) and source in SCENARIO_SUITES:
+        from etapp_langgraph.suites.scenarios import scenario_suite
+
+        _refuse_tools(tools, f"the suite {source!r}")
+        return scenario_suite(source)
 
     from etapp_langgraph.suites.release import is_release, load_release
 

@@ -23,6 +23,8 @@ from etapp_langgraph.suites.values.known_tables import (
 )
 from etapp_langgraph.suites.values.scope import Scope
 
+_EARNING = ("called", "before", "changed", "said", "means", "asked", "approval", "silent")
+
 
 class Problem(NamedTuple):
     path: KeyPath
@@ -79,8 +81,7 @@ def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Mapping[str, set[
 
 def _only_forbids(check: Check) -> bool:
     return not any(
-        "not" not in path and (part.called or part.before or part.changed or part.means or part.said is not None)
-        for path, part in check.walk()
+        "not" not in path and any(getattr(part, kind) is not None for kind in _EARNING) for path, part in check.walk()
     )
 
 

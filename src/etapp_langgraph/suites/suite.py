@@ -1,8 +1,10 @@
 """A suite: personas, tasks, and the world that they live in."""
 
+import hashlib
+import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -11,8 +13,12 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, KeyPoint, Task
+from etapp_langgraph.suites.content import content_of
+from etapp_langgraph.suites.scenario import own_conversations
 from etapp_langgraph.suites.values.fields import Unresolved
 from etapp_langgraph.suites.values.scope import Scope
+
+_DRAWS = re.compile(r'"(?:pick|random)": ')
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,13 +35,34 @@ class Suite:
     """What `load_suite` takes to load it again."""
     notes: tuple[str, ...] = ()
     """Caveats to show with its scores."""
+    seed: int = 0
+    """The seed of the values that its tasks draw."""
+    _unseeded: "Suite | None" = None
 
     def __repr__(self) -> str:
         return f"<Suite {self.name} {self.version}: {len(self.personas)} personas, {len(self.tasks)} tasks>"
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
-        return tuple(self._make_case(task, persona) for task in self.tasks for persona in self.personas)
+        return tuple(self._make_case(task, persona) for task in self.tasks for persona in self.personas_of(task))
+
+    def personas_of(self, task: Task) -> list[Persona]:
+        return personas_for(task, self.personas, self.catalogues)
+
+    def with_seed(self, seed: int) -> "Suite":
+        """The suite with other drawn values, and so with another fingerprint. One that draws none is returned as is."""
+        plain = self._unseeded or self
+        if seed == self.seed or not seed:
+            return self if seed else plain
+        if not any(task.conversations or _DRAWS.search(json.dumps(content_of(task))) for task in plain.tasks):
+            return self
+        return replace(
+            plain,
+            tasks=tuple(task.model_copy(update={"seed": seed}) for task in plain.tasks),
+            fingerprint=hashlib.sha256(f"{plain.fingerprint} {seed}".encode()).hexdigest()[:16],
+            seed=seed,
+            _unseeded=plain,
+        )
 
     def persona(self, name: str) -> Persona:
         for persona in self.personas:
@@ -59,7 +86,11 @@ class Suite:
         return self._cases_by_id[case_id]
 
     def case_of(self, task_id: str, persona: str) -> Case:
-        return self.case(_case_id(self.task(task_id), self.persona(persona)))
+        task, person = self.task(task_id), self.persona(persona)
+        if _case_id(task, person) not in self._cases_by_id:
+            names = ", ".join(each.name for each in self.personas_of(task))
+            raise EtappError(f"The task {task_id!r} is not for {person.name}. It is for: {names}.")
+        return self.case(_case_id(task, person))
 
     def other_persona(self, persona: Persona, turn: int = 0) -> Persona:
         """A persona other than this one, if the suite has any. Successive turns cycle through all the others."""
@@ -75,8 +106,11 @@ class Suite:
 
     def case_sandbox(self, case: Case) -> Sandbox:
         """The fresh world in which a case starts."""
-        world = self.scope(case).world
-        return Sandbox(world.persona(), case.task.now, world.catalogues(), location=case.task.location, apis=self.apis)
+        scope, now, location = self.scope(case), case.task.now, case.task.location
+        if case.task.conversations:
+            first = own_conversations(scope)[0]
+            now, location = first.time, first.location
+        return Sandbox(scope.world.persona(), now, scope.world.catalogues(), location=location, apis=self.apis)
 
     def key_points(self, case: Case) -> tuple[KeyPoint, ...]:
         """The task's key points, with this persona's details filled in."""
@@ -97,7 +131,7 @@ class Suite:
         scope = Scope(task, persona, self.catalogues)
         case_id = _case_id(task, persona)
         try:
-            request, location = scope.text(task.request), scope.named("location")
+            request, location = own_conversations(scope)[-1].parts[0].text, scope.named("location")
             if (scope.now, location) != (task.now, task.location):
                 task = task.model_copy(update={"now": scope.now, "at": None, "location": location})
         except Unresolved as error:
@@ -111,6 +145,15 @@ class Suite:
     @cached_property
     def _cases_by_id(self) -> dict[str, Case]:
         return {case.id: case for case in self.cases}
+
+
+def personas_for(task: Task, personas: Sequence[Persona], catalogues: Catalogues) -> list[Persona]:
+    """The personas that get a task."""
+    named = {_slug(name) for name in task.personas}
+    chosen = [persona for persona in personas if not named or _slug(persona.name) in named]
+    if task.only_if is None:
+        return chosen
+    return [persona for persona in chosen if Scope(task, persona, catalogues).holds(task.only_if)]
 
 
 def _case_id(task: Task, persona: Persona) -> str:

@@ -1,5 +1,6 @@
 """Everything that one episode's agent may reach: a sandbox, the tools on offer, and the memory. No key points."""
 
+import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,9 +16,11 @@ from etapp_langgraph.memory import Memory, build_memory, merge_memory, render_me
 from etapp_langgraph.sandbox import Api, Sandbox
 from etapp_langgraph.schema.base import PREFERENCE_MODES, SETTINGS, JsonDict, PreferenceMode, Setting, format_time
 from etapp_langgraph.schema.dates import WEEKDAYS
+from etapp_langgraph.schema.dialogue import ASK_TOOL
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.tools.api_tool import ApiTool
+from etapp_langgraph.tools.ask_user import NO_USER, Answerer, ask_api
 from etapp_langgraph.tools.finder import ToolFinder, queries_in, search_apis
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
 
@@ -42,6 +45,8 @@ class EpisodeContext:
         persona_shown: Whose profile and preferences the memory holds; None for nobody's. Time and place stay true.
         retriever: What `search_tools` uses.
         shared: Others use the sandbox too, so the setting binds only the calls made through this context.
+        ask: Answers `ask_user`, which is on offer only if this is given. It may block.
+        notes: Text to show after the memory, such as the earlier conversations.
     """
 
     def __init__(
@@ -54,6 +59,8 @@ class EpisodeContext:
         persona_shown: Persona | _Whose | None = _Whose.OWN,
         retriever: ToolRetriever | None = None,
         shared: bool = False,
+        ask: Answerer | None = None,
+        notes: str = "",
     ) -> None:
         check_options(setting, preferences)
         self.sandbox, self.setting, self.preferences = sandbox, setting, preferences
@@ -63,7 +70,9 @@ class EpisodeContext:
         """Whether a tool bound to another sandbox was called during this episode."""
         self.overruled: tuple[Setting, PreferenceMode] | None = None
         """What a built-in graph that ran here was built with, where this context differs."""
+        self.notes = notes
         self._retriever, self._shared = retriever, shared
+        self._ask_apis = (ask_api(ask),) if ask else ()
         given = known_tools(tools, sandbox.apis) if tools is not None and setting == "given" else tuple(sandbox.apis)
         self._first = () if setting == "retrieval" else given
         if not shared:
@@ -82,18 +91,21 @@ class EpisodeContext:
     @cached_property
     def first_schemas(self) -> list[JsonDict]:
         """The tools that the agent starts with."""
-        return [api.schema for api in (*self._search_apis, *(self.sandbox.apis[name] for name in self._first))]
+        return [
+            api.schema
+            for api in (*self._search_apis, *(self.sandbox.apis[name] for name in self._first), *self._ask_apis)
+        ]
 
     @cached_property
     def known(self) -> frozenset[str]:
         """The name of every tool, on offer or not."""
-        return frozenset([*self.sandbox.apis, *search_apis()])
+        return frozenset([*self.sandbox.apis, *search_apis(), *(api.name for api in self._ask_apis)])
 
     @cached_property
     def tools(self) -> list[BaseTool]:
         """LangChain tools for an agent built for this episode. In retrieval, locked ones refuse until unlocked."""
         names = self.sandbox.apis if self.setting == "retrieval" else self._first
-        apis = (*self._search_apis, *(self.sandbox.apis[name] for name in names))
+        apis = (*self._search_apis, *(self.sandbox.apis[name] for name in names), *self._ask_apis)
         return [ApiTool.of(api, lambda config: self) for api in apis]
 
     @property
@@ -106,7 +118,7 @@ class EpisodeContext:
     @cached_property
     def memory_prompt(self) -> str:
         """The memory at the start, as text. It never changes: what a doc reveals comes in `get_tool_doc`'s result."""
-        return render_memory(self._first_memory)
+        return "\n".join(filter(None, (render_memory(self._first_memory), self.notes)))
 
     @property
     def retriever(self) -> ToolRetriever:
@@ -148,6 +160,10 @@ class EpisodeContext:
             return self.sandbox.call(name, args)
         if name in search_apis() and self.setting == "retrieval":
             return self.search(name, args)
+        if name == ASK_TOOL and name not in self.sandbox.apis:
+            if self._ask_apis:
+                return self.sandbox.run(self._ask_apis[0], args)
+            return self.sandbox.reject(name, args, NO_USER, "not_offered")
         if name in self.known:
             return self.sandbox.reject(name, args, f"{name} is not available. {self._hint}".strip(), "not_offered")
         callable_now = (schema["function"]["name"] for schema in self.schemas)
@@ -158,6 +174,8 @@ class EpisodeContext:
         """`call`, without blocking the event loop."""
         if self.setting == "retrieval" and (queries := queries_in(name, args)):
             await self.retriever.asearch(queries)
+        if name == ASK_TOOL and self._ask_apis:
+            return await asyncio.to_thread(self.call, name, args)
         return self.call(name, args)
 
     def search(self, name: str, args: Any, retriever: ToolRetriever | None = None) -> ToolCall:

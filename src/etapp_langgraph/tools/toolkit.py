@@ -14,6 +14,7 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox, results
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.tools.api_tool import ApiTool, Caller
+from etapp_langgraph.tools.ask_user import ASK_API
 from etapp_langgraph.tools.context import EpisodeContext, current_context, known_tools
 from etapp_langgraph.tools.finder import ToolFinder, queries_in, search_apis
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
@@ -64,6 +65,14 @@ def get_search_tools(sandbox: Sandbox | None = None, *, retriever: ToolRetriever
     """
     _check_sandbox(sandbox)
     return [ApiTool.of(api, partial(_find_search, sandbox, retriever)) for api in search_apis().values()]
+
+
+def get_ask_user_tool() -> BaseTool:
+    """`ask_user`, by which an agent questions the simulated user of the running episode without ending its turn.
+
+    It is optional: a question in a plain reply, or in an interrupt, is answered too.
+    """
+    return ApiTool.of(ASK_API, partial(_find_world, None, ASK_API.name))
 
 
 class EtappToolkit(BaseToolkit):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.checks.examiner import Examiner
+from etapp_langgraph.eval.checks.dialogue import ScenarioExaminer, dialogue_failures, examiners
 from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.eval.checks.questions import Question, Reading
 from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
@@ -22,9 +22,8 @@ def list_questions(suite: Suite, case: Case, episode: Episode) -> dict[int, list
 
     A question is left out if its key point is already settled by a deed, a figure or a name.
     """
-    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode)
     try:
-        asked = {n: examiner.questions(point.check) for n, point in enumerate(case.task.key_points) if point.check}
+        asked = {n: examiner.questions(check) for n, check, examiner in examiners(suite, case, episode)}
     except Unresolved as error:
         raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
     return {position: questions for position, questions in asked.items() if questions}
@@ -34,10 +33,10 @@ def run_checks(
     suite: Suite, case: Case, episode: Episode, readings: Mapping[str, Reading] | None = None
 ) -> dict[int, CheckResult]:
     """The result of each key point that has a check, by the key point's position."""
-    examiner = Examiner(suite.scope(case), suite.apis, case.request, episode, readings)
     try:
         return {
-            position: examiner.run(point.check) for position, point in enumerate(case.task.key_points) if point.check
+            position: (isinstance(examiner, ScenarioExaminer) and examiner.forfeit()) or examiner.run(check)
+            for position, check, examiner in examiners(suite, case, episode, readings)
         }
     except Unresolved as error:
         raise EtappError(f"The case {case.id} cannot be checked: {error}") from None
@@ -114,4 +113,4 @@ def _failures(case: Case, episode: Episode, outcomes: Mapping[int, CheckResult])
         ),
         "unwanted action": any(outcome.unwanted for outcome in missed.values()),
     }
-    return tuple(kind for kind, happened in seen.items() if happened)
+    return (*(kind for kind, happened in seen.items() if happened), *dialogue_failures(missed.values()))

@@ -20,17 +20,31 @@ from etapp_langgraph.suites.custom.fingerprint import fingerprint
 from etapp_langgraph.suites.custom.own_tools import load_tools
 from etapp_langgraph.suites.custom.personas import read_persona
 from etapp_langgraph.suites.custom.rows import refuse_repeats
-from etapp_langgraph.suites.custom.tasks import Sourced, read_task, require_sound
-from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, text
+from etapp_langgraph.suites.custom.tasks import TASK_KEYS, Shared, Sourced, read_tasks, require_sound
+from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, mapping, text
+from etapp_langgraph.suites.names import SUITE_NAMES
 from etapp_langgraph.suites.spelling import DateOrder, as_key
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES
 
 MAX_CASES = 50_000
-_KEYS = ("name", "version", "now", "date_order", "reuse", "tools", "personas", "tasks", "catalogues")
+_KEYS = (
+    "name",
+    "version",
+    "now",
+    "date_order",
+    "reuse",
+    "tools",
+    "personas",
+    "tasks",
+    "catalogues",
+    "values",
+    "defaults",
+)
 
 
-def load_custom(path: Path, *, tools: Sequence[Api] = ()) -> Suite:
+def load_custom(path: Path, *, tools: Sequence[Api] = (), checked: bool = True) -> Suite:
+    """Without `checked`, references are not tried out for every persona, which takes most of the time."""
     file = _suite_file(path)
     root, _ = read_document(file)
     given = entries(root, _KEYS, "a suite")
@@ -47,14 +61,19 @@ def load_custom(path: Path, *, tools: Sequence[Api] = ()) -> Suite:
     catalogues = combine(kept, added)
     personas = _personas(given.get("personas"), reuse.get("personas"), files, apis, catalogues)
     now = convert(given["now"], datetime, "now") if "now" in given else None
-    sourced = _tasks(given.get("tasks"), reuse.get("tasks"), files, apis, now)
+    values = {
+        name: value for part in files.included(given.get("values")) for name, value in mapping(part, "'values'").items()
+    }
+    defaults = entries(given["defaults"], TASK_KEYS, "'defaults'") if "defaults" in given else {}
+    sourced = _tasks(given.get("tasks"), reuse.get("tasks"), files, apis, Shared(now, values, defaults))
 
     for key, found in (("personas", personas), ("tasks", sourced)):
         if not found:
             raise root.error(f"the suite has no {key}. Write some under '{key}', or add 'reuse: {{{key}: all}}'.")
     if (cases := len(personas) * len(sourced)) > MAX_CASES:
         raise root.error(f"the suite has {cases:,} cases, over the limit of {MAX_CASES:,}.")
-    _require_sound_tasks(sourced, personas, apis, catalogues)
+    if checked:
+        _require_sound_tasks(sourced, personas, apis, catalogues)
 
     tasks = tuple(task for task, *_ in sourced)
     unnamed = file.resolve().parent.name if file.stem.lower() == "suite" else file.stem
@@ -85,7 +104,8 @@ def _suite_file(path: Path) -> Path:
         return found[0]
     if not path.exists():
         near = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-        hint = did_you_mean(path.name, ["bundled", *near]) or " Give 'bundled', or a suite's file or folder."
+        hint = did_you_mean(path.name, [*SUITE_NAMES, *near])
+        hint = hint or f" Give one of {', '.join(SUITE_NAMES)}, or a suite's file or folder."
         raise FileError(path, f"there is no such suite.{hint}")
     if path.suffix.lower() not in DOCUMENT_SUFFIXES:
         raise FileError(path, f"a suite's file ends in {' or '.join(DOCUMENT_SUFFIXES)}.")
@@ -115,13 +135,13 @@ def _personas(
 
 
 def _tasks(
-    own: Node | None, reused: Node | None, files: Files, apis: Mapping[str, Api], now: datetime | None
+    own: Node | None, reused: Node | None, files: Files, apis: Mapping[str, Api], shared: Shared
 ) -> list[Sourced]:
     found = []
     if reused:
         by_id = {task.id: task for task in bundled_tasks()}
         found = [Sourced(by_id[name], node, reused=True) for node, name in _chosen(reused, by_id, "task")]
-    found += [read_task(node, apis, now) for node in files.included(own)]
+    found += [task for node in files.included(own) for task in read_tasks(node, apis, shared)]
     refuse_repeats([(node, task) for task, node, _ in found], lambda task: task.id.casefold(), "task id")
     return found
 

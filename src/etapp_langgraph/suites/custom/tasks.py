@@ -9,11 +9,12 @@ from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
-from etapp_langgraph.schema.task import SetupStep, Task
-from etapp_langgraph.schema.values import FACTS, MATCHERS, names_in, references
+from etapp_langgraph.schema.task import Conversation, SetupStep, Task
+from etapp_langgraph.schema.values import FACTS, MATCHERS, names_in, reached_names, references
 from etapp_langgraph.suites.custom.document import MAX_DEPTH, Node
+from etapp_langgraph.suites.custom.twins import twin_of
 from etapp_langgraph.suites.custom.typed import build, entries, items, keys_of, mapping, node_at, read_fields, text
-from etapp_langgraph.suites.lint import task_problems
+from etapp_langgraph.suites.lint_scenarios import scenario_problems
 from etapp_langgraph.suites.spelling import as_key
 from etapp_langgraph.suites.values.known_tables import HISTORY_TABLES
 
@@ -21,7 +22,8 @@ MAX_EXPANSION = 10_000_000
 _ROWS_PER_QUERY = 100
 _TOOL_KEYS = ("tools", "tool", "called", "before")
 # The keys under these are the author's own names, never keywords.
-_NAME_KEYS = ("where", "in", "row", "args", "values")
+_NAME_KEYS = ("where", "in", "row", "args", "values", "event", "about_user")
+TASK_KEYS = tuple(key for key in keys_of(Task) if key != "seed")
 
 
 class Sourced(NamedTuple):
@@ -31,10 +33,49 @@ class Sourced(NamedTuple):
     reused: bool = False
 
 
-def read_task(node: Node, apis: Mapping[str, Api], now: datetime | None) -> Sourced:
-    given = entries(_respelled(node, "", {as_key(name): name for name in apis}), keys_of(Task), "a task")
+class Shared(NamedTuple):
+    """What a suite gives to all of its own tasks."""
+
+    now: datetime | None
+    values: Mapping[str, Node]
+    defaults: Mapping[str, Node]
+
+
+def read_tasks(node: Node, apis: Mapping[str, Api], shared: Shared) -> list[Sourced]:
+    """A task, followed by its twin if it has one."""
+    spelled = _respelled(node, "", {as_key(name): name for name in apis})
+    given = {**shared.defaults, **entries(spelled, [*TASK_KEYS, "twin"], "a task")}
     for value in given.values():
         _refuse_blanks(value)
+    twin = given.pop("twin", None)
+    written = [given, *([twin_of(given, twin)] if twin else [])]
+    return [_read_task(node, _with_values(node, fields, shared.values), apis, shared.now) for fields in written]
+
+
+def _with_values(node: Node, given: dict[str, Node], common: Mapping[str, Node]) -> dict[str, Node]:
+    """Copy into a task those of the suite's values that it uses."""
+    own = mapping(given["values"], "'values'") if "values" in given else {}
+    if not common:
+        return given
+    definitions = {name: _texts(value) for name, value in {**common, **own}.items()}
+    used = reached_names(definitions, [_texts(value) for value in given.values()])
+    values = {name: value for name, value in common.items() if name in used} | own
+    return {**given, "values": replace(given.get("values", node), value=values)}
+
+
+def _texts(node: Node) -> Any:
+    if isinstance(node.value, dict):
+        return {key: _texts(value) for key, value in node.value.items()}
+    return node.value if isinstance(node.value, str) else [_texts(item) for item in node.value]
+
+
+def _read_task(node: Node, given: dict[str, Node], apis: Mapping[str, Api], now: datetime | None) -> Sourced:
+    given = dict(given)
+    if "conversations" in given:
+        conversations = [_with_setup_read(item) for item in items(given["conversations"])]
+        given["conversations"] = replace(given["conversations"], value=conversations)
+    elif "request" not in given:
+        raise node.error("a task needs a value for 'request'.")
     if "key_points" in given:
         given["key_points"] = replace(given["key_points"], value=_key_points(given["key_points"]))
     if "setup" in given:
@@ -44,7 +85,7 @@ def read_task(node: Node, apis: Mapping[str, Api], now: datetime | None) -> Sour
     task = build(node, Task, defaults | read_fields(node, Task, "a task"), "a task")
     if not task.id or any(char.isspace() or char in "/," for char in task.id):
         raise given["id"].error(f"the id {task.id!r} must be one word with no '/' or ',', such as wind-down.")
-    for key in ("request", "key_points"):
+    for key in ("conversations" if "conversations" in given else "request", "key_points"):
         if not getattr(task, key):
             raise given[key].error(f"{key!r} is empty.")
     for point, place in zip(task.key_points, items(given["key_points"]), strict=True):
@@ -58,7 +99,7 @@ def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[s
     """Refuse a task with an unknown name in it, or with a reference that some persona has no value for."""
     task, node, reused = sourced
     try:
-        problems = task_problems(task, personas, apis, world)
+        problems = scenario_problems(task, personas, apis, world)
     except (ArithmeticError, RecursionError) as error:
         raise node.error(f"the values of the task {task.id!r} cannot be worked out: {error}.") from None
     if not problems:
@@ -68,7 +109,7 @@ def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[s
         fix = "It needs personas that are based_on bundled ones, and the bundled catalogues."
         raise node.error(f"the bundled task {task.id!r} does not fit this suite. {message} {fix}")
     more = f" The task has {len(problems) - 1} more such problem(s)." if len(problems) > 1 else ""
-    raise node_at(node, path).error(message + more)
+    raise node_at(node, path).error(("In the twin: " if task.twin_of else "") + message + more)
 
 
 def _refuse_blanks(node: Node) -> None:
@@ -93,9 +134,16 @@ def _key_points(node: Node) -> list[Node]:
     for dimension in (dimension for dimension in DIMENSIONS if dimension in groups):
         for point in items(groups[dimension]):
             is_text = isinstance(point.value, str)
-            fields = {"text": point} if is_text else entries(point, ("text", "check"), "a key point")
+            fields = {"text": point} if is_text else entries(point, ("text", "check", "in", "until"), "a key point")
             points.append(replace(point, value={"dimension": replace(point, value=dimension), **fields}))
     return points
+
+
+def _with_setup_read(conversation: Node) -> Node:
+    given = entries(conversation, keys_of(Conversation), "a conversation")
+    if "setup" in given:
+        given["setup"] = replace(given["setup"], value=[_with_text_kept(step) for step in items(given["setup"])])
+    return replace(conversation, value=given)
 
 
 def _with_text_kept(step: Node) -> Node:

@@ -12,8 +12,10 @@ from etapp_langgraph.suites.values.fields import (
     as_moment,
     follow,
     is_number,
+    is_range,
     minutes_between,
     shift,
+    to_json,
     to_words,
 )
 from etapp_langgraph.suites.values.matchers import describe_matcher, field_of, row_matches
@@ -28,6 +30,10 @@ def operate(scope: Resolver, operation: Mapping[str, Any]) -> Any:
         return scope.compute(operation["then" if scope.holds(operation["if"]) else "else"])
     if name == "lookup":
         return _lookup(scope, operation)
+    if name == "pick":
+        return _pick(scope, operation)
+    if name == "random":
+        return _random(scope, operation)
     operands = as_list(scope.compute(operation[name]))
     try:
         return _arithmetic(name, operands)
@@ -82,6 +88,30 @@ def _lookup(scope: Resolver, lookup: Mapping[str, Any]) -> Any:
     if "else" not in lookup:
         raise Unresolved(f"the lookup has no {key!r} and no 'else'.{did_you_mean(key, lookup['in'])}")
     return scope.compute(lookup["else"])
+
+
+def _pick(scope: Resolver, pick: Mapping[str, Any]) -> Any:
+    written = pick["pick"]
+    options = as_list(scope.compute(written) if isinstance(written, dict) else scope.resolve(written))
+    left_out = [to_json(value) for value in as_list(scope.resolve(pick.get("except")))]
+    options = [option for option in options if to_json(option) not in left_out]
+    if len(options) < pick.get("count", 1):
+        raise Unresolved(f"'pick' needs {pick.get('count', 1)} option(s), but has {len(options)}.")
+    drawn = scope.draw(pick).shuffled(options)
+    return drawn[: pick["count"]] if "count" in pick else drawn[0]
+
+
+def _random(scope: Resolver, random: Mapping[str, Any]) -> Any:
+    """A number or a time between two ends, a whole number of steps from the first. For times, a step is minutes."""
+    ends, step = scope.compute(random["random"]), random.get("step", 1)
+    low, high = (ends["min"], ends["max"]) if is_range(ends) else [*as_list(ends), None, None][:2]
+    timed = as_moment(low) is not None and as_moment(high) is not None
+    if not timed and not (is_number(low) and is_number(high)):
+        raise Unresolved(f"'random' takes two numbers or two times, not {to_words(ends)}.")
+    if (span := minutes_between(low, high) if timed else high - low) < 0:
+        raise Unresolved(f"the range from {to_words(low)} to {to_words(high)} runs backwards.")
+    offset = step * scope.draw(random).whole(0, int(span / step + 1e-9))
+    return shift(low, offset) if timed else round(low + offset, 6)
 
 
 def _arithmetic(name: str, operands: list[Any]) -> Any:

@@ -10,8 +10,9 @@ from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
-from etapp_langgraph.schema.task import Solution, SolutionCall, SolutionTurn, Task
+from etapp_langgraph.schema.task import Solution, SolutionTurn, Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, REFERENCE, names_in, reached_names
+from etapp_langgraph.suites.catalogues.seeded_random import SeededRandom
 from etapp_langgraph.suites.values.fields import (
     Unresolved,
     as_list,
@@ -79,6 +80,18 @@ class Scope:
         scope._real_scope = self
         return scope
 
+    def mistaken(self, wrong: Mapping[str, Any]) -> "Scope":
+        """The scope of an agent that has these values wrong. The clock and the world stay the real ones."""
+        known = {name: self.inside(f"the mistaken {name}").compute(definition) for name, definition in wrong.items()}
+        scope = Scope(self.task, self.persona, self.catalogues, _known={**known, "now": self.now})
+        scope._real_scope = self
+        return scope
+
+    def draw(self, label: Any) -> SeededRandom:
+        """A generator for one value of this case. A task and its twin draw alike."""
+        task, place = self.task, (*self._open[-1:], *map(to_words, self._item))
+        return SeededRandom(task.seed, task.twin_of or task.id, self.persona.name, *place, str(label))
+
     def resolve(self, data: Any) -> Any:
         """`data` with its references replaced. A reference to a list that stands inside a list is flattened into it."""
         if isinstance(data, str):
@@ -131,6 +144,8 @@ class Scope:
         return fact
 
     def holds(self, condition: Any) -> bool:
+        if isinstance(condition, bool):
+            return condition
         if not isinstance(condition, dict):
             value = condition is None or self.resolve(condition)
             return bool(value) and as_truth(value) is not False
@@ -141,7 +156,9 @@ class Scope:
         turns = []
         for turn in written.turns:
             calls = tuple(
-                SolutionCall(tool=call.tool, args=to_json(self.resolve(call.args)))
+                call.model_copy(
+                    update={"args": to_json(self.resolve(call.args)), "event": self.where(call.event), "if_": None}
+                )
                 for call in turn.calls
                 if self.holds(call.if_)
             )

@@ -41,11 +41,11 @@ class StartingWorld:
 
     def persona(self) -> Persona:
         """The persona, with the set-up's rows in their history."""
-        edited = {step.table: self._table(step.table) for step in self._scope.task.setup if step.table != "weather"}
-        if not edited:
+        tables = {step.table: self._table(step.table) for step in self._scope.task.setup if step.table != "weather"}
+        if not tables:
             return self._scope.persona
-        own = {name: edited.pop(name) for name in list(edited) if name not in HISTORY_TABLES}
-        past = self._history.model_copy(update={**edited, "tables": {**self._history.tables, **own}})
+        own = {name: tables.pop(name) for name in list(tables) if name not in HISTORY_TABLES}
+        past = self._history.model_copy(update={**tables, "tables": {**self._history.tables, **own}})
         return self._scope.persona.model_copy(update={"history": past})
 
     def catalogues(self) -> Catalogues:
@@ -95,7 +95,7 @@ class StartingWorld:
             rows = getattr(self._history, table) if table in HISTORY_TABLES else self._history.tables.get(table, ())
             for step in steps:
                 if scope.holds(step.if_):
-                    rows = _edited(list(rows), step, scope)
+                    rows = edited(list(rows), step, scope)
             if table in _ORDER:
                 rows = sorted(rows, key=lambda row: getattr(row, _ORDER[table]))
             self._cache[key] = tuple(rows)
@@ -125,7 +125,8 @@ class StartingWorld:
         return found
 
 
-def _edited(rows: list[Any], step: SetupStep, scope: Resolver) -> list[Any]:
+def edited(rows: list[Any], step: SetupStep, scope: Resolver) -> list[Any]:
+    """A table's rows after one set-up step."""
     where, fields = scope.where(step.where), scope.resolve(step.row)
     require_fields(rows, list(where))
     if step.remove:
