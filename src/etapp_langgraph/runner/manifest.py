@@ -14,7 +14,7 @@ from etapp_langgraph.runner.benchmark import Benchmark
 from etapp_langgraph.runner.options import RunOptions
 from etapp_langgraph.runs.run import MANIFEST, Run, load_run
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.run import AGENT_SOURCE, JudgeInfo, Manifest
+from etapp_langgraph.schema.run import AGENT_SOURCE, CHECKS_VERSION, JudgeInfo, Manifest
 from etapp_langgraph.schema.verdict import CHECKS
 
 _PACKAGES = ("etapp-langgraph", "langgraph", "langchain", "langchain-core", "langchain-openai", "transformers")
@@ -26,6 +26,7 @@ def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
         update={
             "notes": (*manifest.notes, *_decoding_notes(manifest.settings.get("model") or {})),
             "trials": options.trials,
+            "checks_version": CHECKS_VERSION if manifest.benchmark == "etapp" else manifest.checks_version,
             "judges": tuple(scorer.info for scorer in benchmark.scorers if scorer.info.name != CHECKS),
             "prices": options.budget.prices,
             "versions": {"python": python_version(), **dict(_versions())},

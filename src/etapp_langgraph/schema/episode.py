@@ -18,6 +18,7 @@ StopReason = Literal[
     "timeout",
     "error",
 ]
+FaultSource = Literal["agent", "infrastructure"]
 CallFailure = Literal["unknown_tool", "not_offered", "invalid_arguments", "refused", "limit"]
 
 
@@ -64,6 +65,8 @@ class Usage(Data):
     cached_input_tokens: int = 0
     cached_output_tokens: int = 0
     """With `cached_input_tokens`, the part of the token counts that the reply cache answered."""
+    cut_off_replies: int = 0
+    """The replies that ended because they reached the token limit."""
 
     def __add__(self, other: "Usage") -> "Usage":
         mine, theirs = self.__dict__, other.__dict__
@@ -92,7 +95,9 @@ class Episode(Data):
     answer: str = ""
     stop_reason: StopReason
     error: str | None = None
-    """Set when the episode failed for a reason outside the agent's control. Such an episode is never scored."""
+    """Set when the episode broke off with an exception or a timeout. Such an episode is never scored."""
+    fault: FaultSource | None = None
+    """Whether `error` is the agent's own crash or timeout. Format 1 does not record it."""
     usage: Usage = Usage()
     seconds: float = 0.0
     conversations: tuple[ConversationRecord, ...] = ()

@@ -6,6 +6,9 @@ from etapp_langgraph.schema.episode import FORMAT_VERSION
 AGENT_SOURCE = "agent_source"
 """The setting that holds a digest of a user's own agent."""
 
+CHECKS_VERSION = 2
+"""Raise it with any change to the way that ETAPP's checks are decided that can move a score."""
+
 
 class CardPoint(Data):
     dimension: str
@@ -38,6 +41,8 @@ class CaseCard(Data):
     """For a case that ends with an event: whether the agent should speak or act."""
     stated: str = ""
     """What the agent should have remembered by the last conversation."""
+    fingerprint: str = ""
+    """Changes with the case's task, checks, persona or world, but not with other tasks. Format 1 has none."""
 
 
 class SuiteInfo(Data):
@@ -75,6 +80,8 @@ class Manifest(Data):
     """Everything else that affects episodes. A run resumes only if this is unchanged."""
     cases: int
     trials: int = 1
+    checks_version: int = 1
+    """The `CHECKS_VERSION` that marked the episodes. Scores from different versions cannot be compared."""
     judges: tuple[JudgeInfo, ...] = ()
     """The model judges; the first is the summary's `judge`."""
     notes: tuple[str, ...] = ()

@@ -122,6 +122,14 @@ class SpectrumSuite:
             digest.update(record.model_dump_json().encode())
         return digest.hexdigest()[:16]
 
+    def case_fingerprint(self, case: SpectrumCase) -> str:
+        """Changes with the case and the toolsets, but not with other cases."""
+        return hashlib.sha256(f"{self._toolsets_digest} {case.model_dump_json()}".encode()).hexdigest()[:16]
+
+    @cached_property
+    def _toolsets_digest(self) -> str:
+        return hashlib.sha256("".join(each.model_dump_json() for each in self.toolsets.values()).encode()).hexdigest()
+
     @cached_property
     def full_toolset(self) -> Toolset:
         """Every app, API and parameter of any split: what an agent compiled once for all splits is given."""

@@ -61,6 +61,7 @@ class SpectrumScorer:
             profile=case.profile,
             needed_tools=(self._toolbox.name_for(case.gold.app, case.gold.api),) if case.gold else (),
             key_points=tuple(CardPoint(dimension=each.dimension, text=each.text, checked=True) for each in findings),
+            fingerprint=self._suite.case_fingerprint(case),
             groups={
                 "context": (case.split,),
                 "domain": (case.domain,),

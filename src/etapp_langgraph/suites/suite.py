@@ -13,7 +13,7 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, KeyPoint, Task
-from etapp_langgraph.suites.content import content_of
+from etapp_langgraph.suites.content import content_bytes, content_of
 from etapp_langgraph.suites.scenario import own_conversations
 from etapp_langgraph.suites.values.fields import Unresolved
 from etapp_langgraph.suites.values.scope import Scope
@@ -37,6 +37,8 @@ class Suite:
     """Caveats to show with its scores."""
     seed: int = 0
     """The seed of the values that its tasks draw."""
+    world_fingerprint: str = ""
+    """Changes with the catalogues and tools, which all cases share. If it is empty, `fingerprint` stands in."""
     _unseeded: "Suite | None" = None
 
     def __repr__(self) -> str:
@@ -120,6 +122,11 @@ class Suite:
             for point in case.task.key_points
         )
 
+    def case_fingerprint(self, case: Case) -> str:
+        """Changes whenever anything that can affect this case's score does. Other tasks and personas do not."""
+        task, persona = self._task_digests[case.task.id], self._persona_digests[case.persona.name]
+        return hashlib.sha256(f"{self.world_fingerprint or self.fingerprint} {task} {persona}".encode()).hexdigest()[:16]
+
     def scope(self, case: Case) -> Scope:
         """The scope that resolves the task's references in this case."""
         scope = self._scopes.get(case.id)
@@ -139,6 +146,14 @@ class Suite:
         return Case(id=case_id, task=task, persona=persona, request=request)
 
     @cached_property
+    def _task_digests(self) -> dict[str, str]:
+        return {task.id: _digest(task.model_copy(update={"solution": None, "tags": ()})) for task in self.tasks}
+
+    @cached_property
+    def _persona_digests(self) -> dict[str, str]:
+        return {persona.name: _digest(persona) for persona in self.personas}
+
+    @cached_property
     def _scopes(self) -> dict[str, Scope]:
         return {}
 
@@ -154,6 +169,10 @@ def personas_for(task: Task, personas: Sequence[Persona], catalogues: Catalogues
     if task.only_if is None:
         return chosen
     return [persona for persona in chosen if Scope(task, persona, catalogues).holds(task.only_if)]
+
+
+def _digest(record: Task | Persona) -> str:
+    return hashlib.sha256(content_bytes(record)).hexdigest()
 
 
 def _case_id(task: Task, persona: Persona) -> str:

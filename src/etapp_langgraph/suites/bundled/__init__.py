@@ -23,6 +23,7 @@ def bundled_suite() -> Suite:
         name="bundled",
         version=VERSION,
         fingerprint=digest.hexdigest()[:16],
+        world_fingerprint=catalogues_fingerprint(),
         personas=personas,
         tasks=tasks,
         catalogues=bundled_catalogues(),

@@ -83,6 +83,7 @@ def load_custom(path: Path, *, tools: Sequence[Api] = (), checked: bool = True) 
         fingerprint=fingerprint(
             personas, tasks, kept_catalogues=kept, added_rows=added, apis=apis, tool_code=tool_code
         ),
+        world_fingerprint=fingerprint((), (), kept_catalogues=kept, added_rows=added, apis=apis, tool_code=tool_code),
         personas=personas,
         tasks=tasks,
         catalogues=catalogues,
