@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from etapp_langgraph.graphs import build_baseline as build_baseline
     from etapp_langgraph.graphs import build_graph as build_graph
     from etapp_langgraph.integrations.evaluator import langsmith_evaluator as langsmith_evaluator
+    from etapp_langgraph.integrations.google import google_stand_ins as google_stand_ins
     from etapp_langgraph.integrations.middleware import PersonalizationMiddleware as PersonalizationMiddleware
+    from etapp_langgraph.integrations.stand_in_middleware import StandInMiddleware as StandInMiddleware
     from etapp_langgraph.integrations.user_store import asave_memory as asave_memory
     from etapp_langgraph.integrations.user_store import save_memory as save_memory
     from etapp_langgraph.memory import MemoryState as MemoryState
@@ -60,6 +62,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.tools import ToolRetriever as ToolRetriever
     from etapp_langgraph.tools import get_search_tools as get_search_tools
     from etapp_langgraph.tools import get_tools as get_tools
+    from etapp_langgraph.tools.stand_in import stand_in as stand_in
     from etapp_langgraph.training.reward import check_reward as check_reward
     from etapp_langgraph.validation.calibration import acalibrate as acalibrate
     from etapp_langgraph.validation.calibration import calibrate as calibrate
@@ -76,7 +79,9 @@ _EXPORTS = {
     "eval.rejudge": ("ajudge_run", "judge_run"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
     "integrations.evaluator": ("langsmith_evaluator",),
+    "integrations.google": ("google_stand_ins",),
     "integrations.middleware": ("PersonalizationMiddleware",),
+    "integrations.stand_in_middleware": ("StandInMiddleware",),
     "integrations.user_store": ("asave_memory", "save_memory"),
     "memory": ("MemoryState", "build_memory", "render_memory"),
     "models": ("load_model",),
@@ -96,6 +101,7 @@ _EXPORTS = {
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
+    "tools.stand_in": ("stand_in",),
     "training.reward": ("check_reward",),
     "validation.calibration": ("acalibrate", "calibrate"),
     "validation.suite.validate": ("validate_suite",),

@@ -64,6 +64,11 @@ def run_sync(coroutine: Coroutine[Any, Any, Result], *, runs_agents: bool = Fals
     return finished.result()
 
 
+def run_tool_coroutine(coroutine: Coroutine[Any, Any, Result]) -> Result:
+    """Wait for a suite's async tool. It runs on a loop of its own, since the sandbox is called from the other two."""
+    return _loops().tools.start(coroutine)[0].result()
+
+
 async def in_calling_thread(function: Callable[[], Result]) -> Result:
     """Run a function, such as a prompt for input, in the thread that waits in `run_sync`, where Ctrl-C can reach it."""
     outcome: Future[Result] = Future()
@@ -217,6 +222,10 @@ class _LoopThread:
 class _Loops:
     def __init__(self) -> None:
         self.shared, self.scheduling = _LoopThread(), _LoopThread()
+
+    @functools.cached_property
+    def tools(self) -> _LoopThread:
+        return _LoopThread()
 
 
 _by_process: dict[int, _Loops] = {}

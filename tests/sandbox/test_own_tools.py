@@ -185,8 +185,9 @@ def variadic(*x: int):
     """Doc."""
 
 
-async def asynchronous(x: int):
+async def yielding(x: int):
     """Doc."""
+    yield x
 
 
 def not_json(x: World, y: World):
@@ -199,7 +200,7 @@ def not_json(x: World, y: World):
         (undocumented, "needs a docstring"),
         (untyped, "type annotation on 'x'"),
         (variadic, "named parameters"),
-        (asynchronous, "plain function"),
+        (yielding, "not yield it"),
         (not_json, "cannot take 'y' as JSON"),
         (lambda: 1, "needs a name"),
     ],

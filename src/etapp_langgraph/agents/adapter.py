@@ -1,13 +1,14 @@
 """How a user's own graph is plugged in: what it is told, and how its input and output are mapped."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.pregel import Pregel
+from langgraph.store.base import BaseStore
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.schema.base import JsonDict
@@ -47,7 +48,7 @@ class AgentInput:
 
 @dataclass(frozen=True)
 class AgentAdapter:
-    """An agent whose state is not a plain `messages` list, or that pauses for approval.
+    """An agent that needs more than a `messages` list: another state, a context, a store, or approvals.
 
     Attributes:
         agent: A compiled graph, or a factory `(tools, memory_prompt) -> graph`.
@@ -55,6 +56,11 @@ class AgentAdapter:
         output: Picks the answer out of the graph's final state.
         on_interrupt: Given an interrupt's value, returns the value to resume with. At `interrupt_before` or
             `interrupt_after` it is given the state, and the graph then goes on.
+        config: Builds what to add to the run's config, from an `AgentInput`. The `thread_id` stays the episode's.
+        context: Builds the run's `context`, for a graph with a `context_schema`, from an `AgentInput`.
+        seed: Given an `AgentInput` and a store, fills the store before the episode starts. That store is new for each
+            episode, and replaces the graph's own.
+        safe_tools: Your own tools, or their names, that are harmless to run.
     """
 
     agent: Graph | Factory
@@ -62,6 +68,16 @@ class AgentAdapter:
     input: Callable[[AgentInput], Any] | None = None
     output: Callable[[Any], Any] | None = None
     on_interrupt: Callable[[Any], Any] | None = None
+    config: Callable[[AgentInput], RunnableConfig | Awaitable[RunnableConfig]] | None = None
+    context: Callable[[AgentInput], Any] | None = None
+    seed: Callable[[AgentInput, BaseStore], Any] | None = None
+    safe_tools: Sequence[BaseTool | Callable[..., Any] | str] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("input", "output", "on_interrupt", "config", "context", "seed"):
+            if (value := getattr(self, name)) is not None and not callable(value):
+                form = {"seed": "given, store", "output": "state", "on_interrupt": "value"}.get(name, "given")
+                raise EtappError(f"{name}= is a function, such as `lambda {form}: ...`, not {type(value).__name__}.")
 
 
 def adapt(agent: object) -> AgentAdapter:

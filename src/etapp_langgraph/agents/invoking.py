@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import Runnable, RunnableBinding
-from langchain_core.runnables.config import merge_configs
+from langchain_core.runnables.config import CONFIG_KEYS, merge_configs
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
 from langgraph.types import Command
@@ -16,6 +16,7 @@ from langgraph.types import Command
 from etapp_langgraph.agents.adapter import AgentAdapter, Graph, require_usable
 from etapp_langgraph.agents.answers import as_answer, field_of, find_answer, messages_in
 from etapp_langgraph.agents.base import Environment, Reply, Turn
+from etapp_langgraph.errors import EtappError
 
 _MOST_INTERRUPTS = 50
 _NO_ASYNC_HOOK = "Asynchronous implementation of awrap_"
@@ -39,10 +40,19 @@ class UserGraph:
 
     async def reply(self, environment: Environment, turn: Turn) -> Reply:
         graph, output = await self._graph(environment, turn), self.adapter.output
-        if not turn.in_scenario and (own_id := _own_user_id(graph)) is not None:
+        if self.adapter.seed and turn.is_first:
+            await _awaited(self.adapter.seed(turn.given, turn.store))
+        if not self._has_episode_store(turn) and (own_id := _own_user_id(graph)) is not None:
             turn = replace(turn, config=merge_configs(turn.config, {"configurable": {"user_id": own_id}}))
-        request = await self._input(graph, turn)
-        state, paused = await (self._run(graph, request, turn) if self._sync_only else self._try(graph, request, turn))
+        turn = await self._with_own_config(turn)
+        request, run = await self._input(graph, turn), self._run if self._sync_only else self._try
+        try:
+            state, paused = await run(graph, request, turn)
+        except (AttributeError, TypeError) as error:
+            if self.adapter.context or not getattr(graph, "context_schema", None) or "NoneType" not in str(error):
+                raise
+            fix = "The graph has a context_schema. Give it a context: AgentAdapter(graph, context=lambda given: ...)."
+            raise EtappError(f"{error}. {fix}") from error
         if paused:
             return Reply(messages=messages_in(state), stop_reason="interrupted")
         answer = as_answer(await _awaited(output(state))) if output else find_answer(graph, state)
@@ -54,8 +64,24 @@ class UserGraph:
             if not isinstance(agent, Runnable):
                 built = await _awaited(agent(list(environment.tools), turn.given.memory_prompt))
                 agent = require_usable(built, self.adapter)
-            thread.graph = with_store(agent, turn) if turn.in_scenario else agent
+            thread.graph = with_store(agent, turn) if self._has_episode_store(turn) else agent
         return thread.graph
+
+    def _has_episode_store(self, turn: Turn) -> bool:
+        return turn.in_scenario or self.adapter.seed is not None
+
+    async def _with_own_config(self, turn: Turn) -> Turn:
+        if self.adapter.config is None:
+            return turn
+        own = await _awaited(self.adapter.config(turn.given))
+        if not isinstance(own, dict):
+            raise EtappError(f'config= returned {type(own).__name__}, not a dict such as {{"configurable": {{...}}}}.')
+        # As in LangChain, a key that a config does not have belongs under "configurable".
+        known: Any = {key: value for key, value in own.items() if key in CONFIG_KEYS}
+        loose = {key: value for key, value in own.items() if key not in CONFIG_KEYS}
+        # A thread that episodes shared would show one user's conversation to the next.
+        ours = {"thread_id": turn.config["configurable"]["thread_id"]}
+        return replace(turn, config=merge_configs(turn.config, known, {"configurable": loose | ours}))
 
     async def _input(self, graph: Graph, turn: Turn) -> Any:
         if self.adapter.input is None:
@@ -83,14 +109,15 @@ class UserGraph:
     async def _run(self, graph: Graph, request: Any, turn: Turn, *, in_thread: bool = True) -> tuple[Any, bool]:
         """The final state, and whether the graph is still paused."""
 
-        async def call(method: str, *args: Any) -> Any:
+        async def call(method: str, *args: Any, **options: Any) -> Any:
             if in_thread:
-                return await asyncio.to_thread(getattr(graph, method), *args, turn.config)
-            return await getattr(graph, f"a{method}")(*args, turn.config)
+                return await asyncio.to_thread(getattr(graph, method), *args, turn.config, **options)
+            return await getattr(graph, f"a{method}")(*args, turn.config, **options)
 
+        context = {"context": await _awaited(self.adapter.context(turn.given))} if self.adapter.context else {}
         on_interrupt = self.adapter.on_interrupt or turn.on_interrupt
         for resumed in itertools.count():
-            state = await call("invoke", request)
+            state = await call("invoke", request, **context)
             pending = field_of(state, "__interrupt__") or ()
             paused = bool(pending or (_has_breakpoints(graph) and (await call("get_state")).next))
             if not paused or on_interrupt is None or resumed == _MOST_INTERRUPTS:

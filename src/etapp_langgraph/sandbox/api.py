@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 from pydantic import Field, PydanticUserError
 
 from etapp_langgraph.errors import EtappError, ToolError, did_you_mean
+from etapp_langgraph.event_loop import run_tool_coroutine
 from etapp_langgraph.sandbox.coercion import checked, means_nothing, read_literal
 from etapp_langgraph.sandbox.parameter import Parameter
 from etapp_langgraph.sandbox.results import Noted, loggable, shown
@@ -28,6 +29,8 @@ class Arguments(NamedTuple):
 class Api:
     """A tool of the sandbox. Make one with `sandbox_tool`; calling it calls the plain function."""
 
+    takes_any_arguments = False
+
     def __init__(
         self,
         function: Callable[..., Any],
@@ -39,6 +42,8 @@ class Api:
         short: bool = False,
     ) -> None:
         self.function, self.name = function, function.__name__
+        self.source: Any = function
+        """The function or class whose code decides what the tool does."""
         self.description = " ".join((function.__doc__ or "").split())
         self.category, self.preferences, self.writes = category, preferences, writes
         self.hints = (hints,) if isinstance(hints, str) else tuple(hints)
@@ -100,7 +105,8 @@ class Api:
         return Arguments(logged, typed, typed.pop("offset", 0) if self._paged else None)
 
     def run(self, world: World, arguments: Arguments) -> Any:
-        return self.function(world, **arguments.typed) if self._takes_world else self.function(**arguments.typed)
+        returned = self.function(world, **arguments.typed) if self._takes_world else self.function(**arguments.typed)
+        return run_tool_coroutine(returned) if inspect.iscoroutine(returned) else returned
 
     @cached_property
     def _annotations(self) -> dict[str, Any]:
@@ -159,41 +165,15 @@ class Api:
         return f"{self.name} takes {', '.join(parameter.name for parameter in self._listed()) or 'no arguments'}."
 
     def _declaration_problem(self) -> str | None:
-        if not re.fullmatch(r"\w{1,64}", self.name, re.ASCII):
-            return "needs a name of at most 64 ASCII letters, digits and underscores"
+        if not re.fullmatch(r"[\w-]{1,64}", self.name, re.ASCII):
+            return "needs a name of at most 64 ASCII letters, digits, hyphens and underscores"
         if not self.description:
             return "needs a docstring, which the agent reads as its description"
-        if inspect.iscoroutinefunction(self.function) or inspect.isgeneratorfunction(self.function):
-            return "must be a plain function that returns its result; its async form is derived"
+        if inspect.isasyncgenfunction(self.function) or inspect.isgeneratorfunction(self.function):
+            return "must return its result, and not yield it"
         for declared in self._declared:
             if declared.kind not in (declared.POSITIONAL_OR_KEYWORD, declared.KEYWORD_ONLY):
                 return f"must take named parameters only, unlike {declared.name!r}"
             if declared.annotation is declared.empty:
                 return f"needs a type annotation on {declared.name!r}"
         return None
-
-
-def sandbox_tool(
-    *,
-    category: str = "Custom",
-    preferences: str | None = None,
-    writes: bool = False,
-    hints: Iterable[str] = (),
-    short: bool = False,
-) -> Callable[[Callable[..., Any]], Api]:
-    """Declare a typed function as a tool. Its docstring is the description that the agent reads.
-
-    A first parameter named `world` receives the episode's `World`; the others are the tool's arguments. The function
-    returns JSON-like data, or raises `ToolError` to refuse. Any other exception is a bug, and makes the episode an
-    error. Either way, what it wrote is undone.
-
-    Args:
-        category: The app that it belongs to.
-        preferences: The category of the persona's preferences that bears on it.
-        writes: Whether it changes the world's tables.
-        hints: Everyday phrasings of what it does, which the retriever indexes.
-        short: Its list fits the usual size limit, so its schema need not mention `offset`.
-    """
-    return lambda function: Api(
-        function, category=category, preferences=preferences, writes=writes, hints=hints, short=short
-    )

@@ -1,6 +1,6 @@
 """A sandbox tool as a LangChain tool."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from functools import cache
 from typing import Any, Protocol
@@ -10,9 +10,12 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from etapp_langgraph.errors import ToolError
+from etapp_langgraph.errors import EtappError, ToolError
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.episode import ToolCall
+
+SANDBOX_TAG = "etapp_sandbox"
+"""The tag of every tool that acts on a sandbox, by which callbacks tell it from an agent's own."""
 
 
 class Caller(Protocol):
@@ -37,6 +40,7 @@ class ApiTool(BaseTool):
             # As a dict, because LangChain would drop unknown arguments and raise on bad ones with a model class.
             args_schema=deepcopy(api.parameters),
             metadata={"category": api.category, "preferences": api.preferences, "writes": api.writes},
+            tags=[SANDBOX_TAG],
             api=api,
             find_caller=find_caller,
         )
@@ -58,6 +62,20 @@ class ApiTool(BaseTool):
         if call_id is None:
             return call.result
         return ToolMessage(call.result, tool_call_id=call_id, name=self.name, status="success" if call.ok else "error")
+
+
+def is_ours(tool: BaseTool) -> bool:
+    """Whether it is a sandbox tool or a stand-in. Its name does not tell."""
+    return SANDBOX_TAG in (tool.tags or ())
+
+
+def named_tools(tools: Iterable[Any] | BaseTool | str) -> frozenset[str]:
+    """The names of some tools, each given as a tool, a function or a name."""
+    listed = list(tools) if isinstance(tools, Iterable) and not isinstance(tools, str | BaseTool) else [tools]
+    names = [getattr(tool, "name", getattr(tool, "__name__", tool)) for tool in listed]
+    if strays := [name for name in names if not isinstance(name, str)]:
+        raise EtappError(f"Give a list of tools or of their names, not {strays[0]!r}.")
+    return frozenset(map(str, names))
 
 
 @cache

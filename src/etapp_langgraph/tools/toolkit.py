@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -13,6 +14,8 @@ from etapp_langgraph.errors import EtappError, ToolError, did_you_mean
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox, results
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.schema.episode import ToolCall
+from etapp_langgraph.suites import as_suite
+from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools.api_tool import ApiTool, Caller
 from etapp_langgraph.tools.ask_user import ASK_API
 from etapp_langgraph.tools.context import EpisodeContext, current_context, known_tools
@@ -28,6 +31,7 @@ def get_tools(
     names: Iterable[str] | None = None,
     categories: Iterable[str] | None = None,
     extra: Iterable[Api] = (),
+    suite: Suite | str | Path | None = None,
 ) -> list[BaseTool]:
     """The sandbox's APIs as LangChain tools, for both `invoke` and `ainvoke`.
 
@@ -40,17 +44,19 @@ def get_tools(
         names: Keep only these tools, in this order.
         categories: Keep only the tools of these apps ("Smart home") or preference categories ("smart_home_devices").
         extra: Without a sandbox, a suite's own tools to add to the 33.
+        suite: Without a sandbox, the suite whose tools to return in place of the 33, or what `load_suite` takes.
 
     Raises:
         EtappError: A name or category is unknown.
     """
-    _check_sandbox(sandbox)
-    apis = {**(sandbox.apis if sandbox else BUILTIN_APIS), **{api.name: api for api in extra}}
+    check_sandbox(sandbox)
+    known = sandbox.apis if sandbox else BUILTIN_APIS if suite is None else as_suite(suite).apis
+    apis = {**known, **{api.name: api for api in extra}}
     chosen = list(apis.values()) if names is None else [apis[name] for name in known_tools(names, apis)]
     if categories is not None:
         wanted = _known_categories(categories, apis)
         chosen = [api for api in chosen if wanted & {folded(api.category), folded(api.preferences or "")}]
-    return [ApiTool.of(api, partial(_find_world, sandbox, api.name)) for api in chosen]
+    return [ApiTool.of(api, partial(find_caller, sandbox, api.name)) for api in chosen]
 
 
 def get_search_tools(sandbox: Sandbox | None = None, *, retriever: ToolRetriever | None = None) -> list[BaseTool]:
@@ -63,7 +69,7 @@ def get_search_tools(sandbox: Sandbox | None = None, *, retriever: ToolRetriever
         sandbox: Outside an episode: log the calls here, and show this persona's preferences with each doc.
         retriever: What to search. Give one to index your own tools, or to use other embeddings.
     """
-    _check_sandbox(sandbox)
+    check_sandbox(sandbox)
     return [ApiTool.of(api, partial(_find_search, sandbox, retriever)) for api in search_apis().values()]
 
 
@@ -72,7 +78,7 @@ def get_ask_user_tool() -> BaseTool:
 
     It is optional: a question in a plain reply, or in an interrupt, is answered too.
     """
-    return ApiTool.of(ASK_API, partial(_find_world, None, ASK_API.name))
+    return ApiTool.of(ASK_API, partial(find_caller, None, ASK_API.name))
 
 
 class EtappToolkit(BaseToolkit):
@@ -125,7 +131,8 @@ class _Searcher:
         return self.call(name, args)
 
 
-def _find_world(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> Caller:
+def find_caller(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> Caller:
+    """Where the calls of the tool `name` go. Stand-ins look here too."""
     context = current_context(config)
     if sandbox:
         if context and context.sandbox is not sandbox:
@@ -134,8 +141,9 @@ def _find_world(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> C
     if context:
         return context
     raise EtappError(
-        f"{name} {OUTSIDE_AN_EPISODE}. Tools from get_tools() work under evaluate(); elsewhere, use "
-        "get_tools(sandbox). If your agent uses its own threads, pass the config on: tool.invoke(args, config)."
+        f"{name} {OUTSIDE_AN_EPISODE}. Tools from get_tools() and stand_in() work under evaluate(); elsewhere, use "
+        "get_tools(sandbox) or stand_in(..., sandbox=sandbox). If your agent uses its own threads, pass the config on: "
+        "tool.invoke(args, config)."
     )
 
 
@@ -148,7 +156,7 @@ def _find_search(sandbox: Sandbox | None, retriever: ToolRetriever | None, confi
     return _Searcher(retriever.covering(context.sandbox.apis) if retriever else context.retriever, context)
 
 
-def _check_sandbox(sandbox: object) -> None:
+def check_sandbox(sandbox: object) -> None:
     if sandbox is not None and not isinstance(sandbox, Sandbox):
         raise EtappError(
             f"The first argument must be a sandbox, from suite.sandbox(...); got {type(sandbox).__name__}."

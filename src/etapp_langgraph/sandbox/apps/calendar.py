@@ -5,8 +5,8 @@ from functools import partial
 from typing import Annotated
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Text
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import shown
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict

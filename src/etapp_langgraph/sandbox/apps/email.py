@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Annotated, Any
 
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import Text
 from etapp_langgraph.sandbox.coercion import coerce
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.parameter import Reads
 from etapp_langgraph.sandbox.search import SearchIndex
 from etapp_langgraph.sandbox.world import World

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import Noted
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.history import HealthSample, HealthSummary, Workout

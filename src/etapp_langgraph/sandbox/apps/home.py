@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Celsius, Percent, synonyms
 from etapp_langgraph.sandbox.cities import canonical_city
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import Noted
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict

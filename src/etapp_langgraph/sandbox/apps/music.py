@@ -8,9 +8,9 @@ from typing import Annotated
 from pydantic import Field
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import PERCENT, Text
 from etapp_langgraph.sandbox.caching import once_per_catalogue
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import shown
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.sandbox.world import World

@@ -5,9 +5,9 @@ from datetime import date
 from functools import partial
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import City
 from etapp_langgraph.sandbox.cities import require_city
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import Noted
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.catalogue import Accommodation, Attraction, Flight, Restaurant

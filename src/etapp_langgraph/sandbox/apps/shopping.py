@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Text
 from etapp_langgraph.sandbox.caching import once_per_catalogue
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import Noted, shown
 from etapp_langgraph.sandbox.search import SearchIndex, folded, terms
 from etapp_langgraph.sandbox.world import World

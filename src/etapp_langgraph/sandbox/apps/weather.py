@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Annotated
 
 from etapp_langgraph.errors import ToolError
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import City
 from etapp_langgraph.sandbox.cities import require_city
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.results import Noted
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.base import JsonDict

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from etapp_langgraph.sandbox.api import sandbox_tool
 from etapp_langgraph.sandbox.argument_types import UNITLESS, Text, synonyms
 from etapp_langgraph.sandbox.caching import once_per_catalogue
+from etapp_langgraph.sandbox.decorator import sandbox_tool
 from etapp_langgraph.sandbox.search import SearchIndex
 from etapp_langgraph.sandbox.world import World
 from etapp_langgraph.schema.catalogue import Article, NewsItem
