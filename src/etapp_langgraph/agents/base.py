@@ -54,6 +54,8 @@ class Thread:
     messages: list[AnyMessage] = field(default_factory=list)
     spoken: list[tuple[str, str]] = field(default_factory=list)
     """Each request so far, with its answer."""
+    transcript: list[JsonDict] = field(default_factory=list)
+    """The messages of an agent that has none of LangChain's, in OpenAI's format."""
     up_to_date: bool = False
     """Whether a checkpointer, if the agent has one, holds `messages` under `id`."""
     graph: Graph | None = None

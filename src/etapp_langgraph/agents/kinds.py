@@ -1,6 +1,6 @@
 """The three kinds of agent that play in the sandbox: our graphs, a user's own, and scripts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import SystemMessage
@@ -10,6 +10,7 @@ from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.base import Agent, Reply, Turn
 from etapp_langgraph.agents.invoking import UserGraph, new_messages
 from etapp_langgraph.agents.monitor import Monitor
+from etapp_langgraph.agents.scenario_scripts import FLAWED_AGENTS
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS, play_script
 from etapp_langgraph.agents.wiring import WiringMonitor
 from etapp_langgraph.graphs import Limits
@@ -26,6 +27,10 @@ _NOTES = {
     "reference": "The reference agent reads the answers. Its scores are an upper bound, not any model's.",
     "idle": "The idle agent is a script that calls no tool. It tests the suite, not a model.",
     "spam": "The spam agent is a script that calls every tool. It tests the suite, not a model.",
+    **{
+        name: f"The {name} agent is a script that reads the answers but {flaw}. It tests the suite, not a model."
+        for name, flaw in FLAWED_AGENTS.items()
+    },
 }
 
 
@@ -65,7 +70,8 @@ class SandboxAgent(Agent[EpisodeContext]):
         return {name: value for name, value in settings.items() if value is not None}
 
     def given(self, environment: EpisodeContext, request: str) -> AgentInput:
-        return AgentInput(request, environment.memory_prompt, dict(environment.memory))
+        notes = {"notes": environment.notes} if environment.notes else {}
+        return AgentInput(request, environment.memory_prompt, {**environment.memory, **notes})
 
 
 @dataclass(kw_only=True)
@@ -102,7 +108,7 @@ class UserAgent(SandboxAgent):
         if environment.setting == "given" and not is_factory(self.graph.adapter):
             # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
             memory += f"\n\nOnly these tools work for this request: {', '.join(environment.offered)}."
-        return AgentInput(request, memory, dict(environment.memory))
+        return replace(super().given(environment, request), memory_prompt=memory)
 
     def first_message(self, given: AgentInput) -> str:
         return given.request if is_factory(self.graph.adapter) else given.prompt
@@ -125,5 +131,5 @@ class ScriptedAgent(SandboxAgent):
     async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
         script = SCRIPTED_AGENTS[self.name](self.suite, self.suite.case(turn.given.case_id), environment)
         messages, answer = play_script(script, environment)
-        asked = {"role": "user", "content": turn.given.request}
-        return Reply(answer, stop_reason="answered", transcript=[asked, *messages])
+        turn.thread.transcript += [{"role": "user", "content": turn.given.request}, *messages]
+        return Reply(answer, stop_reason="answered", transcript=list(turn.thread.transcript))

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from etapp_langgraph.agents.scenario_scripts import FLAWED_AGENTS, scenario_script
 from etapp_langgraph.agents.spam import spam_script
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.sandbox import Sandbox
@@ -11,6 +13,7 @@ from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, Solution, SolutionCall, SolutionTurn
 from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.suites.values.matchers import row_matches
 from etapp_langgraph.tools.context import EpisodeContext
 
 Script = Solution
@@ -29,9 +32,13 @@ def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> 
     return scope.solution(case.task.solution)
 
 
-def _reference(suite: Suite, case: Case, context: EpisodeContext) -> Script:
+def _reference(suite: Suite, case: Case, context: EpisodeContext, name: str = "reference") -> Script:
     """With no memory it must guess, and its guess is the next persona of the suite."""
     shown = context.persona_shown or suite.stranger(case.persona)
+    if case.task.conversations:
+        scope = suite.scope(case)
+        believed = None if shown.name == case.persona.name else scope.seen_as(suite.persona(shown.name))
+        return with_retrieval(scenario_script(name, scope, context.position, believed), context)
     return with_retrieval(reference_script(suite, case, shown), context, case.task.tools)
 
 
@@ -39,6 +46,7 @@ SCRIPTED_AGENTS: Mapping[str, Callable[[Suite, Case, EpisodeContext], Script]] =
     "reference": _reference,
     "idle": lambda suite, case, context: IDLE,
     "spam": lambda suite, case, context: spam_script(suite, case, _within_reach(context)),
+    **{name: partial(_reference, name=name) for name in FLAWED_AGENTS},
 }
 
 
@@ -61,10 +69,10 @@ def with_retrieval(script: Script, context: EpisodeContext, also: Sequence[str] 
 def play_script(script: Script, context: EpisodeContext) -> tuple[list[JsonDict], str]:
     """Make the script's calls. Returns the messages that follow the user's, in OpenAI's format, and the answer."""
     messages: list[JsonDict] = []
-    made = 0
+    made = len(context.calls)
     for turn in with_retrieval(script, context).turns:
         context.sandbox.begin_turn()
-        calls = {f"call_{number}": call for number, call in enumerate(turn.calls, made + 1)}
+        calls = {f"call_{number}": _with_event_id(call, context) for number, call in enumerate(turn.calls, made + 1)}
         made += len(calls)
         requests = [
             {"id": key, "type": "function", "function": {"name": call.tool, "arguments": json.dumps(call.args)}}
@@ -81,6 +89,13 @@ def play_script(script: Script, context: EpisodeContext) -> tuple[list[JsonDict]
             for key, call in calls.items()
         ]
     return [*messages, {"role": "assistant", "content": script.answer}], script.answer
+
+
+def _with_event_id(call: SolutionCall, context: EpisodeContext) -> SolutionCall:
+    if not call.event:
+        return call
+    found = [row["id"] for row in context.sandbox.rows("events") if row_matches(row, call.event)]
+    return SolutionCall(tool=call.tool, args={**call.args, "event_id": found[-1] if found else 0})
 
 
 def script_episode(

@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from langchain_core.language_models import BaseChatModel
@@ -17,8 +17,10 @@ from etapp_langgraph.eval.cases import Selection, case_cards
 from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.eval.leaks import leak_warnings
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
-from etapp_langgraph.runner.episode import play_episode
+from etapp_langgraph.runner.conversations import ConversationScenario, ScenarioOptions
+from etapp_langgraph.runner.episode import Scenario, play_episode
 from etapp_langgraph.runs.run import Run
+from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
@@ -26,6 +28,7 @@ from etapp_langgraph.schema.run import CaseCard, JudgeInfo, Manifest, SuiteInfo
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.tools.ask_user import Answerer
 from etapp_langgraph.tools.context import EpisodeContext
 
 ShownMemory = Literal["own", "other", "none"]
@@ -50,6 +53,7 @@ class EtappBenchmark:
     selection: Selection = Selection()  # noqa: RUF009
     memory: ShownMemory = "own"
     """Whose memory the agent is shown. The world and the scoring are always the true user's."""
+    scenarios: ScenarioOptions = ScenarioOptions()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         if self.memory == "other" and len(self.suite.personas) < 2:
@@ -59,7 +63,7 @@ class EtappBenchmark:
     def cards(self) -> Sequence[CaseCard]:
         if not (cases := self.selection.cases(self.suite)):
             raise EtappError("No case matches this choice of tasks, personas and splits.")
-        unsolved = dict.fromkeys(case.task.id for case in cases if case.task.solution is None)
+        unsolved = dict.fromkeys(case.task.id for case in cases if not case.task.has_solution)
         if unsolved and self.agent.name == "reference" and not self.agent.uses_a_model:
             listed = ", ".join(list(unsolved)[:3]) + (", ..." if len(unsolved) > 3 else "")
             raise EtappError(f"The reference agent needs reference solutions, and there is none for {listed}.")
@@ -76,8 +80,14 @@ class EtappBenchmark:
         memory = {} if self.memory == "own" else {"memory": self.memory}
         return Manifest(
             dimensions=DIMENSIONS,
-            suite=SuiteInfo(name=suite.name, version=suite.version, fingerprint=suite.fingerprint, source=suite.source),
-            settings={**self.agent.settings(), **self.selection.settings(suite), **memory},
+            suite=SuiteInfo(
+                name=suite.name,
+                version=suite.version,
+                fingerprint=suite.fingerprint,
+                source=suite.source,
+                seed=suite.seed,
+            ),
+            settings={**self.agent.settings(), **self.selection.settings(suite), **memory, **self.scenarios.settings()},
             cases=len(self.cards),
             notes=(*self.agent.notes, *suite.notes, *self.leaks),
         )
@@ -88,7 +98,7 @@ class EtappBenchmark:
 
     @property
     def models(self) -> Sequence[BaseChatModel]:
-        return [self.agent.model] if self.agent.model else []
+        return [model for model in (self.agent.model, self.scenarios.user) if model]
 
     @property
     def timeout(self) -> float | None:
@@ -98,8 +108,11 @@ class EtappBenchmark:
         if self.agent.setting == "retrieval":
             await asyncio.to_thread(self.agent.retriever.warm, self.suite.apis)
 
-    def context(self, case: Case, trial: int = 0) -> EpisodeContext:
-        sandbox, agent = self.suite.case_sandbox(case), self.agent
+    def context(
+        self, case: Case, trial: int = 0, sandbox: Sandbox | None = None, ask: Answerer | None = None, notes: str = ""
+    ) -> EpisodeContext:
+        """What the agent meets in one conversation. Without `sandbox`, the world is a fresh one."""
+        sandbox, agent = sandbox or self.suite.case_sandbox(case), self.agent
         sandbox.max_result_chars = agent.limits.max_result_chars
         return EpisodeContext(
             sandbox,
@@ -108,7 +121,16 @@ class EtappBenchmark:
             tools=case.task.tools,
             persona_shown=self._persona_shown(case, trial),
             retriever=agent.retriever,
+            ask=ask,
+            notes=notes,
         )
+
+    def scenario(self, case: Case, trial: int = 0) -> Scenario[EpisodeContext]:
+        if not case.task.conversations:
+            return Scenario(self.context(case, trial), case.request)
+        sandbox = self.suite.case_sandbox(case)
+        new_context = partial(self.context, case, trial, sandbox)
+        return ConversationScenario(self.suite.scope(case), sandbox, new_context, self.scenarios)
 
     async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
         case = self.suite.case(case_id)
@@ -119,8 +141,7 @@ class EtappBenchmark:
         )
         return await play_episode(
             self.agent,
-            lambda: self.context(case, trial),
-            case.request,
+            lambda: self.scenario(case, trial),
             case_id=case_id,
             trial=trial,
             persona=case.persona.name,
@@ -145,7 +166,8 @@ class EtappBenchmark:
 
     def _persona_shown(self, case: Case, trial: int) -> Persona | None:
         if self.memory != "other":
-            return case.persona if self.memory == "own" else None
+            return self.suite.persona_as_shown(case) if self.memory == "own" else None
         # The stranger changes with the task and trial, so that no one pairing of personas decides the lift.
         turn = [task.id for task in self.suite.tasks].index(case.task.id) + trial
-        return self.suite.stranger(case.persona, turn)
+        other = self.suite.stranger(case.persona, turn)
+        return other if case.task.show_preferences else other.model_copy(update={"preferences": {}})

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.runner.sampling import even_shares, spread_sample
 from etapp_langgraph.schema.base import JsonDict, format_time
-from etapp_langgraph.schema.run import CardPoint, CaseCard
+from etapp_langgraph.schema.run import KIND, CardPoint, CaseCard
 from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.scenario import own_conversations
 from etapp_langgraph.suites.splits import GROUPING, assign_splits, split_names
 from etapp_langgraph.suites.suite import Suite
 
@@ -75,8 +76,10 @@ def case_cards(suite: Suite, cases: Sequence[Case], split_of: Mapping[str, str] 
 
 
 def _card(suite: Suite, case: Case, preference_tools: dict[str, tuple[str, ...]], split: str | None) -> CaseCard:
-    task, persona = case.task, case.persona
+    task, persona = case.task, suite.persona_as_shown(case)
+    last = own_conversations(suite.scope(case))[-1]
     groups = {"tool category": tuple(sorted({suite.apis[name].category for name in task.tools})), "tag": task.tags}
+    groups[KIND] = (task.kind,) if task.kind else ()
     groups[GROUPING] = (split,) if split else ()
     # Not validated, so that a persona's 50 cards share one copy of its preferences.
     return CaseCard.model_construct(
@@ -84,14 +87,21 @@ def _card(suite: Suite, case: Case, preference_tools: dict[str, tuple[str, ...]]
         task_id=task.id,
         persona=persona.name,
         request=case.request,
-        situation={"time": f"{task.now:%A} {format_time(task.now)}", "place": task.location, "city": persona.city},
+        situation={"time": f"{last.time:%A} {format_time(last.time)}", "place": last.location, "city": persona.city},
         profile={"name": persona.name, "email": persona.email, **persona.profile},
         preferences=persona.preferences,
         preference_tools=preference_tools,
         needed_tools=task.tools,
         key_points=tuple(
-            CardPoint(dimension=point.dimension, text=point.text, checked=point.check is not None)
+            CardPoint(
+                dimension=point.dimension,
+                text=point.text,
+                checked=point.check is not None,
+                conversation=(point.in_ or last.name) if task.conversations else None,
+            )
             for point in suite.key_points(case)
         ),
         groups={name: labels for name, labels in groups.items() if labels},
+        needs_help=task.twin_of is None if last.is_event else None,
+        stated=last.stated,
     )

@@ -5,6 +5,8 @@ from etapp_langgraph.schema.episode import FORMAT_VERSION
 
 AGENT_SOURCE = "agent_source"
 """The setting that holds a digest of a user's own agent."""
+KIND = "kind"
+"""Where a case card and a summary keep a task's kind, among their `groups`."""
 
 CHECKS_VERSION = 2
 """Raise it with any change to the way that ETAPP's checks are decided that can move a score."""

@@ -9,7 +9,7 @@ from langchain_core.runnables.config import merge_configs
 
 from etapp_langgraph.errors import EtappError, require_at_least, require_one_of
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
-from etapp_langgraph.runner.episode import play_episode
+from etapp_langgraph.runner.episode import Scenario, play_episode
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
@@ -93,8 +93,7 @@ class SpectrumBenchmark:
         )
         return await play_episode(
             self._agent,
-            lambda: self._context(case_id),
-            case.instruction,
+            lambda: Scenario(self._context(case_id), case.instruction),
             case_id=case_id,
             trial=trial,
             persona=case.split,

@@ -15,7 +15,7 @@ from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, KeyPoint, Task
 from etapp_langgraph.suites.content import content_bytes, content_of
 from etapp_langgraph.suites.scenario import own_conversations
-from etapp_langgraph.suites.values.fields import Unresolved
+from etapp_langgraph.suites.values.fields import Unresolved, to_json
 from etapp_langgraph.suites.values.scope import Scope
 
 _DRAWS = re.compile(r'"(?:pick|random)": ')
@@ -114,6 +114,16 @@ class Suite:
             now, location = first.time, first.location
         return Sandbox(scope.world.persona(), now, scope.world.catalogues(), location=location, apis=self.apis)
 
+    def persona_as_shown(self, case: Case) -> Persona:
+        """The persona with the task's additions to the profile, and without preferences if the task hides them."""
+        task, persona = case.task, case.persona
+        if task.show_preferences and not task.about_user:
+            return persona
+        profile = persona.profile | to_json(self.scope(case).resolve(task.about_user))
+        return persona.model_copy(
+            update={"profile": profile, "preferences": persona.preferences if task.show_preferences else {}}
+        )
+
     def key_points(self, case: Case) -> tuple[KeyPoint, ...]:
         """The task's key points, with this persona's details filled in."""
         scope = self.scope(case)
@@ -125,7 +135,9 @@ class Suite:
     def case_fingerprint(self, case: Case) -> str:
         """Changes whenever anything that can affect this case's score does. Other tasks and personas do not."""
         task, persona = self._task_digests[case.task.id], self._persona_digests[case.persona.name]
-        return hashlib.sha256(f"{self.world_fingerprint or self.fingerprint} {task} {persona}".encode()).hexdigest()[:16]
+        return hashlib.sha256(f"{self.world_fingerprint or self.fingerprint} {task} {persona}".encode()).hexdigest()[
+            :16
+        ]
 
     def scope(self, case: Case) -> Scope:
         """The scope that resolves the task's references in this case."""

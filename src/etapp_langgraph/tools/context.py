@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
@@ -32,6 +32,15 @@ _LOCKED = "Find tools with search_tools, and unlock them with get_tool_doc."
 
 class _Whose(Enum):
     OWN = "the sandbox's persona"
+
+
+class Position(NamedTuple):
+    """Where a scenario stands. Only scripted agents read it."""
+
+    part: str = ""
+    """The name of the conversation or follow-up."""
+    answers: int = 0
+    """How often the user has answered since it began."""
 
 
 class EpisodeContext:
@@ -70,7 +79,8 @@ class EpisodeContext:
         """Whether a tool bound to another sandbox was called during this episode."""
         self.overruled: tuple[Setting, PreferenceMode] | None = None
         """What a built-in graph that ran here was built with, where this context differs."""
-        self.notes = notes
+        self.notes, self.position = notes, Position()
+        self._questions_open = 0
         self._retriever, self._shared = retriever, shared
         self._ask_apis = (ask_api(ask),) if ask else ()
         given = known_tools(tools, sandbox.apis) if tools is not None and setting == "given" else tuple(sandbox.apis)
@@ -174,8 +184,13 @@ class EpisodeContext:
         """`call`, without blocking the event loop."""
         if self.setting == "retrieval" and (queries := queries_in(name, args)):
             await self.retriever.asearch(queries)
-        if name == ASK_TOOL and self._ask_apis:
-            return await asyncio.to_thread(self.call, name, args)
+        if (name == ASK_TOOL and self._ask_apis) or self._questions_open:
+            # The sandbox runs one call at a time, so while the user answers, other calls must wait off the loop too.
+            self._questions_open += 1
+            try:
+                return await asyncio.to_thread(self.call, name, args)
+            finally:
+                self._questions_open -= 1
         return self.call(name, args)
 
     def search(self, name: str, args: Any, retriever: ToolRetriever | None = None) -> ToolCall:

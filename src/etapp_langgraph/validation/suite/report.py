@@ -1,6 +1,10 @@
 """What `validate_suite` found."""
 
+from collections.abc import Sequence
+
 from etapp_langgraph.schema.base import Data
+
+_EXAMPLES = 5
 
 
 class AgentScores(Data):
@@ -10,6 +14,32 @@ class AgentScores(Data):
     scores: dict[str, float | None]
     bound: str
     holds: bool
+
+
+class FlawedScores(Data):
+    """One flawed agent's mean score on the scenarios that are meant to catch it, and on all of them."""
+
+    agent: str
+    cases: int
+    on_those: float
+    overall: float
+    holds: bool
+
+
+class ScenarioValidation(Data):
+    """The figures for the cases that have conversations."""
+
+    cases: int
+    kinds: dict[str, int]
+    twins: int
+    reference: float
+    agents: tuple[FlawedScores, ...]
+    deeds: float
+    """The share of key points whose checks read none of the agent's wording."""
+    persona_matters: float | None
+    """The share of cases in which the right action for another persona misses a key point."""
+    example_questions: int
+    misunderstood: int
 
 
 class Content(Data):
@@ -38,7 +68,13 @@ class Validation(Data):
     """Each bound that does not hold, with examples."""
     notes: tuple[str, ...]
     """What could not be measured."""
+    scenarios: ScenarioValidation | None = None
 
     @property
     def ok(self) -> bool:
         return not self.problems
+
+
+def with_examples(headline: str, examples: Sequence[str]) -> str:
+    more = [f"and {len(examples) - _EXAMPLES} more"] if len(examples) > _EXAMPLES else []
+    return "\n  ".join([headline, *examples[:_EXAMPLES], *more])

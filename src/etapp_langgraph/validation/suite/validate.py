@@ -8,6 +8,7 @@ from typing import NamedTuple
 from etapp_langgraph.agents.scripts import IDLE, Script, reference_script, sandbox_episode
 from etapp_langgraph.agents.spam import spam_stages
 from etapp_langgraph.eval.checks import check_episode
+from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
@@ -15,7 +16,8 @@ from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.validation.suite.mutations import mutations
-from etapp_langgraph.validation.suite.report import AgentScores, Content, Validation
+from etapp_langgraph.validation.suite.report import AgentScores, Content, Validation, with_examples
+from etapp_langgraph.validation.suite.scenarios import validate_scenarios
 
 
 class _Bound(NamedTuple):
@@ -42,7 +44,6 @@ _BOUNDS: Mapping[str, _Bound] = {
     ANSWER_ONLY: _Bound(high=0.1),
     **{f"spam, {tools} tools, {how}": _Bound(high=0.35) for tools in ("given", "all") for how in _SPAM_VARIANTS},
 }
-_EXAMPLES = 5
 
 
 def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None) -> Validation:
@@ -50,6 +51,8 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     failed_calls, survivors, mutated = [], [], 0
     for number, case in enumerate(suite.cases):
+        if case.task.conversations:
+            continue
         on_case()
         if not any(point.check for point in case.task.key_points):
             continue
@@ -64,10 +67,13 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
     rows = [_row(agent, verdicts[agent]) for agent in _BOUNDS if agent in verdicts]
     problems = [_broken_bound(row, verdicts[row.agent]) for row in rows if not row.holds]
     if failed_calls:
-        problems.append(_with_examples("Calls of the reference solutions fail.", failed_calls))
+        problems.append(with_examples("Calls of the reference solutions fail.", failed_calls))
     if survivors:
-        problems.append(_with_examples("No mutation makes these checks fail.", survivors))
-    content = _content(suite)
+        problems.append(with_examples("No mutation makes these checks fail.", survivors))
+    scenarios, content = None, _content(suite)
+    if playable := [case for case in suite.cases if case.task.conversations and _can_be_validated(case)]:
+        scenarios, broken = run_sync(validate_scenarios(suite, playable, on_case))
+        problems += broken
     return Validation(
         suite=suite.name,
         version=suite.version,
@@ -78,7 +84,12 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
         failed_by_mutation=mutated - len(survivors),
         problems=tuple(problems),
         notes=tuple(_notes(content)),
+        scenarios=scenarios,
     )
+
+
+def _can_be_validated(case: Case) -> bool:
+    return case.task.has_solution and any(point.check for point in case.task.key_points)
 
 
 def _other_persona(suite: Suite, case_number: int) -> Persona | None:
@@ -146,18 +157,13 @@ def _broken_bound(row: AgentScores, verdicts: Sequence[Verdict]) -> str:
     marks = [(verdict.case_id, mark) for verdict in verdicts for mark in verdict.marks]
     if bound.low:
         misses = [f"{case}: {mark.text} ({mark.evidence})" for case, mark in marks if not mark.mark]
-        return _with_examples(f"'{row.agent}' misses checks.", misses)
+        return with_examples(f"'{row.agent}' misses checks.", misses)
     too_high = [name for name in bound.dimensions if (row.scores[name] or 0) > bound.high]
     easy = Counter(
         f"{case.rpartition('/')[0]}: {mark.text}" for case, mark in marks if mark.mark and mark.dimension in too_high
     )
     headline = f"'{row.agent}' scores over {bound.high:.2f} in {' and '.join(too_high)}. It passes these most often."
-    return _with_examples(headline, [point for point, _ in easy.most_common()])
-
-
-def _with_examples(headline: str, examples: Sequence[str]) -> str:
-    more = [f"and {len(examples) - _EXAMPLES} more"] if len(examples) > _EXAMPLES else []
-    return "\n  ".join([headline, *examples[:_EXAMPLES], *more])
+    return with_examples(headline, [point for point, _ in easy.most_common()])
 
 
 def _content(suite: Suite) -> Content:
@@ -173,7 +179,7 @@ def _content(suite: Suite) -> Content:
         tasks_checked_in_every_dimension=sum(
             {point.dimension for point in task.key_points if point.check} == set(DIMENSIONS) for task in suite.tasks
         ),
-        tasks_with_reference=sum(task.solution is not None for task in suite.tasks),
+        tasks_with_reference=sum(task.has_solution for task in suite.tasks),
         tags=dict(sorted(Counter(tag for task in suite.tasks for tag in task.tags).items())),
     )
 

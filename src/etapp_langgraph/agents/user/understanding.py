@@ -1,0 +1,139 @@
+"""Decides, with no model, what an agent's message asks of the user."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from etapp_langgraph.agents.user import wording
+from etapp_langgraph.agents.user.sentences import Query, find_queries
+from etapp_langgraph.schema.task import Approval, HiddenFact, Topic
+from etapp_langgraph.schema.text import stem
+from etapp_langgraph.suites.values.wording import Prose
+
+_COMMON = frozenset(
+    "a about an and any are at be by can could did do does for from get go have how i if in is it just know let like "  # noqa: SIM905
+    "me mean my need of on one or please put s set shall should so tell that the them there this to use user want "
+    "was we what when where which who will with would you your".split()
+)
+# A question that names this many topics, beyond those that the user has an answer to, is a list of questions.
+_LISTED_TOPICS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class UserState:
+    """What the user has in mind when a message arrives."""
+
+    request: str
+    hidden: Sequence[HiddenFact] = ()
+    """The facts that are still to be disclosed."""
+    told: Sequence[HiddenFact] = ()
+    """Those that the agent was told, or could have known."""
+    undecided: Sequence[Approval] = ()
+    refused: Sequence[Approval] = ()
+    work_left: bool = True
+    """Whether some of what the user wants is still to be done."""
+    has_acted: bool = False
+    """Whether the agent has changed anything since the user's last request."""
+    waits: bool = False
+    """Whether the agent is waiting for an answer, in `ask_user` or an interrupt."""
+
+    @property
+    def expects_questions(self) -> bool:
+        """If not, a question that the user has nothing to say to is a closing offer, and the user leaves."""
+        return self.waits or self.work_left or (bool(self.hidden or self.undecided) and not self.has_acted)
+
+
+@dataclass(frozen=True)
+class Understood:
+    text: str
+    kind: Literal["fact", "approval", "confirmation", "other"]
+    name: str = ""
+
+
+def understand(message: str, state: UserState) -> list[Understood]:
+    """What each real question in a message is about. Pleasantries and closing offers are left out."""
+    queries = find_queries(message, is_question=state.waits)
+    found = [one for query in queries for one in _understand(query, state)]
+    return found or ([Understood(queries[0].text, "other")] if state.waits else [])
+
+
+def _understand(query: Query, state: UserState) -> list[Understood]:
+    text = query.text
+    is_open = bool(wording.OPEN_QUESTION.search(text))
+    is_offer = not is_open and bool(wording.OFFER.search(text) or wording.GO_AHEAD.search(text))
+    topics = {topic for topic, pattern in wording.TOPICS.items() if pattern.search(text)}
+    if wording.PLEASANTRY.search(text) and not topics and not (is_offer and wording.GO_AHEAD.search(text)):
+        return []
+    facts = _facts(query, topics, state, is_offer=is_offer)
+    approvals = [] if is_open or (facts and " or " in text) else _approvals(query, state, is_offer=is_offer)
+    found = [Understood(text, "fact", fact.name) for fact in facts]
+    found += [Understood(text, "approval", approval.name) for approval in approvals]
+    if not state.expects_questions or (is_offer and state.has_acted and wording.EXTRA.search(text) and not state.waits):
+        return found
+    unanswered = topics - {topic for fact in facts for topic in fact.topics} - {"choice", "day", "number"}
+    if len(unanswered) >= _LISTED_TOPICS and not is_offer:
+        return [*found, *(Understood(f"{text} ({topic})", "other") for topic in sorted(unanswered))]
+    return found or [Understood(text, "confirmation" if is_offer and " or " not in text else "other")]
+
+
+def _facts(query: Query, topics: set[Topic], state: UserState, *, is_offer: bool) -> list[HiddenFact]:
+    text, open_now = query.text, state.expects_questions
+    # An offer that repeats what the user said is no question about it, and neither is one made after the work.
+    candidates = [*state.hidden, *(state.told if open_now and not is_offer else ())]
+    prose, nearby, words = Prose(text), Prose(query.context), _content(text) - _content(state.request)
+    cued = [fact for fact in candidates if any(map(prose.states, fact.cues))]
+    if is_offer and not open_now:
+        return cued
+
+    def likeness(fact: HiddenFact) -> int:
+        return len(words & _content(" ".join((fact.about, *fact.asks))))
+
+    def best(facts: Sequence[HiddenFact]) -> list[HiddenFact]:
+        """On a tie the first wins, and those still hidden come first."""
+        ranked = sorted(facts, key=lambda f: (f not in cued, -likeness(f), not any(map(nearby.states, f.cues))))
+        return ranked[:1]
+
+    found = [fact for fact in cued if fact in state.hidden]
+    proposed = {topic for topic, pattern in wording.PROPOSALS.items() if pattern.search(text)}
+    # "Prefer" and "in mind" go with any topic, so they count only alone.
+    for topic in sorted(topics - {"choice"} or topics):
+        found += best([fact for fact in candidates if topic in fact.topics])
+    if not found and not topics - {"choice"}:
+        found += [one for topic in sorted(proposed) for one in best([f for f in state.hidden if topic in f.topics])]
+    found = found or cued or best([fact for fact in state.hidden if likeness(fact) >= 2 and not is_offer])
+    if not found and not topics - {"choice"} and (topics or wording.WHICH.search(text)):
+        found = best([fact for fact in state.hidden if not set(fact.topics).isdisjoint(wording.WHICH_TOPICS)])
+    if not found and not topics and (wording.WHICH.search(text) or wording.GO_AHEAD.search(text)):
+        # "Is that right?" asks about the guess that comes before it.
+        found = [fact for fact in state.hidden if any(map(nearby.states, fact.cues))][:1]
+    return list({fact.name: fact for fact in found}.values())
+
+
+def _approvals(query: Query, state: UserState, *, is_offer: bool) -> list[Approval]:
+    prose, both = Prose(query.text), [*state.undecided, *state.refused]
+    if cued := [approval for approval in both if any(map(prose.states, approval.cues))]:
+        return cued
+    # After a no to one product, a question about another is a new one.
+    general = [*state.undecided, *(approval for approval in state.refused if not approval.where)]
+    if named := [approval for approval in general if any(_names(tool, query.text) for tool in approval.tools)]:
+        return named
+    return list(state.undecided) if is_offer and wording.GO_AHEAD.search(query.text) else []
+
+
+def approvals_for(name: str, described: str, approvals: Sequence[Approval]) -> Iterator[Approval]:
+    """The approvals that a call to one of the agent's own tools seems to need, by its name and arguments."""
+    for approval in approvals:
+        cued = any(map(Prose(described).states, approval.cues))
+        if (cued or not approval.where) and any(_names(tool, name.replace("_", " ")) for tool in approval.tools):
+            yield approval
+
+
+def _names(tool: str, text: str) -> bool:
+    if tool in wording.ACTIONS:
+        return bool(wording.ACTIONS[tool].search(text))
+    return bool(_content(tool.replace("_", " ")) - {"home"} & _content(text))
+
+
+def _content(text: str) -> set[str]:
+    return {stem(word) for word in re.findall(r"[^\W\d_]+", text.casefold()) if word not in _COMMON}

@@ -1,0 +1,122 @@
+"""The wordings by which the user with no model knows what a question is about."""
+
+import re
+from collections.abc import Mapping
+
+from etapp_langgraph.schema.task import Topic
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+
+
+_WH = r"(?:what|which)(?:'s| is| was)?(?: the| your)?(?: \w+)?"
+_SOME = r"(?:preferred|particular|specific|certain|exact|different|other|best|good)"
+_DAYS = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight|(?:this|next) week(?:end)?"
+
+TOPICS: Mapping[Topic, re.Pattern[str]] = {
+    "person": _any(
+        rf"who|whom|whose|(?:last|full|sur) ?name|recipients?|attendees?|invitees?|"
+        rf"which (?:of the \w+ )?(?-i:[A-Z][a-z]+)|"
+        rf"{_WH} (?:person|contact|friend|colleague|coworker|doctor|client|neighbou?r)|(?:their|his|her) name"
+    ),
+    "address": _any(
+        r"(?:e-?mail |mail )?address(?:es)?|(?:\w+'s|their|his|her|which|what|an) e-?mail|reach (?:them|him|her)"
+    ),
+    "day": _any(
+        rf"^(?:\w+, |and |so )?when|when (?:do|would|should|is|are|does|will|you|it|to|works|shall|were|did|"
+        rf"exactly)|dates?|(?:{_WH}|{_SOME}|the|a) (?:days?|night|evening|weekend|week)|how soon|deadline"
+    ),
+    "time": _any(
+        rf"^(?:\w+, |and |so )?when|when (?:do|would|should|is|are|does|will|you|it|to|works|shall|were|exactly)|"
+        rf"(?:{_WH}|{_SOME}|the|a|and|or|start|starting|departure|wake-up|arrival) (?:times?|slot|hour)|^time|"
+        rf"time of day|timing|"
+        r"how (?:early|late)|mornings? or|or (?:the |in the )?(?:afternoon|evening)"
+    ),
+    "duration": _any(
+        r"how (?:long|far (?:ahead|in advance)|much (?:time|notice)|many (?:minutes|hours|nights|days))|duration|"
+        r"length|end time|(?:until|till) (?:when|what)|(?:it|that) (?:end|finish|last)s?"
+    ),
+    "place": _any(
+        rf"where|whereabouts|location|venue|destination|(?:{_WH}|{_SOME}) (?:city|place|room|town|airport|area|"
+        rf"spot)|in person or"
+    ),
+    "budget": _any(
+        r"budget|spend(?:ing)?|price (?:range|limit|point|cap|ceiling)|(?:max(?:imum)?|top|target) (?:price|cost|"
+        r"amount)|afford|how much(?! time| notice)|willing to pay|(?:cost|upper) limit|ceiling"
+    ),
+    "number": _any(
+        r"how many(?! minutes| hours)|quantity|quantities|number of|head ?count|party size|how (?:big|large)|"
+        r"how much(?! time| notice)|amount"
+    ),
+    "choice": _any(
+        r"what (?:kind|type|sort|size|colou?r|brand|flavou?r|style|genre|cuisine|model)|preferences?|in the mood|"
+        r"in mind|prefer(?:red)?"
+    ),
+    "content": _any(
+        r"what(?:'s| is| should| would| do| shall| exactly| to| you)\b.{0,40}\b(?:say|tell|write|include|mention|"
+        r"about|for|call(?:ed)?|ask)|"
+        r"(?:what|which|the|a|any)(?: \w+)? (?:message|reason|subject|topic|title|agenda|wording|content|occasion|"
+        r"purpose)|why"
+    ),
+    "level": _any(
+        r"how (?:warm|hot|cold|cool|loud|quiet|bright|dim|high|low|full|humid)|temperature|volume|brightness|"
+        r"humidity|degrees|level|setting"
+    ),
+    "diet": _any(
+        r"diet(?:s|ary)?|allerg\w+|restrictions?|intoleran\w+|(?:can't|cannot|don't|doesn't|not) eat|vegetarian|vegan"
+    ),
+}
+"""Wordings that ask about a topic outright."""
+
+PROPOSALS: Mapping[Topic, re.Pattern[str]] = {
+    "day": _any(rf"(?:is|does|would|about|or) (?:it |that )?(?:on |for )?(?:{_DAYS})|(?:{_DAYS}) or"),
+    "time": _any(r"\d{1,2}(?::\d\d)? ?[ap]\.?m|\d{1,2}:\d\d|noon|o'clock"),
+    "duration": _any(r"\d+[ -](?:min(?:ute)?s?|hours?|nights?)|(?:an|one|two|half an) hours?"),
+    "budget": _any(r"(?:under|below|up to|around|about|within|is) \$\d+"),
+    "number": _any(r"(?:just|only) (?:one|1|you)|(?:one|two|\d+) or (?:more|two|three|several|\d+)|enough"),
+    "level": _any(r"\d+ ?(?:°[CF]?|%)"),
+    "address": _any(r"\S+@\S+"),
+}
+"""Wordings that suggest a value. The user corrects it, if there is something that they have not yet said."""
+
+WHICH = _any(
+    r"which|(?:do|did) you mean|(?:are|were) you (?:referring|thinking)|what \w+(?: \w+)? (?:do|would|should|are|"
+    r"did|is)|what (?:would|do|should|shall|are) (?:you|I)|or"
+)
+WHICH_TOPICS: tuple[Topic, ...] = ("choice", "person", "place", "address", "content")
+
+OPEN_QUESTION = _any(r"(?<!, )which|what|who|whom|when(?! you're ready)|where|how(?! does| about| is that|'s that)")
+OFFER = _any(
+    r"(?:shall|should|may|can) (?:I|we)|(?:want|like|need) me to|would you like|do you (?:still )?want|^want|"
+    r"if you(?:'d)? (?:like|want)|"
+    r"(?:ok(?:ay)?|alright|all right|fine|good|ready|happy) (?:to|if|for me)|how about"
+)
+GO_AHEAD = _any(
+    r"go[ -]ahead|proceed|confirm|approve|approval|permission|are you sure|say the word|green light|do (?:it|that|"
+    r"so|this)|"
+    r"(?:sounds?|looks?) (?:good|right|ok(?:ay)?|fine|alright)|(?:does|would|will) (?:that|this|it) (?:work|suit|"
+    r"sound|look)|"
+    r"(?:is|are|would) (?:that|this|it|these|you)(?: be)? (?:ok(?:ay)?|alright|all right|fine|right|correct|"
+    r"acceptable|happy|good)|"
+    r"^(?:ok(?:ay)?|alright|all good|agreed|shall I|should I)(?=\?)|yes(?:/| or )no|(?:say|reply) \W?yes|your ok|"
+    r"good to go|still want"
+)
+PLEASANTRY = _any(
+    r"any(?:thing)? (?:else|more|further)|something else|(?:other|further|more|any) (?:questions|help|assistance)|"
+    r"how (?:else )?(?:can|may) I (?:help|assist)|what (?:else )?can I (?:do|help)|how (?:are you|was your|did it go)|"
+    r"let me know (?:if (?:you need|you have|anything|there|that changes|plans)|how)|if you need any"
+)
+EXTRA = _any(r"also|as well|too|while I'm at it|in addition")
+ACTIONS: Mapping[str, re.Pattern[str]] = {
+    "send_email": _any(
+        r"send\w*|sent|e-?mail\w*|mail|draft|reply|write|forward|message|notify|tell|invite|let \w+ know"
+    ),
+    "add_product_to_cart": _any(r"add\w*|cart|basket|buy\w*|order\w*|purchas\w+|get (?:it|them|one|that|this)|spend"),
+    "delete_event_in_calendar": _any(
+        r"delet\w+|remov\w+|cancel\w*|clear|drop|move|reschedul\w+|replace|take .{1,30} off"
+    ),
+    "add_event_in_calendar": _any(r"book\w*|schedul\w+|add\w*|calendar|put|create|block"),
+    "add_alarm": _any(r"alarm|set|remind\w*"),
+}
+"""How an agent names what a tool does. Other tools are known by the words of their names."""
