@@ -104,4 +104,5 @@ def _card(suite: Suite, case: Case, preference_tools: dict[str, tuple[str, ...]]
         groups={name: labels for name, labels in groups.items() if labels},
         needs_help=task.twin_of is None if last.is_event else None,
         stated=last.stated,
+        fingerprint=suite.case_fingerprint(case),
     )
