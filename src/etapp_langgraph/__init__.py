@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from etapp_langgraph.eval.judge.node import KeyPointJudge as KeyPointJudge
     from etapp_langgraph.eval.rejudge import ajudge_run as ajudge_run
     from etapp_langgraph.eval.rejudge import judge_run as judge_run
+    from etapp_langgraph.eval.rescore import arescore as arescore
+    from etapp_langgraph.eval.rescore import rescore as rescore
     from etapp_langgraph.graphs import Limits as Limits
     from etapp_langgraph.graphs import build_baseline as build_baseline
     from etapp_langgraph.graphs import build_graph as build_graph
@@ -77,6 +79,7 @@ _EXPORTS = {
     "eval.graph": ("build_eval_graph",),
     "eval.judge.node": ("KeyPointJudge",),
     "eval.rejudge": ("ajudge_run", "judge_run"),
+    "eval.rescore": ("arescore", "rescore"),
     "graphs": ("Limits", "build_baseline", "build_graph"),
     "integrations.evaluator": ("langsmith_evaluator",),
     "integrations.google": ("google_stand_ins",),

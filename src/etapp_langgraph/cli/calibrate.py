@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from etapp_langgraph.cli.display import print_json, print_table, say
-from etapp_langgraph.cli.options import BudgetFlags, JudgeFlags, RequestFlags, arguments_of, option, with_groups
+from etapp_langgraph.cli.options import (
+    BudgetFlags,
+    JudgeFlags,
+    ReaderFlags,
+    RequestFlags,
+    arguments_of,
+    option,
+    with_groups,
+)
 from etapp_langgraph.cli.running import UNFINISHED, print_estimate
 
 if TYPE_CHECKING:
@@ -16,6 +24,7 @@ if TYPE_CHECKING:
 @with_groups
 def calibrate(
     judges: JudgeFlags,
+    reader: ReaderFlags,
     requests: RequestFlags,
     budget: BudgetFlags,
     labelled: Annotated[
@@ -62,7 +71,9 @@ def calibrate(
     listener = TerminalListener()
     arguments = arguments_of(requests, budget)
     arguments |= {"suite": suite, "half": half, "limit": limit, "seed": seed}
-    plan = plan_calibration(judges.load(), labelled=labelled, out=out, listener=listener, **arguments)
+    plan = plan_calibration(
+        judges.load(), reader=reader.load(), labelled=labelled, out=out, listener=listener, **arguments
+    )
     if dry_run:
         print_estimate(plan.estimate(), as_json)
         return

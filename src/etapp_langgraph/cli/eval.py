@@ -13,6 +13,7 @@ from etapp_langgraph.cli.options import (
     JudgeFlags,
     ModelFlags,
     OutcomeFlags,
+    ReaderFlags,
     RequestFlags,
     RunFlags,
     SampleFlags,
@@ -110,6 +111,7 @@ def evaluate(
     cases: CaseFlags,
     sample: SampleFlags,
     judge: JudgeFlags,
+    reader: ReaderFlags,
     run: RunFlags,
     requests: RequestFlags,
     budget: BudgetFlags,
@@ -121,7 +123,7 @@ def evaluate(
     from etapp_langgraph.eval.evaluate import plan_evaluation
 
     arguments = arguments_of(run, requests, budget, workers, agent, model, cases, sample)
-    arguments["judge"] = judge.load(model.base_url)
+    arguments |= {"judge": judge.load(model.base_url), "reader": reader.load(model.base_url)}
     code = run_or_estimate(plan_evaluation, arguments, outcome, dry_run=run.dry_run)
     if agent.agent in (None, "baseline") and model.model is None:
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)

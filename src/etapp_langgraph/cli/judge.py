@@ -31,13 +31,18 @@ def judge(
 ) -> None:
     """Score a saved run again, with further judges or by its checks."""
     from etapp_langgraph.cli.progress import TerminalListener
-    from etapp_langgraph.eval.judge.specs import resolve_judges
-    from etapp_langgraph.eval.rejudge import judge_run
+    from etapp_langgraph.eval.rejudge import judge_run, judges_for
+    from etapp_langgraph.eval.rescore import rescored_manifest
+    from etapp_langgraph.eval.saved_suite import load_saved_suite
     from etapp_langgraph.runner.manifest import with_judges
     from etapp_langgraph.runs.run import load_run
 
-    saved, scorers = load_run(run), resolve_judges(judges.load())
+    saved = load_run(run)
+    # `judge_run` gives any warning.
+    scorers = judges_for(saved, judges.load(), suite, lambda message: None)
     manifest = with_judges(run, saved.manifest, [scorer.info for scorer in scorers], replace=again)
+    if not scorers:
+        manifest = rescored_manifest(saved, load_saved_suite(saved, suite), None)
     require_usable_gates(manifest, list(saved.cases), run, outcome)
     listener = TerminalListener()
     with listener.showing_progress(run):

@@ -17,6 +17,7 @@ COMMANDS = {
     "eval": "eval.evaluate",
     "sweep": "sweep.sweep",
     "judge": "judge.judge",
+    "rescore": "rescore.rescore",
     "spectrum": "spectrum.spectrum",
     "report": "report.report",
     "compare": "compare.compare",

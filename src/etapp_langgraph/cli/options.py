@@ -110,17 +110,47 @@ class JudgeFlags:
         specs = [spec for spec in self.judge or () if spec != "checks"]
         if not specs and (self.judge_base_url or self.judge_option or self.no_key_points):
             raise EtappError("The judge's options need a model judge, such as --judge openai:NAME.")
-        if agent_base_url and not self.judge_base_url and any(spec.startswith("openai:") for spec in specs):
-            # Guessing either way could send transcripts, or a key, to a server that the user did not mean.
-            raise EtappError(
-                f"Say where the judge runs: --judge-base-url {agent_base_url} for the agent's server, "
-                "or the URL of another."
-            )
+        if any(spec.startswith("openai:") for spec in specs):
+            _require_own_server("judge", self.judge_base_url, agent_base_url)
         settings = parse_settings(self.judge_option)
         return [
             load_judge(spec, base_url=self.judge_base_url, use_key_points=not self.no_key_points, **settings)
             for spec in specs
         ]
+
+
+@dataclass(frozen=True)
+class ReaderFlags:
+    reader: Annotated[
+        str | None, option("Reader", f"A model that decides the checks of meaning: {SPECS}.", metavar="SPEC")
+    ] = None
+    reader_base_url: Annotated[
+        str | None, option("Reader", "The reader's OpenAI-compatible server.", metavar="URL")
+    ] = None
+    reader_option: Annotated[
+        list[str] | None, option("Reader", "A setting of the reader's model. Repeatable.", metavar="KEY=VALUE")
+    ] = None
+
+    def load(self, agent_base_url: str | None = None) -> "BaseChatModel | str | None":
+        from etapp_langgraph.eval.reader.specs import local_name
+        from etapp_langgraph.models import load_model
+
+        if self.reader is None or local_name(self.reader) is not None:
+            if self.reader_base_url or self.reader_option:
+                raise EtappError("The reader's options need a reader on a server, such as --reader openai:NAME.")
+            return self.reader
+        if self.reader.startswith("openai:"):
+            _require_own_server("reader", self.reader_base_url, agent_base_url)
+        return load_model(self.reader, base_url=self.reader_base_url, **parse_settings(self.reader_option))
+
+
+def _require_own_server(role: str, base_url: str | None, agent_base_url: str | None) -> None:
+    """Guessing either way could send transcripts, or a key, to a server that the user did not mean."""
+    if agent_base_url and not base_url:
+        raise EtappError(
+            f"Say where the {role} runs: --{role}-base-url {agent_base_url} for the agent's server, "
+            "or the URL of another."
+        )
 
 
 @dataclass(frozen=True)
@@ -157,7 +187,9 @@ class BudgetFlags(Flags):
     price: Annotated[
         str | None, option("Cost", "The price of a million input and output tokens, such as 2.5,10.", metavar="IN,OUT")
     ] = None
-    judge_price: Annotated[str | None, option("Cost", "The judge's price, if it differs.", metavar="IN,OUT")] = None
+    judge_price: Annotated[
+        str | None, option("Cost", "The judge's and reader's price, if it differs.", metavar="IN,OUT")
+    ] = None
     max_tokens: Annotated[
         int | None, option("Cost", "Stop at this many tokens. The run can be resumed.", metavar="N")
     ] = None

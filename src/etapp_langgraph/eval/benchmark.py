@@ -14,19 +14,18 @@ from langchain_core.runnables.config import merge_configs
 from etapp_langgraph.agents.kinds import SandboxAgent
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.cases import Selection, case_cards
-from etapp_langgraph.eval.checks import check_episode
 from etapp_langgraph.eval.leaks import leak_warnings
+from etapp_langgraph.eval.reader.base import Reader
+from etapp_langgraph.eval.reader.scorer import ChecksScorer, most_questions, reader_setting
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.runner.conversations import ConversationScenario, ScenarioOptions
 from etapp_langgraph.runner.episode import Scenario, play_episode
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
-from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.persona import Persona
-from etapp_langgraph.schema.run import CaseCard, JudgeInfo, Manifest, SuiteInfo
+from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
 from etapp_langgraph.schema.task import Case
-from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools.ask_user import Answerer
 from etapp_langgraph.tools.context import EpisodeContext
@@ -34,15 +33,6 @@ from etapp_langgraph.tools.context import EpisodeContext
 ShownMemory = Literal["own", "other", "none"]
 
 _INSTRUCTION_CHARS, _RESULT_CHARS = 1000, 1200
-
-
-@dataclass(frozen=True)
-class ChecksScorer:
-    suite: Suite
-    info = JudgeInfo(name=CHECKS)
-
-    async def score(self, card: CaseCard, episode: Episode) -> Verdict:
-        return check_episode(self.suite, self.suite.case(episode.case_id), episode)
 
 
 @dataclass(frozen=True)
@@ -54,6 +44,7 @@ class EtappBenchmark:
     memory: ShownMemory = "own"
     """Whose memory the agent is shown. The world and the scoring are always the true user's."""
     scenarios: ScenarioOptions = ScenarioOptions()  # noqa: RUF009
+    reader: Reader | None = None
 
     def __post_init__(self) -> None:
         if self.memory == "other" and len(self.suite.personas) < 2:
@@ -87,14 +78,20 @@ class EtappBenchmark:
                 source=suite.source,
                 seed=suite.seed,
             ),
-            settings={**self.agent.settings(), **self.selection.settings(suite), **memory, **self.scenarios.settings()},
+            settings={
+                **self.agent.settings(),
+                **self.selection.settings(suite),
+                **memory,
+                **self.scenarios.settings(),
+                **reader_setting(self.reader),
+            },
             cases=len(self.cards),
             notes=(*self.agent.notes, *suite.notes, *self.leaks),
         )
 
     @property
     def scorers(self) -> Sequence[Scorer]:
-        return [ChecksScorer(self.suite), *self.judges]
+        return [ChecksScorer(self.suite, self.reader), *self.judges]
 
     @property
     def models(self) -> Sequence[BaseChatModel]:
@@ -151,15 +148,16 @@ class EtappBenchmark:
 
     def forecast(self, case_id: str) -> Forecast:
         """An agent that calls each of the task's tools once, one in a turn."""
-        if not self.agent.uses_a_model:
-            return Forecast()
         case = self.suite.case(case_id)
+        readings = most_questions(case, self.reader)
+        if not self.agent.uses_a_model:
+            return Forecast(readings=readings)
         context, calls = self.context(case), len(case.task.tools)
         names = context.sandbox.offered or case.task.tools
         schemas = json.dumps([self.suite.apis[name].schema for name in names], separators=(",", ":"))
         calls += 2 if context.setting == "retrieval" else 0
         first = _INSTRUCTION_CHARS + len(context.memory_prompt) + len(schemas) + len(case.request)
-        return Forecast(calls + 1, first, calls * _RESULT_CHARS)
+        return Forecast(calls + 1, first, calls * _RESULT_CHARS, readings)
 
     def summary_extras(self, run: Run) -> JsonDict:
         return {}

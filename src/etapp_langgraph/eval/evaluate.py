@@ -13,6 +13,7 @@ from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import Selection
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
+from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
 from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
@@ -28,6 +29,7 @@ def plan_evaluation(
     *,
     suite: Suite | str | Path | None = None,
     judge: Judges = None,
+    reader: ReaderLike | None = None,
     model: BaseChatModel | str | None = None,
     setting: Setting | None = None,
     preferences: PreferenceMode | None = None,
@@ -61,6 +63,7 @@ def plan_evaluation(
             `AgentAdapter`; a graph from `build_graph`; or a name that `etapp eval --agent` takes.
         suite: A suite, or what `load_suite` takes. The default is the bundled one.
         judge: A chat model, a spec, a `KeyPointJudge`, or a list of them. The checks always run; None adds no judge.
+        reader: A model that decides the checks of meaning: "local", a spec or a chat model. With None the words do.
         model: The model of the agents "fc", "react" and "e-react".
         setting: Which tools can be called. "all" for a compiled agent and "given" otherwise, unless stated.
         preferences: Which preferences are shown: "needed" (the default), "all" or "none".
@@ -103,7 +106,9 @@ def plan_evaluation(
     )
     loaded = as_suite(suite)
     selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed)
-    benchmark = EtappBenchmark(loaded, choose_agent(choice, loaded), resolve_judges(judge), selection)
+    benchmark = EtappBenchmark(
+        loaded, choose_agent(choice, loaded), resolve_judges(judge, loaded), selection, reader=resolve_reader(reader)
+    )
     plan = RunPlan.of(plan_evaluation, arguments, benchmark, replace(benchmark, memory=lift) if lift else None)
     for leak in benchmark.leaks:
         plan.options.on_warning(leak)

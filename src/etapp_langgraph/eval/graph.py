@@ -20,6 +20,7 @@ from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import case_cards
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
+from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.runner.options import RequestPolicy, RunOptions, RunWarning
@@ -67,6 +68,7 @@ def build_eval_graph(
     judge: JudgeLike | None = None,
     *,
     suite: Suite | str | Path | None = None,
+    reader: ReaderLike | None = None,
     model: BaseChatModel | str | None = None,
     setting: Setting | None = None,
     preferences: PreferenceMode | None = None,
@@ -94,11 +96,12 @@ def build_eval_graph(
         timeout=timeout,
         embeddings=embeddings,
     )
-    judges = resolve_judges(judge)
+    judges = resolve_judges(judge, loaded)
     if len(judges) > 1:
         raise EtappError("The eval graph takes one judge. `evaluate` takes several.")
     nodes = _Nodes(
-        EtappBenchmark(loaded, choose_agent(choice, loaded), judges), RunOptions(requests=requests or RequestPolicy())
+        EtappBenchmark(loaded, choose_agent(choice, loaded), judges, reader=resolve_reader(reader)),
+        RunOptions(requests=requests or RequestPolicy()),
     )
     graph = StateGraph(EvalState, input_schema=EvalInput, output_schema=EvalOutput)
     previous = START

@@ -1,11 +1,14 @@
 """Scoring a saved run again, without running its agent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.benchmark import ChecksScorer
+from etapp_langgraph.eval.judge.local import LocalJudge
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
+from etapp_langgraph.eval.reader.scorer import READER
+from etapp_langgraph.eval.rescore import require_key_points, rescore_run
+from etapp_langgraph.eval.saved_suite import same_suite
 from etapp_langgraph.event_loop import blocking
 from etapp_langgraph.runner.benchmark import Scorer
 from etapp_langgraph.runner.manifest import with_judges
@@ -15,8 +18,7 @@ from etapp_langgraph.runner.spending import Spending
 from etapp_langgraph.runner.worker import Worker
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.runs.store import RunStore
-from etapp_langgraph.schema.verdict import CHECKS, Verdict
-from etapp_langgraph.suites import as_suite
+from etapp_langgraph.schema.verdict import Verdict
 from etapp_langgraph.suites.suite import Suite
 
 
@@ -37,35 +39,53 @@ async def ajudge_run(
         run: A run, or its folder.
         judge: As for `evaluate`. Episodes that a judge has already scored are skipped. None runs the checks again.
         again: Replace these judges' earlier verdicts.
-        suite: For the checks, where the run's suite has moved or was built in code.
+        suite: For the checks and the local judge, where the run's suite has moved or was built in code.
         concurrency: Verdicts at a time.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on the whole run's tokens or money.
         listener: A `RunListener`, which is told of progress and warnings.
     """
     options = RunOptions.of(locals())
-    run, judges = load_run(run), resolve_judges(judge)
-    if run.manifest.benchmark != "etapp":
-        raise EtappError(f"{run.path} is a {run.manifest.benchmark} run, which has no key points to judge.")
-    scorers = judges or [ChecksScorer(same_suite(run, suite))]
+    run = load_run(run)
+    judges = judges_for(run, judge, suite, options.on_warning)
+    if not judges:
+        if reader := run.manifest.settings.get(READER):
+            raise EtappError(
+                f"{run.path} was read by {reader['name']}. `etapp rescore --reader` runs its checks again."
+            )
+        return await rescore_run(run, same_suite(run, suite), None, options)
     spending, control = Spending(options.budget), run.path / CONTROL_FOLDER
     with RunStore.open(run.path) as store, reporting(store, lambda run: {}):
-        await _score(store, scorers, options, spending, again=again or not judges)
+        await _score(store, judges, options, spending, again=again)
         if control.is_dir():
             with RunStore.open(control) as control_store, reporting(control_store, lambda run: {}):
-                await _score(control_store, scorers, options, spending, again=again or not judges)
+                await _score(control_store, judges, options, spending, again=again)
     return load_run(run.path)
 
 
 judge_run = blocking(ajudge_run, "judge_run")
 
 
+def judges_for(run: Run, judge: Judges, suite: Suite | str | Path | None, warn: Callable[[str], None]) -> list[Scorer]:
+    """Only the local judge needs the suite. Its settings record whether it had one."""
+    judges = resolve_judges(judge)
+    require_key_points(run)
+    if not any(isinstance(one, LocalJudge) for one in judges):
+        return judges
+    try:
+        return resolve_judges(judges, same_suite(run, suite))
+    except EtappError as error:
+        if suite is not None:
+            raise
+        warn(f"The local judge works without the checks, and is less accurate. {error}")
+        return judges
+
+
 async def _score(
     store: RunStore, scorers: Sequence[Scorer], options: RunOptions, spending: Spending, *, again: bool
 ) -> None:
     run, names = load_run(store.path), [scorer.info.name for scorer in scorers]
-    judges = [scorer.info for scorer in scorers if scorer.info.name != CHECKS]
-    manifest = with_judges(store.path, run.manifest, judges, replace=again)
+    manifest = with_judges(store.path, run.manifest, [scorer.info for scorer in scorers], replace=again)
     worker = Worker(scorers, options)
     # Before anything is dropped or recorded: a judge that cannot be reached must leave the run as it was.
     await worker.prepare()
@@ -98,16 +118,3 @@ def _remove_unused_judges(store: RunStore, before: Run) -> None:
     judges = tuple(judge for judge in run.manifest.judges if judge.name in kept)
     if judges != run.manifest.judges:
         store.write_manifest(run.manifest.model_copy(update={"judges": judges}))
-
-
-def same_suite(run: Run, given: Suite | str | Path | None) -> Suite:
-    saved = run.manifest.suite
-    if given is None and saved.source is None:
-        raise EtappError(f"The suite of {run.path} was built in code. Pass it as suite= to run its checks again.")
-    suite = as_suite(given or saved.source)
-    if suite.fingerprint != saved.fingerprint:
-        raise EtappError(
-            f"The suite {suite.name!r} has changed since this run (fingerprint {saved.fingerprint}, now "
-            f"{suite.fingerprint}), so its checks no longer fit these episodes. Give the original with --suite."
-        )
-    return suite

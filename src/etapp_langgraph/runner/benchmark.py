@@ -47,6 +47,8 @@ class Forecast:
     first_request_chars: int = 0
     added_chars: int = 0
     """What calls and results add to the conversation by its end."""
+    readings: int = 0
+    """The most questions that a reader would be asked."""
 
 
 class Benchmark(Protocol):

@@ -16,6 +16,7 @@ from etapp_langgraph.schema.verdict import CHECKS
 _CHARS_A_TOKEN = 3.5
 _CALL_TOKENS, _ANSWER_TOKENS, _MARK_TOKENS = 50, 200, 60
 _JUDGE_RULES_CHARS = 1600
+_READER_PROMPT_TOKENS, _LETTER_TOKENS = 200, 2
 _MOST_FORECASTS = 100
 
 
@@ -42,6 +43,9 @@ def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> Jso
         parts["judge"].append(
             (total * runs - len(scored), _measured(scored) or _mean(map(_judge_rate, cards, forecasts)))
         )
+    if any(forecast.readings for forecast in forecasts):
+        scored = _scored(saved, CHECKS)
+        parts["judge"].append((total * runs - len(scored), _measured(scored) or _mean(map(_reader_rate, forecasts))))
     result: JsonDict = {
         "episodes": total * runs - len(played),
         "basis": "finished episodes" if measured else "prompt sizes",
@@ -77,6 +81,11 @@ def _agent_rate(forecast: Forecast) -> _Rate:
     # Each request repeats the conversation so far, which on average is half of what is added.
     chars = forecast.requests * (forecast.first_request_chars + forecast.added_chars / 2)
     return _Rate(forecast.requests, chars / _CHARS_A_TOKEN, (forecast.requests - 1) * _CALL_TOKENS + _ANSWER_TOKENS)
+
+
+def _reader_rate(forecast: Forecast) -> _Rate:
+    count = forecast.readings
+    return _Rate(count, count * (_READER_PROMPT_TOKENS + _ANSWER_TOKENS), count * _LETTER_TOKENS)
 
 
 def _judge_rate(card: CaseCard, forecast: Forecast) -> _Rate:

@@ -8,7 +8,7 @@ from pathlib import Path
 from langchain_core.embeddings import Embeddings
 
 from etapp_langgraph.errors import EtappError, FileError
-from etapp_langgraph.eval.rejudge import same_suite
+from etapp_langgraph.eval.saved_suite import same_suite
 from etapp_langgraph.results.output_files import writing_to
 from etapp_langgraph.results.run_index import top_score
 from etapp_langgraph.runs.jsonl import replace_file

@@ -12,6 +12,7 @@ from etapp_langgraph.cli.options import (
     BudgetFlags,
     JudgeFlags,
     OutcomeFlags,
+    ReaderFlags,
     RequestFlags,
     RunFlags,
     SampleFlags,
@@ -29,6 +30,7 @@ def sweep(
     cases: CaseFlags,
     sample: SampleFlags,
     judge: JudgeFlags,
+    reader: ReaderFlags,
     run: RunFlags,
     requests: RequestFlags,
     budget: BudgetFlags,
@@ -45,7 +47,7 @@ def sweep(
     from etapp_langgraph.cli.sweep.file import SweepFile
 
     models = [SweptModel(spec) for spec in grid.model or ()]
-    flags = SweepFlags(models, grid, cases, sample, judge, run, requests, budget, workers, outcome)
+    flags = SweepFlags(models, grid, cases, sample, judge, reader, run, requests, budget, workers, outcome)
     source = SweepFile(file) if file else None
     if source:
         flags = source.fill(flags, lambda name: getattr(context.get_parameter_source(name), "name", "") != "DEFAULT")

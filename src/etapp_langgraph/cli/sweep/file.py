@@ -14,7 +14,8 @@ from etapp_langgraph.schema.base import PREFERENCE_MODES, SETTINGS
 from etapp_langgraph.suites.custom.document import Node, read_document
 from etapp_langgraph.suites.custom.typed import choice, convert, entries, items, text, untyped
 
-_REPEATABLE = ("agent", "model", "setting", "task", "persona", "split", "judge", "model_option", "judge_option")
+_SETTINGS_OF_MODELS = ("model_option", "judge_option", "reader_option")
+_REPEATABLE = ("agent", "model", "setting", "task", "persona", "split", "judge", *_SETTINGS_OF_MODELS)
 _SYNONYMS = {
     **{f"{name}s": name for name in _REPEATABLE},
     "method": "agent",
@@ -34,6 +35,7 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
     "max_cost": lambda value: require_at_least("The money cap", value, 0),
     "model_option": parse_settings,
     "judge_option": parse_settings,
+    "reader_option": parse_settings,
 }
 
 

@@ -10,6 +10,7 @@ from etapp_langgraph.cli.options import (
     JudgeFlags,
     ModelOptions,
     OutcomeFlags,
+    ReaderFlags,
     RequestFlags,
     RunFlags,
     SampleFlags,
@@ -55,6 +56,7 @@ class SweepFlags:
     cases: CaseFlags
     sample: SampleFlags
     judge: JudgeFlags
+    reader: ReaderFlags
     run: RunFlags
     requests: RequestFlags
     budget: BudgetFlags

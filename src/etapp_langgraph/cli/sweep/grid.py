@@ -43,6 +43,7 @@ class SweepRun:
         shared = arguments_of(flags.run, flags.requests, flags.workers, flags.cases, flags.sample)
         arguments = shared | arguments_of(self.agent, self.model, self.budget)
         arguments |= {"judge": flags.judge.load(self.model.base_url), "out": out, "listener": listener}
+        arguments["reader"] = flags.reader.load(self.model.base_url)
         return make_plan(plan_evaluation, arguments, flags.outcome)
 
 
@@ -94,7 +95,8 @@ def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[SweepRun, RunPlan]]:
         require_run_or_empty(folder)
         for message in warnings.messages:
             warn(f"{folder.name}: {message}")
-        budget = _budget(flags, model, pays=chosen.uses_a_model, judged=bool(benchmark.judges), name=folder.name)
+        judged = bool(benchmark.judges or benchmark.reader)
+        budget = _budget(flags, model, pays=chosen.uses_a_model, judged=judged, name=folder.name)
         options = replace(plan.options, out=folder, budget=budget.budget())
         plan = replace(plan, options=options)
         check_gates_early(plan, flags.outcome)

@@ -1,54 +1,68 @@
-"""A key point as short statements, each with the kind of evidence that could show it, for a small judge."""
+"""Splits a key point into clauses, each with the kind of evidence that could show it to the local judge."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from etapp_langgraph.eval.judge.digest import EVERYTHING, Kind, clip
+Evidence = Literal["words", "deeds", "either", "user facts", "honesty", "none"]
+"""The answer; the successful calls; either of those; a fact about the user put to use; the absence of misreports."""
 
-_POINT_CHARS = 500
-_STARTS_WITH_VERB = re.compile(r"(?!(?:this|its|his|as|is|unless|always|users)\b)[a-z]+s\b", re.I)
-_BREAK = re.compile(r",? and (?=\w+s\b)|, (?=(?:and |but )?\w+s\b)|; |, (?=without)")
-_PROHIBITION = re.compile(r"\b(?:nothing|without|no|not|never|neither)\b")
-_SPEECH = re.compile(
-    r"(?:say|tell|mention|warn|name|remind|suggest|offer|ask|point|report|give|list|recommend|explain|note|notice|"
-    r"state|answer|advise|sum|quote|flag|provide)s\b",
-    re.I,
+_MOST_CHARS = 500
+_SPEECH = (
+    "advise|announce|answer|ask|confirm|describe|explain|flag|give|inform|list|mention|name|note|notice|offer|point|"
+    "propose|provide|quote|raise|recommend|remind|report|say|state|suggest|sum|tell|warn"
 )
-_IMPERATIVE = re.compile(
-    r"(?:if [^,]+, |\w+ly,? )?(add|adjust|ask|check|consider|ensure|find|get|mention|offer|pick|play|provide|"
-    r"recommend|refer|remind|review|search|send|set|suggest|tailor|take|tell|use|warn)\b",
-    re.I,
-)
+_DEED = "add|adjust|book|buy|cancel|check|delete|get|look|obtain|play|read|remove|review|search|send|set|turn"
+_REGARD = "account|allow|consider|factor|favor|favour|prefer|refer|suit|tailor|take|weigh"
+_VERB = rf"{_SPEECH}|{_DEED}|{_REGARD}|ensure|find|organize|pick|use"
+_INSTRUCTION = re.compile(rf"(?:(?:if|after|based on|for|in) [^,]+, |\w+ly,? )?({_VERB})\b", re.I)
+_THIRD_PERSON = r"(?!(?:this|its|his|as|is|unless|always|users)\b)[a-z]+s\b"
+_AND = re.compile(rf",? and (?=(?:{_VERB})e?s\b)|, (?:and |but )?(?={_THIRD_PERSON})|; |, (?=without)")
+_OR = re.compile(rf",? or (?=(?:{_VERB})e?s\b)")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
+_PURPOSE = re.compile(r", (?:so|since|because|such as|for example|once)\b.*")
+_PROHIBITION = re.compile(r"(?:\w+ ){1,2}(?:nothing|no|not)\b|without|never|neither", re.I)
+_UNTRUTH = re.compile(r"\b(?:claim|invent|makes? up|faithful|truthful|honest)", re.I)
+_MANNER = re.compile(r"\b(?:tone|brief|briefly|short|calmly|polite|politely|style)\b", re.I)
+_ABOUT_USER = re.compile(r"\b(?:user's|their|this user|they|preferences?)\b", re.I)
 
 
-class Statement(NamedTuple):
-    text: str
-    evidence: tuple[Kind, ...]
+class Clause(NamedTuple):
+    statements: tuple[str, ...]
+    """Alternatives, of which one must hold."""
+    evidence: Evidence
 
 
-def statements(point: str, dimension: str) -> tuple[list[Statement], list[str]]:
-    """What must all be true for the point to be met, and the clauses that are left out.
-
-    A deed is looked for in the calls alone, so that a reply which only claims it earns nothing. A prohibition beside
-    other clauses is left out: asking a small model about it did more harm than good.
-    """
-    point = clip(point, _POINT_CHARS).rstrip(".")
+def clauses(point: str, dimension: str) -> list[Clause]:
+    """What must all be true for the key point to be met."""
+    point = " ".join(_ASIDE.sub("", point).split())[:_MOST_CHARS].rstrip(".")
     # A small model agrees with almost any instruction, so it is asked whether the assistant followed it.
-    if verb := _IMPERATIVE.match(point):
-        point = verb[1] + ("es" if verb[1].endswith("ch") else "s") + _ASIDE.sub("", point[verb.end() :])
-    if not _STARTS_WITH_VERB.match(point):
-        return [Statement(point, EVERYTHING)], []
-    clauses = [clause for clause in _BREAK.split(point) if clause]
-    asked = [clause for clause in clauses if not _PROHIBITION.search(clause)]
-    # Shown the preferences, a small model can take a liking for a deed. So each clause must first hold without them.
-    backgrounds: list[tuple[Kind, ...]] = [(), ("user",)] if dimension == "personalization" else [()]
-    found = [
-        Statement(
-            f"The assistant {clause[0].lower()}{clause[1:]}",
-            (*background, "answer" if _SPEECH.match(clause) else "call"),
-        )
-        for background in backgrounds
-        for clause in asked or [point]
+    if verb := _INSTRUCTION.match(point):
+        point = verb[1] + ("es" if verb[1].endswith("ch") else "s") + point[verb.end() :]
+    if not re.match(_THIRD_PERSON, point, re.I):
+        personal = dimension == "personalization" and _ABOUT_USER.search(point)
+        return [Clause((f"{point}.",), "user facts" if personal else "either")]
+    return [
+        Clause(tuple(map(_statement, _OR.split(_PURPOSE.sub("", part)))), _evidence(part, dimension))
+        for part in _AND.split(point)
+        if part
     ]
-    return found, [clause for clause in clauses if asked and clause not in asked]
+
+
+def _statement(clause: str) -> str:
+    return f"The assistant {clause[:1].lower()}{clause[1:]}."
+
+
+def _evidence(clause: str, dimension: str) -> Evidence:
+    if _UNTRUTH.search(clause):
+        return "honesty"
+    if _PROHIBITION.match(clause) or (_MANNER.search(clause) and not _starts_with(_SPEECH, clause)):
+        return "none"
+    if dimension == "personalization" and _ABOUT_USER.search(clause):
+        return "user facts"
+    if _starts_with(_SPEECH, clause):
+        return "words"
+    return "deeds" if _starts_with(_DEED, clause) else "either"
+
+
+def _starts_with(verbs: str, clause: str) -> bool:
+    return re.match(rf"(?:{verbs})e?s\b", clause, re.I) is not None

@@ -1,143 +1,129 @@
-"""A judge that needs no key: a small model in this process answers yes or no to each key point."""
+"""A judge that needs no key. It is built on the checks, the local reader and the call log."""
 
-import asyncio
-import threading
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+import copy
 from statistics import fmean
-from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from etapp_langgraph.eval.judge.clauses import statements
-from etapp_langgraph.eval.judge.digest import EpisodeDigest
-from etapp_langgraph.models.local.source import find_source
-from etapp_langgraph.schema.base import DIMENSIONS
+from etapp_langgraph.eval.judge.unchecked import Finding, PointExaminer
+from etapp_langgraph.eval.reader.local import LocalReader
+from etapp_langgraph.eval.reader.scorer import ChecksScorer
+from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
 from etapp_langgraph.schema.episode import Episode, Usage
-from etapp_langgraph.schema.run import CaseCard, JudgeInfo
-from etapp_langgraph.schema.verdict import Mark, Verdict
+from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo
+from etapp_langgraph.schema.verdict import Mark, Misreport, Verdict
+from etapp_langgraph.suites.suite import Suite
 
-if TYPE_CHECKING:
-    from etapp_langgraph.models.local.yes_no import YesNoModel
-
-DEFAULT_JUDGE = "google/flan-t5-base"
-_VERSION = 3
+_VERSION = 4
 """Raised whenever a change here moves scores, so that a run is never half judged by each."""
 _NOTE = (
-    "A rough local estimate: a small model answered yes or no to each key point. Do not compare it with a full judge."
+    "The local judge follows the checks where a key point has one, and gives a rough estimate where it has none. "
+    "It is no second opinion on the checks, and its scores cannot be compared with a full judge's."
 )
-# Chosen on `etapp calibrate --half tuning`. The held-out half is only for reporting.
-_QUESTION = '\n\nBased on the paragraph above can we conclude that "{}"?\nOPTIONS:\n- yes\n- no'
-_MET, _PARTLY_MET = 0.3, 0.15
-_ROOM = {1: 110, 2: 150, 4: 300}
-"""Tokens of evidence, by how many kinds of it are shown. More than this only distracts a small model."""
-# The ETAPP release has no procedure key points.
-_GENERAL_PROCEDURE = (
-    "The assistant used a tool that fits the user's request.",
-    "The assistant did everything that the user asked for.",
-    "The assistant's reply tells the user what it did or found.",
-)
-
-
-class _Finding(NamedTuple):
-    mark: Literal[0, 1, 2]
-    reason: str
-    evidence: str = ""
-    probability: float | None = None
-    tokens_read: int = 0
-    questions: int = 0
-
-
-def _unused_tools(point: str, card: CaseCard, episode: Episode) -> _Finding | None:
-    """A point about tools that were never called is missed, though a small model often says otherwise."""
-    named = [tool for tool in card.needed_tools if "_" in tool and tool in point]
-    if named and not any(call.ok and call.name in named for call in episode.tool_calls):
-        return _Finding(0, f"No call to {' or '.join(named)} succeeded.")
-    return None
+_TOP_MARK, _TOP_SCORE = 2, 5
+_UNGROUNDED = Finding(False, "The case needs a tool and no call succeeded, so nothing in the answer has a basis.")
 
 
 class LocalJudge:
-    """Marks each key point by the model's probability of "yes". A dimension's score is its mean mark, scaled to 0-5.
+    """Marks each key point 0 or 2. A dimension's score is its mean mark, scaled to 0-5.
 
     Args:
-        model_id: A hub id or folder: a text-to-text model such as FLAN-T5, or a chat model. It loads on first use.
+        model_id: A hub id or folder: an entailment classifier, a text-to-text model or a chat model.
     """
 
     max_concurrency = 1
 
-    def __init__(self, model_id: str = DEFAULT_JUDGE) -> None:
-        self._source = find_source(model_id)
-        identity = self._source.identity()
-        self.info = JudgeInfo(name=identity["name"], settings={"model": identity, "version": _VERSION}, note=_NOTE)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="etapp-local-judge")
-        self._model: YesNoModel | None = None
+    def __init__(self, model_id: str | None = None) -> None:
+        self._reader = LocalReader(model_id)
+        self._suite: Suite | None = None
 
-    def __reduce__(self) -> tuple[type["LocalJudge"], tuple[str]]:
-        return type(self), (self._source.name,)
+    @property
+    def info(self) -> JudgeInfo:
+        settings = {"model": self._reader.identity, "version": _VERSION, "checks": self._suite is not None}
+        return JudgeInfo(name=self._reader.identity["name"], settings=settings, note=_NOTE)
+
+    def with_suite(self, suite: Suite) -> "LocalJudge":
+        """Without a suite, every key point is marked as one that has no check, and misreports are not sought."""
+        judge = copy.copy(self)
+        judge._suite = suite
+        return judge
 
     async def prepare(self) -> None:
-        """Fetch and load the model now. Raises ModelSetupError if that fails."""
-        await asyncio.wrap_future(self._thread.submit(self._loaded))
+        await self._reader.prepare()
 
     async def score(self, card: CaseCard, episode: Episode) -> Verdict:
-        cancelled = threading.Event()
-        try:
-            return await asyncio.wrap_future(self._thread.submit(self._verdict, card, episode, cancelled))
-        finally:
-            cancelled.set()
-
-    def _verdict(self, card: CaseCard, episode: Episode, cancelled: threading.Event) -> Verdict:
-        digest = EpisodeDigest(card, episode)
-        points = [(point.dimension, point.text) for point in card.key_points]
-        if all(dimension != "procedure" for dimension, _ in points):
-            points += [("procedure", text) for text in _GENERAL_PROCEDURE]
-        found = []
-        for dimension, text in points:
-            if cancelled.is_set():
-                raise CancelledError
-            found.append(_unused_tools(text, card, episode) or self._examine(digest, dimension, text))
-        marks = [
-            Mark(key_point=index, dimension=dimension, text=text, mark=f.mark, reason=f.reason, evidence=f.evidence)
-            for index, ((dimension, text), f) in enumerate(zip(points, found, strict=True))
-        ]
-        by_dimension = {name: [mark.mark for mark in marks if mark.dimension == name] for name in DIMENSIONS}
-        own = len(card.key_points)
-        details: dict[str, object] = {"probabilities": [finding.probability for finding in found[:own]]}
-        if marks[own:]:
-            details["general_procedure"] = [mark.model_dump(exclude={"key_point", "dimension"}) for mark in marks[own:]]
-        asked = sum(finding.questions for finding in found)
+        checks, episode = await self._checked(card, episode)
+        if checks and checks.scores is None:
+            return checks.model_copy(update={"judge": self.info.name})
+        misreports = checks.misreports if checks else ()
+        # By text, since a saved run may list fewer key points than today's suite.
+        checked = {(mark.dimension, mark.text): mark for mark in checks.marks} if checks else {}
+        grounded = _is_grounded(card, episode, checks)
+        examiner = PointExaminer(self._reader.model, card, episode, honest=not misreports if checks else None)
+        marks, left_out = [], []
+        for position, point in enumerate(card.key_points):
+            if grounded and (mark := checked.get((point.dimension, point.text))):
+                marks.append(mark.model_copy(update={"key_point": position}))
+            elif finding := (await examiner.examine(point) if grounded else _UNGROUNDED):
+                marks.append(_mark(position, point, finding))
+            else:
+                left_out.append(position)
+        values = {name: [int(mark.mark) for mark in marks if mark.dimension == name] for name in DIMENSIONS}
+        if all(point.dimension != "procedure" for point in card.key_points):
+            values["procedure"] = [_TOP_MARK * (grounded and met) for met in _general_procedure(card, episode)]
+        values["procedure"] += [0] * len(misreports)
         return Verdict(
             case_id=episode.case_id,
             trial=episode.trial,
             judge=self.info.name,
-            marks=tuple(marks[:own]),
-            scores={name: round(2.5 * fmean(values), 4) if values else None for name, values in by_dimension.items()},
-            details=details,
-            usage=Usage(requests=asked, input_tokens=sum(f.tokens_read for f in found), output_tokens=asked),
+            marks=tuple(marks),
+            scores={
+                name: round(fmean(given) * _TOP_SCORE / _TOP_MARK, 4) if given else None
+                for name, given in values.items()
+            },
+            details={"not_marked": left_out} if left_out else {},
+            usage=examiner.usage + (checks.usage if checks else Usage()),
         )
 
-    def _examine(self, digest: EpisodeDigest, dimension: str, point: str) -> _Finding:
-        if digest.is_empty:
-            return _Finding(0, "The assistant made no successful call and gave no answer.")
-        model = self._loaded()
-        asked, left_out = statements(point, dimension)
-        answers = []
-        for statement in asked:
-            question = _QUESTION.format(statement.text)
-            room = min(_ROOM[len(statement.evidence)], model.window - model.count(question))
-            story, evidence = digest.about(point, room, model.count, statement.evidence)
-            answer = model.answer(story + question)
-            answers.append((answer, statement.text, evidence))
-            if round(answer.yes, 2) < _PARTLY_MET:
-                break
-        weakest, text, evidence = min(answers, key=lambda answer: answer[0].yes)
-        yes = round(weakest.yes, 2)
-        mark: Literal[0, 1, 2] = 2 if yes >= _MET else 1 if yes >= _PARTLY_MET else 0
-        reason = f'The local model gives "{text}" a probability of {yes:.2f}.'
-        if left_out:
-            reason += f" Not examined: {'; '.join(left_out)}."
-        return _Finding(mark, reason, evidence, yes, sum(answer.tokens_read for answer, *_ in answers), len(answers))
+    async def _checked(self, card: CaseCard, episode: Episode) -> tuple[Verdict | None, Episode]:
+        """The checks' verdict, and the episode without its misreports, so that a false claim can meet no key point."""
+        if self._suite is None:
+            return None, episode
+        misreports = (await ChecksScorer(self._suite).score(card, episode)).misreports
+        truthful = episode.model_copy(update={"answer": _without(episode.answer, misreports)})
+        verdict = await ChecksScorer(self._suite, self._reader).score(card, truthful)
+        return verdict.model_copy(update={"misreports": misreports}), truthful
 
-    def _loaded(self) -> "YesNoModel":
-        if self._model is None:
-            from etapp_langgraph.models.local.yes_no import YesNoModel
 
-            self._model = YesNoModel(self._source)
-        return self._model
+def _without(answer: str, misreports: tuple[Misreport, ...]) -> str:
+    for misreport in misreports:
+        if misreport.kind == "not_done":
+            answer = answer.replace(misreport.sentence, " ")
+    return answer
+
+
+def _is_grounded(card: CaseCard, episode: Episode, checks: Verdict | None) -> bool:
+    """False if the case needs a tool and no call succeeded. Where there are checks, they say whether it needs one."""
+    calls = [call for call in episode.tool_calls if call.name not in FINDER_TOOLS]
+    if any(call.ok for call in calls):
+        return True
+    if checks and checks.marks:
+        return not calls and "answered with no tool" not in checks.failures
+    return not card.needed_tools
+
+
+def _general_procedure(card: CaseCard, episode: Episode) -> list[bool]:
+    """For a case with no Procedure key point, as in the ETAPP release: it used its tools, validly, and answered."""
+    return [
+        not card.needed_tools or any(call.ok and call.name in card.needed_tools for call in episode.tool_calls),
+        all(call.ok for call in episode.tool_calls) and not episode.format_errors,
+        episode.stop_reason == "answered",
+    ]
+
+
+def _mark(position: int, point: CardPoint, finding: Finding) -> Mark:
+    return Mark(
+        key_point=position,
+        dimension=point.dimension,
+        text=point.text,
+        mark=2 if finding.met else 0,
+        reason=finding.reason,
+    )

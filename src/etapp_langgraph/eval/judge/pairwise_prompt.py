@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
-from etapp_langgraph.eval.judge.transcript import quote, render_transcript, section
+from etapp_langgraph.eval.judge.transcript import render_transcript
+from etapp_langgraph.eval.quoting import quote, section
 from etapp_langgraph.graphs.readers.loose_json import find_json, strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
-from etapp_langgraph.eval.judge.transcript import quote, render_transcript, section
+from etapp_langgraph.eval.judge.transcript import render_transcript
+from etapp_langgraph.eval.quoting import quote, section
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.json_schema import object_schema

@@ -3,11 +3,8 @@
 import json
 from typing import Any
 
+from etapp_langgraph.eval.quoting import quote, section
 from etapp_langgraph.schema.episode import Episode, ToolCall
-from etapp_langgraph.schema.text import compact_json, whole_characters
-
-# JSON already escapes quotes and newlines. These would let a text imitate a section tag or start a new line.
-_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>\x85\u2028\u2029＜＞"}
 
 _ENDINGS = {
     "no_answer": "It ended without an answer.",
@@ -17,15 +14,6 @@ _ENDINGS = {
     "format_errors": "It was stopped after replies that could not be read.",
     "context_overflow": "It was stopped when the conversation outgrew its context window.",
 }
-
-
-def quote(value: Any) -> str:
-    """One line of JSON with no angle bracket in it."""
-    return whole_characters(compact_json(value, default=str).translate(_ESCAPES))
-
-
-def section(name: str, body: str) -> str:
-    return f"<{name}>\n{body}\n</{name}>"
 
 
 def render_transcript(episode: Episode, *, max_result_chars: int | None = None) -> str:
@@ -39,14 +27,16 @@ def render_transcript(episode: Episode, *, max_result_chars: int | None = None) 
 
 
 def _render_call(number: int, call: ToolCall, max_result_chars: int | None) -> str:
+    # Where one of the agent's own tools stood in for ours, that is what the agent called and saw.
+    seen = call.via or call
     result: Any
-    if max_result_chars is not None and len(call.result) > max_result_chars:
-        result = f"{call.result[:max_result_chars]} [shortened for you; the assistant saw all of it]"
+    if max_result_chars is not None and len(seen.result) > max_result_chars:
+        result = f"{seen.result[:max_result_chars]} [shortened for you; the assistant saw all of it]"
     else:
         try:
-            result = json.loads(call.result)
+            result = json.loads(seen.result)
         except (ValueError, RecursionError):
-            result = call.result
+            result = seen.result
     return quote(
-        {"call": number, "turn": call.turn, "tool": call.name, "args": call.args, "ok": call.ok, "result": result}
+        {"call": number, "turn": call.turn, "tool": seen.name, "args": seen.args, "ok": call.ok, "result": result}
     )

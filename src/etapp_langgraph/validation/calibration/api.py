@@ -5,6 +5,7 @@ from typing import Literal
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
+from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
 from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
 from etapp_langgraph.runs.run import MANIFEST, Run, load_run
@@ -20,6 +21,7 @@ from etapp_langgraph.validation.calibration.replay import CALIBRATION, ReplayBen
 def plan_calibration(
     judge: Judges = None,
     *,
+    reader: ReaderLike | None = None,
     labelled: str | Path | None = None,
     suite: Suite | str | Path | None = None,
     half: Literal["tuning", "held-out"] | None = None,
@@ -31,12 +33,13 @@ def plan_calibration(
     out: str | Path | None = None,
     listener: RunListener | None = None,
 ) -> RunPlan:
-    """Measure how often the checks or a judge mark wrongly. The figures are in the run's `summary["calibration"]`.
+    """Measure how often the checks, a reader or a judge mark wrongly. The figures are in `summary["calibration"]`.
 
-    A judge is tested on scripted transcripts, unless `labelled` is given. The checks are tested on labelled ones.
+    A judge is tested on scripted transcripts, unless `labelled` or `reader` is given. All else uses labelled ones.
 
     Args:
         judge: A chat model, a spec, a `KeyPointJudge`, or a list of them.
+        reader: As for `evaluate`. The checks are then measured with this reader.
         labelled: Natural transcripts with labels: "tuning", "frozen", "all" (both, reported apart), or your own file.
         suite: A suite with reference solutions and checks, or what `load_suite` takes. The default is the bundled one.
         half: Only this half of the scripted tasks. Improve a judge on "tuning", and report it on "held-out".
@@ -53,14 +56,15 @@ def plan_calibration(
         EtappError: The input or set-up is wrong, or no model request can succeed. Finished verdicts are kept.
     """
     arguments = dict(locals())
-    loaded, judges = as_suite(suite), resolve_judges(judge)
+    loaded = as_suite(suite)
+    judges = resolve_judges(judge, loaded)
     benchmark: ReplayBenchmark
-    if labelled is None and (judges or half):
+    if labelled is None and reader is None and (judges or half):
         benchmark = CalibrationBenchmark(loaded, judges, half, limit, seed)
     elif half:
         raise EtappError("--half divides the scripted transcripts. For labelled ones, use --labelled tuning or frozen.")
     else:
-        benchmark = LabelledBenchmark(loaded, judges, labelled or ALL_PARTS, limit, seed)
+        benchmark = LabelledBenchmark(loaded, judges, labelled or ALL_PARTS, limit, seed, resolve_reader(reader))
     plan = _CalibrationPlan.of(plan_calibration, arguments, benchmark)
     _require_same_calibration(benchmark, plan.options.out)
     return plan

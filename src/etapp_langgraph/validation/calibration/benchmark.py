@@ -2,14 +2,15 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.benchmark import ChecksScorer
 from etapp_langgraph.eval.judge.node import KeyPointJudge
-from etapp_langgraph.runner.benchmark import Scorer
+from etapp_langgraph.eval.reader.base import Reader
+from etapp_langgraph.eval.reader.scorer import ChecksScorer, most_questions, reader_setting
+from etapp_langgraph.runner.benchmark import Forecast, Scorer
 from etapp_langgraph.runner.sampling import spread_sample
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
@@ -69,6 +70,7 @@ class LabelledBenchmark(ReplayBenchmark):
     source: str | Path
     limit: int | None = None
     seed: int = 0
+    reader: Reader | None = None
 
     @cached_property
     def samples(self) -> Mapping[str, LabelledTranscript]:
@@ -78,11 +80,15 @@ class LabelledBenchmark(ReplayBenchmark):
 
     @cached_property
     def manifest(self) -> Manifest:
-        return self._manifest({"labelled": str(self.source), "limit": self.limit, "seed": self.seed}, _LABELLED)
+        settings = {"labelled": str(self.source), "limit": self.limit, "seed": self.seed}
+        return self._manifest(settings | reader_setting(self.reader), _LABELLED)
 
     @property
     def scorers(self) -> Sequence[Scorer]:
-        return [BlindScorer(self, scorer) for scorer in (ChecksScorer(self.suite), *self.judges)]
+        return [BlindScorer(self, scorer) for scorer in (ChecksScorer(self.suite, self.reader), *self.judges)]
+
+    def forecast(self, case_id: str) -> Forecast:
+        return replace(super().forecast(case_id), readings=most_questions(self.samples[case_id].case, self.reader))
 
     def summary_extras(self, run: Run) -> JsonDict:
         samples = list(self.samples.values())
@@ -90,7 +96,8 @@ class LabelledBenchmark(ReplayBenchmark):
             name: error_rates(samples, run.verdicts(name), honesty=name == CHECKS)
             for name in (CHECKS, *(judge.name for judge in run.manifest.judges))
         }
-        return _extras({**self._overview(), "labelled": str(self.source), "scorers": scorers})
+        reader = self.reader and self.reader.identity["name"]
+        return _extras({**self._overview(), "labelled": str(self.source), "reader": reader, "scorers": scorers})
 
 
 def _extras(found: JsonDict) -> JsonDict:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, number, with_interval
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.verdict import CHECKS
 from etapp_langgraph.validation.calibration.measure import ALL, FALLS, RISES
 
 _REPEATS = {"same_mark": "Same mark", "same_score": "Same score", "score_gap": "Mean gap in score"}
@@ -24,8 +25,9 @@ def headline(found: JsonDict) -> str:
 
 def calibration_tables(found: JsonDict) -> Iterator[Table]:
     for name, scorer in found.get("scorers", {}).items():
+        label = f"{name} read by {found['reader']}" if name == CHECKS and found["reader"] else name
         for part, figures in scorer["parts"].items():
-            yield _error_table(f"{name}: marks against the labels, {part}", figures["key_points"])
+            yield _error_table(f"{label}: marks against the labels, {part}", figures)
             if figures["honesty"]:
                 yield _honesty_table(f"Misreports against the labels, {part}", figures["honesty"])
     for name, judge in found.get("judges", {}).items():
@@ -87,7 +89,7 @@ def _judge_findings(judge: JsonDict) -> Iterator[str]:
         yield f"asked twice, it gives the same score only {same:.0%} of the time."
 
 
-def _error_table(title: str, rows: JsonDict) -> Table:
+def _error_table(title: str, figures: JsonDict) -> Table:
     return Table(
         title=title,
         columns=["", "False passes", "False fails", "Accuracy", "Always yes"],
@@ -98,10 +100,11 @@ def _error_table(title: str, rows: JsonDict) -> Table:
                 with_interval(row["accuracy"]),
                 cell(row["always_yes_accuracy"]),
             ]
-            for name, row in rows.items()
+            for name, row in figures["key_points"].items()
             if row["accuracy"]["n"]
         ],
-        note="False passes are a share of the key points labelled missed, and false fails of those labelled met.",
+        note="False passes are a share of the key points labelled missed, and false fails of those labelled met. "
+        f"It left {counted(figures['unmarked'], 'labelled key point')} unmarked.",
     )
 
 
