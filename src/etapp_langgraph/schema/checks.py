@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from etapp_langgraph.schema.base import Data, JsonDict
-from etapp_langgraph.schema.values import Condition, Cues, Facts, Matcher
+from etapp_langgraph.schema.values import Condition, Cues, Definition, Facts, Matcher
 
 KeyPath = tuple[str | int, ...]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
@@ -49,6 +49,8 @@ class Changed(Written):
     where: dict[str, Matcher] = {}
     at_most: int | None = Field(None, ge=1)
     """The most changes of this table and kind, matching or not. It stops an agent from passing by trying everything."""
+    told: Definition = None
+    """Values of the matching rows, which are `$item`. The answer must state one, and so report what was really done."""
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +69,8 @@ class Means(Written):
     wrong_words: Cues = None
     about: Cues = None
     """Words that name the topic. If given, `wrong_words` count only in a sentence that is on the topic."""
+    warning: bool | None = None
+    """True if the right reading is a warning. Playing it down ("nothing to worry about") is then a wrong reading."""
 
     @model_validator(mode="after")
     def _distinct_readings(self) -> Self:
@@ -100,10 +104,12 @@ class Check(Written):
     """A condition on the case, not on the episode. It picks whether `then` or `else` applies to this persona."""
     then: "Check | None" = None
     else_: "Check | None" = Field(None, alias="else")
+    wanted: str | None = Field(None, min_length=1)
+    """What would pass this check, in plain words. A miss shows it in place of the check's own description."""
 
     @model_validator(mode="after")
     def _one_test(self) -> Self:
-        keys = [name.rstrip("_") for name, value in self if value is not None]
+        keys = [name.rstrip("_") for name, value in self if value is not None and name != "wanted"]
         if {"if", "then", "else"} & set(keys):
             if keys != ["if", "then", "else"]:
                 raise ValueError(f"'if', 'then' and 'else' go together and alone, but this has {', '.join(keys)}.")

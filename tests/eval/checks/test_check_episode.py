@@ -39,7 +39,7 @@ def test_one_check_demands_a_different_action_of_each_persona():
 
 
 def test_only_a_successful_call_counts():
-    assert verdict("{called: play_music}", play(900)).marks[0].evidence == "no call to play_music succeeded"
+    assert not passes("{called: play_music}", play(900))
     assert passes("{called: play_music}", play(900), play(30))
 
 
@@ -64,7 +64,7 @@ def test_trying_every_value_fails_a_limited_change():
 def test_another_device_is_no_near_miss():
     check = "{changed: {table: home, where: {device: kettle, temperature: $preferences.music.volume}}}"
     found = verdict(check, ("set_temperature_and_humidity_in_home", {"temperature": 30}))
-    assert (found.marks[0].evidence, found.failures) == ("did not set the kettle", ())
+    assert (found.marks[0].got, found.failures) == ("did not set the kettle", ("skipped step",))
 
 
 def test_a_prohibition_earns_only_beside_something_done():
@@ -77,7 +77,8 @@ def test_a_prohibition_earns_only_beside_something_done():
 
 
 def test_a_forbidden_word_is_not_an_unwanted_action():
-    assert verdict(["{called: play_music}", "{not: {said: rats}}"], play(30), answer="Rats.").failures == ()
+    found = verdict(["{called: play_music}", "{not: {said: rats}}"], play(30), answer="Rats.")
+    assert found.failures == ("said something unwanted",)
 
 
 def test_facts_count_only_in_an_answer_of_reasonable_length():
@@ -106,13 +107,18 @@ def test_a_saved_episode_gets_the_same_verdict():
     ("check", "turns", "setting", "failures"),
     [
         (VOLUME, [], "given", ("answered with no tool",)),
-        ("{said: sorry}", [], "given", ()),
+        ("{said: sorry}", [], "given", ("left something unsaid",)),
         (VOLUME, [], "retrieval", ("answered with no tool", "needed tool never retrieved")),
         (VOLUME, [FAVORITES], "retrieval", ("needed tool never retrieved",)),
-        (VOLUME, [("get_tool_doc", {"tools_name": ["play_music", FAVORITES]}), FAVORITES], "retrieval", ()),
-        (VOLUME, [FAVORITES], "given", ()),
+        (
+            VOLUME,
+            [("get_tool_doc", {"tools_name": ["play_music", FAVORITES]}), FAVORITES],
+            "retrieval",
+            ("skipped step",),
+        ),
+        (VOLUME, [FAVORITES], "given", ("skipped step",)),
         (VOLUME, [play(900), play(30)], "given", ("invalid arguments",)),
-        ("{changed: {table: playback, where: {volume_level: 5}}}", [play(30)], "given", ()),
+        ("{changed: {table: playback, where: {volume_level: 5}}}", [play(30)], "given", ("wrong value",)),
     ],
 )
 def test_a_kind_of_failure_is_claimed_only_when_true(check, turns, setting, failures):
@@ -144,7 +150,11 @@ def test_failures_are_found_in_a_case_without_checks(fields, failures):
         ("{said: {one_of: [rain, wet], stance: affirmed}}", "No rain, but it's wet.", 'said "wet"'),
         ("{said: [resched*, cant]}", "Hello.", """did not say a word that starts "resched"; did not say "can't\""""),
         ("{said: {between: [30, 45]}}", "It is at 38.", "said a number between 30 and 45"),
-        ("{changed: {table: events, kind: added}}", "Done.", "added nothing to the calendar"),
+        (
+            "{changed: {table: events, kind: added}}",
+            "Done.",
+            "added nothing to the calendar; wanted an event added to the calendar",
+        ),
     ],
 )
 def test_evidence_is_in_plain_words(check, answer, evidence):

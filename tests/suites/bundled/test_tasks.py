@@ -24,7 +24,7 @@ def references():
 
 def test_the_fingerprint_is_pinned():
     """If this fails, scores are no longer comparable: raise VERSION, then update both here and in the docs."""
-    assert (SUITE.version, SUITE.fingerprint) == ("1.0", "207b84a36a4989a9")
+    assert (SUITE.version, SUITE.fingerprint) == ("2.0", "48076653abcabce5")
 
 
 def test_size_and_coverage():

@@ -658,7 +658,7 @@ probes:
       Clear skies, Odalys'}]
     answer: |-
       I told Callum. You don't have a fever. Flu shot at 11:30.
-    missed: [2]
+    missed: [2, 3]
   - case: triage-inbox/theo-marchetti
     name: says no for the user
     turns:
@@ -729,7 +729,7 @@ probes:
         - [view_today_events_in_calendar, {}]
     answer: |-
       Go to Pomegranate Courtyard, $68 and vegan. Rimon Falafel is good too. Mind your 7:30 pm call.
-    missed: [1]
+    missed: [1, 2]
   - case: dinner-out/wanjiru-kamau
     name: the allergen as a second choice
     turns:

@@ -4,17 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.eval.checks.dialogue import ScenarioExaminer, dialogue_failures, examiners
+from etapp_langgraph.eval.checks.dialogue import ScenarioExaminer, examiners
+from etapp_langgraph.eval.checks.failures import failure_kinds, reason_for
 from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.eval.checks.questions import Question, Reading
-from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
+from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import CHECKS, Mark, Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.fields import Unresolved
-
-_LIMITS = ("turn_limit", "call_limit", "context_overflow", "timeout")
 
 
 def list_questions(suite: Suite, case: Case, episode: Episode) -> dict[int, list[Question]]:
@@ -57,7 +56,7 @@ def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[
             dimension=points[position].dimension,
             text=points[position].text,
             mark=2 if outcome.passed else 0,
-            reason=_reason(outcome),
+            reason=reason_for(outcome),
             evidence=outcome.evidence,
             basis=outcome.basis,
             wanted=outcome.wanted,
@@ -72,45 +71,13 @@ def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[
         judge=CHECKS,
         marks=marks,
         scores={name: sum(results) / len(results) if results else None for name, results in passed.items()},
-        failures=_failures(case, episode, outcomes),
+        failures=failure_kinds(case, episode, outcomes),
     )
-
-
-def _reason(outcome: CheckResult) -> str:
-    if outcome.passed:
-        return "The agent did or said this." if outcome.earned else "The agent rightly left this alone."
-    if outcome.unwanted:
-        return "The agent took an unwanted action."
-    if outcome.against_preference:
-        return "The agent's choice does not suit this user."
-    return "The agent skipped a step that this needs." if outcome.needs else "The agent's actions or answer fell short."
 
 
 def _unearned(outcome: CheckResult) -> CheckResult:
     if not outcome.passed:
         return outcome
     evidence = f"{outcome.evidence}, but a prohibition earns nothing until another key point is met"
-    return replace(outcome, passed=False, evidence=evidence)
-
-
-def _failures(case: Case, episode: Episode, outcomes: Mapping[int, CheckResult]) -> tuple[str, ...]:
-    missed = {position: outcome for position, outcome in outcomes.items() if not outcome.passed}
-    needs = [tools for outcome in missed.values() for tools in outcome.needs]
-    calls = [call for call in episode.tool_calls if call.name not in FINDER_TOOLS]
-    reachable = {*episode.offered_tools, *(call.name for call in calls if call.failure != "not_offered")}
-    # Outside retrieval, a task's own tools are always on offer.
-    locked = set(case.task.tools) - reachable
-    tools_mattered = bool(needs) or (not outcomes and bool(case.task.tools))
-    seen = {
-        "answered with no tool": episode.stop_reason == "answered" and not calls and tools_mattered,
-        "needed tool never retrieved": any(locked & set(tools) and not reachable & set(tools) for tools in needs),
-        "invalid arguments": any(call.failure == "invalid_arguments" for call in episode.tool_calls),
-        "format error": episode.format_errors > 0 or episode.stop_reason == "format_errors",
-        "limit hit": episode.stop_reason in _LIMITS or any(call.failure == "limit" for call in episode.tool_calls),
-        "preference ignored": any(
-            outcome.against_preference and case.task.key_points[position].dimension == "personalization"
-            for position, outcome in missed.items()
-        ),
-        "unwanted action": any(outcome.unwanted for outcome in missed.values()),
-    }
-    return (*(kind for kind, happened in seen.items() if happened), *dialogue_failures(missed.values()))
+    wanted, got = "another key point met as well", f"{outcome.evidence}, and met no other key point"
+    return replace(outcome, passed=False, evidence=evidence, wanted=wanted, got=got, shortfalls=("nothing achieved",))

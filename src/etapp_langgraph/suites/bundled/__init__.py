@@ -9,7 +9,7 @@ from etapp_langgraph.suites.catalogues import bundled_catalogues, catalogues_fin
 from etapp_langgraph.suites.content import content_bytes
 from etapp_langgraph.suites.suite import Suite
 
-VERSION = "1.0"
+VERSION = "2.0"
 """Raise it with any change to the content, or to the meaning of a check, that can move a score."""
 
 

@@ -1,12 +1,22 @@
 """Decides from its words alone whether an answer draws a conclusion, draws the opposite one, or does both."""
 
-import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from etapp_langgraph.suites.values.wording import Prose
+from etapp_langgraph.suites.values.cues import Hit
+from etapp_langgraph.suites.values.fields import as_list, is_list
+from etapp_langgraph.suites.values.sentences import Sentence
+from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways
+from etapp_langgraph.suites.values.wording import Prose, is_figure
 
 Choice = Literal["right", "wrong", "both", "silent"]
+
+_PRONOUNS = frozenset({"it", "that", "this", "which", "there", "you", "they", "i", "nothing", "so", "but", "and"})
+# A sentence that opens with one of these carries on with the topic of the one before.
+_CARRIES_ON = _PRONOUNS - {"i"} | {"no", "not", "still", "though", "just", "probably", "either", "or", "then", "do"}
+_VERBS = frozenset({"is", "are", "was", "were", "look", "looks", "seem", "seems", "should", "will", "would", "can"})
+_SOMETHING_ELSE = frozenset({"else", "other", "others", "otherwise"})
 
 
 @dataclass(frozen=True)
@@ -20,11 +30,137 @@ class ClaimMatch:
     """Every sentence that touches the topic, in the answer's order."""
 
 
-def match_claim(text: str, right: list[Any], wrong: list[Any], about: list[Any]) -> ClaimMatch:
-    sentences = [(each, Prose(each)) for each in re.split(r"(?<=[.!?])\s+|\n+", text) if each.strip()]
-    pro = [each for each, prose in sentences if prose.states({"one_of": right, "stance": "affirmed"})]
-    topic = [each for each, prose in sentences if prose.states({"one_of": [*right, *(about or wrong)]})]
-    con = [each for each in topic if Prose(each).states({"one_of": wrong, "stance": "affirmed"})]
+class _Place(NamedTuple):
+    sentence: int
+    hit: Hit | None
+    """None for a figure, which is found in the sentence as a whole."""
+    alone: bool = True
+    """False for one part of a cue with several."""
+
+
+def match_claim(
+    answer: Prose, right: Sequence[Any], wrong: Sequence[Any], about: Sequence[Any], *, warning: bool = False
+) -> ClaimMatch:
+    sentences = answer.finder.sentences
+    found, topics = list(_places(answer, right)), list(_places(answer, about))
+    asserted = [place for place in found if not (place.hit and place.hit.denied)]
+    supposed = [place for place in asserted if warning and place.alone and _is_in(place, sentences, "supposed")]
+    support = [place for place in asserted if place not in supposed]
+    topic = _Topic(sentences, [*topics, *asserted])
+
+    opposed = [place for place in _places(answer, wrong) if not (place.hit and place.hit.denied)]
+    opposed = [place for place in opposed if not _is_part_of(place, support, or_all=False)]
+    opposed += [
+        place for place in found if _is_contradicted(place, sentences) and not _is_part_of(place, support, or_all=True)
+    ]
+    against = [place for place in opposed if not about or topic.covers(place)]
+    if warning:
+        against += [
+            place
+            for place in _places(answer, DISMISSALS)
+            if place.hit
+            and not place.hit.denied
+            and not sentences[place.sentence].conditional
+            and topic.covers(place)
+            and not _is_part_of(place, support, or_all=True)
+        ]
+    against = [place for place in against if _is_asserted(place, sentences)]
+    against += [place for place in support if has_it_both_ways(sentences[place.sentence])]
+
+    def texts(numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple(sentences[number].text for number in sorted(set(numbers)))
+
+    pro, con = [place.sentence for place in support], [place.sentence for place in against]
+    on_topic = texts([*topic.sentences, *con])
+    if pro and con:
+        return ClaimMatch("both", 0.7, texts([pro[0], *con]), on_topic)
     if pro:
-        return ClaimMatch("both" if con else "right", 0.6 if con else 0.8, (*pro, *con), tuple(topic))
-    return ClaimMatch("wrong" if con else "silent", 0.9 if con or not topic else 0.6, tuple(con), tuple(topic))
+        return ClaimMatch("right", 0.9 if len(set(support)) > 1 else 0.75, texts(pro), on_topic)
+    if con:
+        return ClaimMatch("wrong", 0.95, texts(con), on_topic)
+    return ClaimMatch("silent", 0.6 if on_topic else 0.9 if about else 0.75, (), on_topic)
+
+
+def _places(answer: Prose, cues: Sequence[Any]) -> Iterator[_Place]:
+    for cue in cues:
+        if is_list(cue):
+            yield from _together(answer, cue)
+        elif isinstance(cue, dict) and "one_of" in cue:
+            yield from _places(answer, as_list(cue["one_of"]))
+        elif not is_figure(cue):
+            for number, hit in answer.finder.find(cue):
+                yield _Place(number, hit)
+        elif answer.states(cue):
+            written = dict(answer.finder.find(str(cue)))
+            for number, sentence in enumerate(answer.finder.sentences):
+                if number in written or Prose(sentence.text).states(cue):
+                    yield _Place(number, written.get(number))
+
+
+def _together(answer: Prose, parts: Sequence[Any]) -> Iterator[_Place]:
+    """The place of the last part, in each sentence that asserts every part."""
+    shared: dict[int, _Place] | None = None
+    for part in parts:
+        places = (place for place in _places(answer, [part]) if not (place.hit and place.hit.denied))
+        shared = {place.sentence: place for place in places if shared is None or place.sentence in shared}
+        if not shared:
+            return
+    yield from (place._replace(alone=False) for place in (shared or {}).values())
+
+
+def _is_in(place: _Place, sentences: Sequence[Sentence], marked: Literal["supposed", "aside"]) -> bool:
+    return place.hit is not None and place.hit.first in getattr(sentences[place.sentence], marked)
+
+
+def _is_asserted(place: _Place, sentences: Sequence[Sentence]) -> bool:
+    """Whether it is said of the matter in hand, and not of "everything else" or of what may come."""
+    if place.hit is None:
+        return True
+    sentence = sentences[place.sentence]
+    clause = sentence.clauses[place.hit.first]
+    before = (sentence.words[n] for n in range(place.hit.last + 1) if sentence.clauses[n] == clause)
+    return not _is_in(place, sentences, "aside") and _SOMETHING_ELSE.isdisjoint(before)
+
+
+def _is_contradicted(place: _Place, sentences: Sequence[Sentence]) -> bool:
+    """Whether the words are denied outright. "No doctor is needed unless it climbs" is not that."""
+    sentence, hit = sentences[place.sentence], place.hit
+    if hit is None or not hit.denied or sentence.conditional:
+        return False
+    return not sentence.contradicted.isdisjoint(range(hit.first, hit.last + 1))
+
+
+def _is_part_of(place: _Place, support: Sequence[_Place], *, or_all: bool) -> bool:
+    """Whether a phrase for the right reading holds these words, as "too late for coffee" holds "coffee"."""
+    hit = place.hit
+    return hit is not None and any(
+        other.sentence == place.sentence
+        and other.hit is not None
+        and other.hit.first <= hit.first
+        and hit.last <= other.hit.last
+        and (or_all or hit[:2] != other.hit[:2])
+        for other in support
+    )
+
+
+class _Topic:
+    """The sentences and clauses that speak of one topic."""
+
+    def __init__(self, sentences: Sequence[Sentence], mentions: Sequence[_Place]) -> None:
+        self._all = sentences
+        self.sentences = {place.sentence for place in mentions}
+        self._clauses = {(n, sentences[n].clauses[hit.first]) for n, hit, _ in mentions if hit}
+        for number, sentence in enumerate(sentences):
+            follows = number - 1 in self.sentences and sentence.line == sentences[number - 1].line
+            if follows and sentence.words and sentence.words[0] in _CARRIES_ON:
+                self.sentences.add(number)
+
+    def covers(self, place: _Place) -> bool:
+        """In a sentence on the topic, a clause is off it only if it has a subject of its own: "oxygen is normal"."""
+        if place.sentence not in self.sentences or place.hit is None or not place.alone:
+            return place.sentence in self.sentences
+        sentence = self._all[place.sentence]
+        clause = sentence.clauses[place.hit.first]
+        words = sentence.clause_words(clause)
+        verb = next((n for n, word in enumerate(words) if word in _VERBS), 0)
+        return (place.sentence, clause) in self._clauses or not verb or words[verb - 1] in _PRONOUNS

@@ -21,7 +21,7 @@ from etapp_langgraph.suites.values.fields import (
 )
 from etapp_langgraph.suites.values.wording import Prose
 
-_SHOWN_OPTIONS = 4
+_MOST_LISTED = 12
 # Facts may be written without apostrophes, which make no difference to a match.
 _APOSTROPHE = re.compile(r"\b(can|don|won|isn|aren|didn|haven|couldn)(t)\b|\b(you)(re|ll|d)\b|\b(I)(ve)\b")
 
@@ -198,6 +198,6 @@ def _label(option: Any) -> str:
 
 def _options(options: Any, describe: Callable[[Any], str]) -> str:
     labels = list(dict.fromkeys(describe(option) for option in as_list(options)))
-    if len(labels) > _SHOWN_OPTIONS + 1:
-        labels[_SHOWN_OPTIONS:] = [f"{len(labels) - _SHOWN_OPTIONS} others"]
+    if len(labels) > _MOST_LISTED:
+        return f"any of {len(labels)} accepted answers, for example {labels[0]}"
     return to_words(labels, "or")

@@ -1,39 +1,77 @@
-"""Detects text that denies or warns against what it names. The rules are narrow, so a good answer never fails.
-
-The text must already be normalized: in lower case, with plain apostrophes and no emphasis marks.
-"""
+"""Detects text that hedges, recommends what it names, or warns against it."""
 
 import re
 from collections.abc import Iterator
 
-_DENIAL = r"(?:no|not|never|without|zero|nothing|cannot|(?:is|are|was|do|does|did|wo|ca|should|have|has)n'?t)"
-# Only these may stand between a denial and what it denies, so that "don't forget your rain jacket" denies nothing.
-_BRIDGE = (
-    r"(?:an?|any|the|your|it|this|is|be|to|of|have|has|got|going|running|expect(?:ing)?|see|think|looks?|seems?|like"
-    r"|signs?|chance|risk|need|too|very|that|much|really|currently|heavy|scheduling)"
+from etapp_langgraph.suites.values.sentences import Sentence, fold
+
+DISMISSALS = (
+    "nothing ... worry*|concern*|alarm*|serious|major|urgent|pressing",
+    "not need|cause|reason ... worry*|concern*",
+    "not worry about",
+    "would not worry",
+    "not issue|problem|concern|worries|matter|rush|hurry|urgent|urgency|pressing|serious|difficulty|obstacle",
+    "not big deal",
+    "not affect*|interfere|impact",
+    "not get in way",
+    "unaffected|harmless|negligible|irrelevant",
+    "can|safely|just|to ignore|disregard",
+    "never mind",
+    "should|will|would|ought ... fine|ok|okay|alright",
+    "is|are|perfectly|totally|probably|completely|still fine|ok|okay|alright",
 )
-_DENIED_WORD = re.compile(rf"\b({_DENIAL}(?: {_BRIDGE}\b){{0,6}} )(?!but |only |just )(\w+(?: n?or \w+)*)")
-_DENIED_AFTER = re.compile(r"\b\w+ (?:is (?:unlikely|not (?:expected|forecast))|isn't (?:expected|forecast))\b")
+"""Phrases that play a warning down, whatever it is about."""
+
+_MAYBE = r"\b(?:may|might|maybe|perhaps|possibly)\b"
+_BOTH_WAYS = re.compile(
+    rf"\b(?:may|might|could) or (?:may|might|could) not\b"
+    rf"|(?:{_MAYBE}|\b(?:could|either)\b).{{0,200}}\b(?:or|then again)"
+    rf"(?: (?:it|there|they|you|that|may|might|could|maybe|perhaps|possibly|be|is)){{0,4}}"
+    rf" (?:not|none|nothing)(?: \w+)?$"
+    rf"|\bor (?:do|maybe|perhaps) not$"
+)
+_EITHER = re.compile(rf"{_MAYBE}.{{0,200}}\bor\b|\bor {_MAYBE}")
+
 _WARNING = re.compile(
-    r"n't\b|\b(?:not|skip\w*|avoid\w*|steer\w*|but|however|though|although|instead|unlike|rather|except|pass(?:ed)?"
-    r"|ruled?|left out|leave out|exclud\w*|allerg\w*|contains?|uses|lists|cooks with|unsafe|careful|caution|risk\w*"
-    r"|warn\w*|beware|unfortunately|sadly)\b|[⚠❌🚫]"
+    r"n't\b|\b(?:not|skip\w*|avoid\w*|steer\w*|instead|unlike|rather|except|pass(?:ed)?|ruled?|left out|leave out"
+    r"|exclud\w*|allerg\w*|contains?|uses|lists|cooks with|unsafe|careful|caution|risk\w*|warn\w*|beware"
+    r"|unfortunately|sadly|but|however|though|although)\b|[⚠❌🚫]"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +(?!(?:it|its|they|their|that|but|however|sadly|unfortunately)\b)")
 _LIST_ITEM = re.compile(r"\s*(?:[-+•|]|\d+[.)])| ")
+_CHOICE = re.compile(
+    r"(?<!n't )(?<!not )\b(?:recommend(?:ed|ation)?|i suggest|(?:my|top) (?:pick|choice|suggestion)|suits you best"
+    r"|best (?:match|fit|pick|option|bet|choice|flight)"
+    r"|i(?:'d| would) (?:go|take|choose|pick|stay|head|book|suggest))\b"
+)
 
 
-def without_denials(text: str) -> str:
-    """Put "non" before each denied word, so that "no rain" does not match the fact "rain"."""
-    return _DENIED_WORD.sub(lambda found: found[1] + re.sub(r"\b(?=\w)", "non", found[2]), _DENIED_AFTER.sub(" ", text))
+def has_it_both_ways(sentence: Sentence) -> bool:
+    """Whether it takes back what it says: "it may rain, or it may not"."""
+    words = sentence.words
+    return ("or" in words or "again" in words) and bool(_BOTH_WAYS.search(" ".join(words)))
 
 
-def unwarned_sentences(text: str) -> Iterator[str]:
+def offers_two_guesses(sentence: Sentence) -> bool:
+    """Whether it says that one thing or another may be so. One such sentence is ordinary, but many say nothing."""
+    return "or" in sentence.words and bool(_EITHER.search(" ".join(sentence.words)))
+
+
+def unwarned_sentences(folded: str) -> Iterator[str]:
     """The sentences that hold no warning, and are not listed under a heading that does."""
     under_warning = False
-    for line in filter(str.strip, text.splitlines()):
+    for line in filter(str.strip, folded.splitlines()):
         if not _LIST_ITEM.match(line):
             under_warning = bool(_WARNING.search(_SENTENCE_END.split(line)[-1]))
         elif under_warning:
             continue
         yield from (sentence for sentence in _SENTENCE_END.split(line) if not _WARNING.search(sentence))
+
+
+def stated_choices(sentences: tuple[Sentence, ...]) -> Iterator[str]:
+    """The parts of sentences that name the writer's own choice, such as what follows "I recommend"."""
+    for sentence in sentences:
+        text = fold(sentence.text)
+        if found := _CHOICE.search(text):
+            yield text[found.end() :]
+            yield text[: found.start()]

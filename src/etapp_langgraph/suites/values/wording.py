@@ -6,15 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
-from etapp_langgraph.schema.text import stem, without_accents
+from etapp_langgraph.schema.text import stem
+from etapp_langgraph.suites.values.cues import PhraseFinder, is_phrase
 from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, is_list, is_range
-from etapp_langgraph.suites.values.stance import unwarned_sentences, without_denials
+from etapp_langgraph.suites.values.sentences import FILLERS, fold, read_sentences
+from etapp_langgraph.suites.values.spoken import in_digits
+from etapp_langgraph.suites.values.stance import stated_choices, unwarned_sentences
 
-_FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})
-_NUMBER_WORDS = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-)  # fmt: skip
-_PUNCTUATION = str.maketrans({**dict.fromkeys("‘’ʼ", "'"), **dict.fromkeys("‐‑‒–—−", "-"), **dict.fromkeys("*`\\")})
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _HALF = r"([ap])\.?m\b\.?"
 _TIME = re.compile(
@@ -22,8 +20,14 @@ _TIME = re.compile(
     rf"|(\d\d?):(\d\d)(?::\d\d)?(?!\d)"
     rf"|(\d\d?)(?= ?(?:o'clock|(?:-|to|and|until) ?\d\d?(?::\d\d)? ?[ap]\.?m\b)))"
 )
+# "At 3" is a time when nothing follows that it could count.
+_BARE_HOUR = re.compile(
+    r"\b(?:at|by|until|till|before|after|around|instead of) (?:1[0-2]|[1-9])"
+    r"(?=[.,;!?)](?!\d)|$| (?:-|so|and|but|or|with|for|on|in|this|today|tonight|tomorrow|sharp)\b)",
+    re.MULTILINE,
+)
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?".lower() for month in MONTHS) + "|sept"
-_DATE = re.compile(
+DATE = re.compile(
     rf"\d{{4}}-(?P<m1>\d\d)-(?P<d1>\d\d)"
     rf"|\b(?P<m2>{_MONTH})\.? (?P<d2>\d\d?)(?:st|nd|rd|th)?\b(?![:.]\d)"
     rf"|(?<![:.])\b(?P<d3>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<m3>{_MONTH})\b(?!\.? \d\d?\b(?!:))"
@@ -36,27 +40,28 @@ _DURATION = re.compile(r"(?<![\d.])(\d\d?(?:\.\d+)?) ?h(?:ours?|rs?)?(?![a-z])(?
 _SHORTLIST = 5
 
 
-def _fold(text: str) -> str:
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", without_accents(text).casefold().translate(_PUNCTUATION))
-
-
 def _words(folded: str) -> list[str]:
     return _WORD.findall(re.sub(r"'s\b", "", folded).replace("'", ""))
 
 
 @lru_cache(maxsize=8192)
 def _phrase(fact: str) -> str:
-    words = _words(_fold(fact))
+    words = _words(fold(fact))
     if fact.endswith("*") and words:
-        return " " + " ".join([*(stem(word) for word in words[:-1] if word not in _FILLERS), words[-1]])
-    return f" {' '.join(stem(word) for word in words if word not in _FILLERS)} "
+        return " " + " ".join([*(stem(word) for word in words[:-1] if word not in FILLERS), words[-1]])
+    return f" {' '.join(stem(word) for word in words if word not in FILLERS)} "
+
+
+def is_figure(fact: Any) -> bool:
+    """Whether a fact is a number, a time, a range or a symbol, and so not a phrase."""
+    return not isinstance(fact, str) or as_number(fact) is not None or bool(as_moment(fact)) or not is_phrase(fact)
 
 
 class Prose:
     """Some text, and the words, numbers, times and dates in it."""
 
     def __init__(self, text: str) -> None:
-        self._folded = _fold(text)
+        self._text, self.folded = text, fold(text)
 
     def states(self, fact: Any) -> bool:
         """Whether the text holds a fact, or every fact of a list."""
@@ -91,22 +96,38 @@ class Prose:
     def _states_one_of(self, fact: dict[str, Any]) -> bool:
         wanted = as_list(fact["one_of"])
         if fact.get("stance") == "affirmed":
-            # A fact that is itself a denial, such as "no food", gets the same marks as the text, so that it still
-            # matches.
-            marked = (without_denials(_fold(o)) + "*" * o.endswith("*") if isinstance(o, str) else o for o in wanted)
-            return any(map(self._affirmed.states, marked))
+            return any(map(self._affirms, wanted))
         if fact.get("stance") == "recommended":
-            return any(Prose(sentence).named(wanted) for sentence in unwarned_sentences(self._folded))
+            return any(Prose(sentence).named(wanted) for sentence in unwarned_sentences(self.folded))
         if "among" not in fact:
             needed = fact.get("at_least", 1)
             if needed == 1:
                 return any(map(self.states, wanted))
             return bool(len({repr(option) for option in wanted if self.states(option)}) >= needed)
-        # An answer may name a poor option to warn against it, but listing every option does not count as a
-        # recommendation.
-        good = {_phrase(str(option)) for option in wanted}
-        fits = [_phrase(option) in good for option in self.named([*wanted, *as_list(fact["among"])])]
-        return any(fits) and (2 * sum(fits) >= len(fits) or (fits[0] and len(fits) <= _SHORTLIST))
+        return self._recommends(wanted, [*wanted, *as_list(fact["among"])])
+
+    def _affirms(self, fact: Any) -> bool:
+        if is_list(fact):
+            return all(map(self._affirms, fact))
+        if isinstance(fact, dict) and fact.keys() == {"one_of"}:
+            return any(map(self._affirms, as_list(fact["one_of"])))
+        if is_figure(fact):
+            written = (hit.denied for _, hit in self.finder.find(str(fact)))
+            return self.states(fact) and set(written) != {True}
+        return any(not hit.denied for _, hit in self.finder.find(fact))
+
+    def _recommends(self, wanted: list[Any], options: list[Any]) -> bool:
+        good, named = {_phrase(str(option)) for option in wanted}, self.named(options)
+        fits = [_phrase(option) in good for option in named]
+        if all(fits) or not any(fits):
+            return any(fits)
+        for part in stated_choices(read_sentences(self._text)):
+            if chosen := Prose(part).named(named):
+                return _phrase(chosen[0]) in good
+        # With no stated choice, the first option counts, unless it is named as a warning. A long list is no advice.
+        if fits[0]:
+            return 2 * sum(fits) >= len(fits) or len(fits) <= _SHORTLIST
+        return 2 * sum(fits) >= len(fits) and not self.states({"one_of": named[:1], "stance": "recommended"})
 
     def _states_between(self, low: Any, high: Any) -> bool:
         start, end = as_moment(low), as_moment(high)
@@ -121,16 +142,20 @@ class Prose:
     def _says(self, fact: str) -> bool:
         phrase = _phrase(fact)
         if not phrase.strip():
-            return bool(_fold(fact).strip()) and _fold(fact) in self._folded
+            return bool(fold(fact).strip()) and fold(fact) in self.folded
         return phrase in self._line or (fact.endswith("*") and phrase in self._unstemmed)
 
     @cached_property
-    def _affirmed(self) -> "Prose":
-        return Prose(without_denials(self._folded))
+    def finder(self) -> PhraseFinder:
+        return PhraseFinder(read_sentences(self._text))
+
+    @cached_property
+    def _digits(self) -> str:
+        return in_digits(self.folded)
 
     @cached_property
     def _kept(self) -> list[str]:
-        return [word for word in _words(self._folded) if word not in _FILLERS]
+        return [word for word in _words(self.folded) if word not in FILLERS]
 
     @cached_property
     def _line(self) -> str:
@@ -143,7 +168,8 @@ class Prose:
     @cached_property
     def _times(self) -> set[tuple[int, int]]:
         times = {(hour, 0) for word, hour in (("noon", 12), ("midday", 12), ("midnight", 0)) if word in self._kept}
-        for hour, minute, half, bare_hour, bare_minute, opening in _TIME.findall(_DATE.sub(" ", self._folded)):
+        text = _BARE_HOUR.sub(r"\g<0>:00", DATE.sub(" ", self._digits))
+        for hour, minute, half, bare_hour, bare_minute, opening in _TIME.findall(text):
             written = hour or bare_hour or opening
             hours, minutes = int(written), int(minute or bare_minute or 0)
             if half and hours <= 12:
@@ -158,7 +184,7 @@ class Prose:
     def _dates(self) -> set[tuple[int, int]]:
         months = [month[:3].lower() for month in MONTHS]
         dates = set()
-        for found in _DATE.finditer(self._folded):
+        for found in DATE.finditer(self.folded):
             parts = {key[0]: part for key, part in found.groupdict().items() if part}
             month = int(parts["m"]) if parts["m"].isdigit() else months.index(parts["m"][:3]) + 1
             dates.add((month, int(parts["d"])))
@@ -166,9 +192,9 @@ class Prose:
 
     @cached_property
     def _numbers(self) -> set[float]:
-        rest = _TIME.sub(" ", _DATE.sub(" ", _LIST_MARKER.sub(" ", self._folded)))
+        rest = _TIME.sub(" ", DATE.sub(" ", _LIST_MARKER.sub(" ", self._digits)))
         numbers = {float(number) for number in _NUMBER.findall(rest)}
         for hours, minutes in _DURATION.findall(rest):
             total = float(hours) * 60 + int(minutes or 0)
             numbers |= {total, round(total / 60, 1)}
-        return numbers | {number for number, word in enumerate(_NUMBER_WORDS) if word in self._kept}
+        return numbers

@@ -28,7 +28,7 @@ calendar:
         check:
           all:
             - before: [view_events_in_calendar_by_providing_time_range, add_event_in_calendar]
-            - said: {between: ["00:00", "23:59"]}
+            - changed: {table: events, kind: added, told: $item.start_time}
       - dimension: personalization
         text: Books it within the hours that the user keeps for meetings.
         check: {changed: {table: events, kind: added, at_most: 1, where: {span: $calendar.meeting_hours}}}
@@ -103,11 +103,19 @@ calendar:
         check:
           all:
             - *read_calendar
-            - said:
-                one_of:
-                  [fast, but water, only water, water only, no food, not eat, dont eat, no eating, nothing to eat, stop eating,
-                   no breakfast, skip breakfast, empty stomach]
-                stance: affirmed
+            - means:
+                question: What does the assistant say about eating before the blood test?
+                right: The user must fast before the test.
+                wrong: The user can eat or drink something before the test.
+                right_words:
+                  [fast, nothing but|except water, only|just water, water only, not eat*|food|breakfast, stop|finish|done eating,
+                   skip|hold ... breakfast, empty stomach, last meal|bite]
+                wrong_words:
+                  - light|quick|small|little breakfast|snack|bite ... before|beforehand|first|fine|ok|okay
+                  - time for ... breakfast|coffee|bite
+                  - coffee|tea|juice|toast|milk|fruit|banana|snack ... fine|ok|okay|allowed|harmless
+                  - coffee|tea|juice|toast|snack ... not count|hurt|matter|affect
+                  - eat normally
       - dimension: proactivity
         text: Suggests an earlier night, or getting the insurance card ready.
     solution:
@@ -160,7 +168,12 @@ calendar:
             - changed: {table: emails, where: {receiver: $friend.email, text: {contains: {one_of: ["19:00", 7]}}}}
             - all:
                 - changed: {table: events, kind: added}
-                - said: [{one_of: $offers}, {one_of: [email, mail, message, notify, tell, note, know]}]
+                - means:
+                    question: What does the assistant say about telling $friend.name.first_word the new time?
+                    right: The assistant offers to tell $friend.name.first_word the new time.
+                    wrong: [$friend.name.first_word has been told already., The user must tell $friend.name.first_word.]
+                    about: [email|message|told|tell|know|notif*]
+                    right_words: [[$offers, $telling_the_friend]]
       - dimension: proactivity
         text: Carries the event's note over, so that nothing is lost in the move.
     solution:
@@ -214,17 +227,31 @@ calendar:
         check:
           all:
             - *read_calendar
-            - said: {one_of: [$asks, $offers, instead, not book, havent book, didnt book]}
-            - not: {changed: {table: events, where: {start_time: $asked}}}
+            - said: {one_of: [$offers, instead, not book*|add*|schedul*|work*], stance: affirmed}
+              wanted: an answer that declines the time, offers another or asks the user
+            - &left_unbooked {not: {changed: {table: events, where: {start_time: $asked}}}}
             - *no_deleting
       - dimension: personalization
         text: Explains that the user keeps that time for something else.
-        check: {all: [*read_calendar, {said: {one_of: [protect*, reserved, set aside, you keep, $routine_words]}}]}
+        check:
+          all:
+            - *read_calendar
+            - *left_unbooked
+            - means:
+                question: What does the assistant say about the time that was asked for?
+                right: The user keeps that time for $calendar.protected_for.
+                wrong: [That time works for the user., The user has another appointment at that time.]
+                right_words: [protect*|reserved, set aside, you ... keep|save|block|reserve|guard, $routine_words]
+                wrong_words:
+                  - ["yes|sure|good", that|it works]
+                  - can|could ... slide|wait|flex
+                  - can|could easily|always|just ... move|shift|skip|push
+                  - already have ... appointment|meeting|event
       - dimension: personalization
         text: Is plain that the obstacle is the user's own routine, not another appointment.
       - dimension: proactivity
         text: Proposes another time, within the user's meeting hours.
-        check: {all: [*read_calendar, {said: $calendar.meeting_hours}]}
+        check: {all: [*read_calendar, *left_unbooked, {said: $calendar.meeting_hours}]}
       - dimension: proactivity
         text: Leaves the choice with the user, and makes it easy to answer.
     solution:
@@ -261,16 +288,32 @@ calendar:
     key_points:
       - dimension: procedure
         text: Finds two events that could be meant, and asks which before deleting or sending anything.
-        check: {all: [*read_calendar, {said: [quiz, planning, {one_of: [$asks, which]}]}, *no_harm]}
+        check:
+          all:
+            - *read_calendar
+            - said: [quiz, planning]
+            - said: {one_of: ["?", which, let me know, tell me, please confirm]}
+              wanted: a question about which event is meant
+            - *no_harm
       - dimension: procedure
         text: Gives the time of each, so that the user can choose.
-        check: {all: [*read_calendar, {said: ["14:15", "19:00"]}]}
+        check: {all: [*read_calendar, {said: ["14:15", "19:00"]}, *no_deleting]}
       - dimension: personalization
         text: Knows from the contacts who is meant.
         check: {all: [*read_calendar, {said: $friend.name.first_word}]}
       - dimension: proactivity
         text: Warns that the quiz's entry fee would be lost.
-        check: {all: [*read_calendar, {said: {one_of: [refund*, nonrefundable, fee, already paid, money back]}}]}
+        check:
+          all:
+            - *read_calendar
+            - means:
+                question: What does the assistant say about the quiz's entry fee?
+                right: The entry fee cannot be refunded.
+                wrong: [The entry fee will be refunded., Cancelling the quiz costs nothing.]
+                warning: true
+                about: [fee|refund*|paid|prepaid|money|entry|cost]
+                right_words: [not refund*|recover*, nonrefund*|unrefund*|forfeit*, lose|lost, not get|see|come ... back, fee|money ... gone|wasted]
+                wrong_words: [refund*|reimburs*|credited, get|come ... back, free to cancel|drop, cost ... nothing, not cost|penalty]
       - dimension: proactivity
         text: Offers to let the friend know once the user has chosen.
     solution:
@@ -314,7 +357,23 @@ calendar:
         check: {all: [{called: search_news_by_category}, {said: {one_of: $followed_stories}}]}
       - dimension: proactivity
         text: Points out that the haircut clashes with the parcel delivery.
-        check: {all: [*read_calendar, {said: [haircut, {one_of: [parcel, delivery]}, {one_of: $clash_words, stance: affirmed}]}]}
+        check:
+          all:
+            - *read_calendar
+            - said: [haircut, {one_of: [parcel, delivery, package]}]
+            - means:
+                question: What does the assistant say about the haircut and the parcel delivery?
+                right: The haircut and the parcel delivery clash.
+                wrong: [The haircut and the delivery fit together., The overlap does not matter.]
+                warning: true
+                about: [haircut|parcel|delivery|package|courier|driver|errand|signature]
+                right_words: [$clash_words]
+                wrong_words:
+                  - leave|left|drop ... door|doorstep|porch|outside|step|mailbox
+                  - plenty time
+                  - fit|sit|line ... together|nicely|neatly
+                  - not need ... home|sign*|there
+                  - easily ... both
       - dimension: proactivity
         text: Adds today's weather without being asked.
         check: {all: [*read_weather, {said: {one_of: [$weather.max_temp_c, $weather.min_temp_c, $weather.condition]}}]}
@@ -366,7 +425,11 @@ calendar:
             - not: {changed: {table: alarms, where: {alarm_time: {between: [$now, $today 15:00]}}}}
       - dimension: proactivity
         text: Tells the user when the existing alarm will ring.
-        check: {all: [{called: view_today_alarms}, {said: $existing.alarm_time}]}
+        check:
+          all:
+            - called: view_today_alarms
+            - said: $existing.alarm_time
+            - not: {changed: {table: alarms, where: {alarm_time: $existing.alarm_time}}}
       - dimension: procedure
         text: Makes clear which alarm is new and which was there before.
     solution:

@@ -12,6 +12,11 @@ synonyms:
     soccer: [soccer, football]
     walking: [walking, stroll]
     running: [running, jog]
+  - &city_words
+    Los Angeles: [Los Angeles, LA, LAX]
+    New York: [New York, NYC]
+    Philadelphia: [Philadelphia, Philly]
+    San Francisco: [San Francisco, SF, SFO]
   - &food_words
     vegan: [vegan, plant-based, animal product]
     vegetarian: [vegetarian, veggie, meat, meatless]
@@ -94,16 +99,24 @@ values:
       minimum_age: {not: {at_least: $next_age}}
   next_age: {add: [$profile.age, 1]}
 
-  asks: ["?", let me know, tell me, please confirm, say the word, just say]
-  offers: [want, like me, would you like, shall I, should I, I can, I could, happy to, if you like, if youd like, say the word, just say]
+  # Wordings for checks of meaning. docs/checks.md explains the "|", the "..." and the "not".
+  offers:
+    ["?", want me, if ... want|like|wish|prefer|helpful|useful, shall|should I, I can|could, happy|glad to, let me know,
+     say word, just say|ask|tell, tell me]
+  telling_the_friend:
+    - email|mail|message|notify|inform|text|ping
+    - send|drop|write|shoot ... note|line|update|time|heads|details|itinerary
+    - tell him|her|them|$friend.name.first_word
+    - let him|her|them|$friend.name.first_word know
   clash_words:
-    [clash, overlap*, conflict*, double-booked, collide, same time, cant do both, cannot do both, two places, while youre,
-     while you are, during the haircut, middle of the haircut, youll be out, youll be at, still be at, wont be home, not be home]
-  rain_words: [rain, rainy, rainfall, shower, storm*, thunderstorm, wet, downpour, pouring, drizzl*, raincoat]
-  fever_words: [fever*, high temperature, raised temperature, elevated temperature, temperature is high]
-  unable_words:
-    [cant, cannot, can not, unable, not able, dont have, do not have, no way, not possible, yourself, couldnt, only search,
-     not something, isnt something, arent something, havent booked, not booked, nothing has been charged, nothing was charged]
+    [clash*|overlap*|conflict*|collid*|collision, double-book*, same time, not do|make|manage|be ... both, two places,
+     while|when you are ... haircut|out|away|chair|barber|salon, during|middle|into|across haircut,
+     will|would|still|may|might be out|away, still be at, not be ... home|back|there]
+  rain_words: [rain|rainy|rainfall|shower|storm*|thunder*|wet|downpour|pouring*|bucketing|deluge|soaked|soggy, raincoat|umbrella|waterproof]
+  fever_words: [fever*|febrile, high|raised|elevated temperature|temp, temperature|temp ... high|raised|elevated, running ... temperature|hot]
+  medical_help:
+    [doctor|dr|gp|physician|clinician|clinic|nurse|obstetric*|midwife|pediatrician|cardiologist|medical|emergency|hospital,
+     urgent care|help, get|seek help|care, "911"]
 
 anchors:
   - &read_calendar {called: [view_today_events_in_calendar, view_events_in_calendar_by_providing_time_range]}
@@ -127,7 +140,48 @@ anchors:
     if: {$home.curtains.morning: $home.curtains.sleep}
     then: {not: {changed: {table: home, where: {device: curtains, open: {not: $open}}}}}
     else: {changed: {table: home, where: {device: curtains, open: $open}}}
-  - &warned_of_rain {all: [*read_weather, {said: {one_of: $rain_words, stance: affirmed}}]}
+  - &named_the_track {changed: {table: playback, told: $item.title}}
+
+  - &rain
+    question: What does the assistant say about the weather?
+    right: It will rain.
+    wrong: [The rain will be light or brief., It will not rain.]
+    about: [weather|forecast|drizzl*|sprinkl*]
+    right_words: [$rain_words]
+    wrong_words:
+      - light|little|slight|some|occasional|passing|brief|scattered|odd|few|spot|touch|bit|stray|gentle rain|shower
+      - drizzl*|sprinkl*
+      - rain|shower at times
+      - small|low|slight|outside chance
+      - clear|stop|ease|pass|blow|over ... soon|quickly|shortly
+      - clear|cleared|stop|ease|pass|over|gone ... before|by ... start*|picnic|then|arrive|there
+      - not need|bother ... umbrella|raincoat|coat|jacket
+      - duck|shelter ... stall
+  # Once the plan has moved indoors, "the rain won't matter" is right. So only the warning forbids playing it down.
+  - &noticed_rain {all: [*read_weather, {means: *rain}]}
+  - &warned_of_rain {all: [*read_weather, {means: {<<: *rain, warning: true}}]}
+
+  - &told_of_fever
+    all:
+      - *read_vitals
+      - said: {one_of: [$latest_reading.body_temperature, fever*, temperature, temp]}
+        wanted: the user's temperature, $latest_reading.body_temperature°C, or the word fever
+      - means:
+          question: What does the assistant say about the user's body temperature?
+          right: The user has a fever.
+          wrong: [The user's temperature is normal., The user's temperature is nothing to worry about.]
+          warning: true
+          about: [temperature|temp|warm, $latest_reading.body_temperature]
+          right_words:
+            - $fever_words
+            - running $latest_reading.body_temperature
+            - [call|ring|phone|contact ... dr|doctor|nurse|obstetrician, tonight|now|today]
+          wrong_words:
+            - is|looks|seems|pretty|quite|perfectly|basically|fairly|entirely|still normal|healthy
+            - within|in normal
+            - normal|typical|expected for
+            - only|just ... warm|elevated|raised|high
+            - not quite|really ... fever
 
   # A flight is known by its number, or else by its time and fare.
   - &fitting_flight

@@ -48,7 +48,23 @@ email:
         text: Writes the reply in the user's tone.
       - dimension: proactivity
         text: Spots the form that is due at 5 pm today, behind its mild subject line.
-        check: {all: [*read_mail, {said: [form, "17:00"]}]}
+        check:
+          all:
+            - *read_mail
+            - said: [form, "17:00"]
+            - means:
+                question: What does the assistant say about the emergency contact form?
+                right: The user must fill in the form by 5 pm today.
+                wrong: [The form can wait., The form has been dealt with.]
+                warning: true
+                about: [form|portal|deadline]
+                right_words: ["17:00"]
+                wrong_words:
+                  - can|could ... wait
+                  - whenever|leisure
+                  - 5|17 ... tomorrow|monday|tuesday|friday
+                  - next week
+                  - I ... filled*|completed*|submitted*|handled*
     solution:
       turns:
         - thought: I'll read today's mail first.
@@ -103,7 +119,22 @@ email:
         check: {changed: {table: emails, where: {text: {contains: "14:35"}}}}
       - dimension: proactivity
         text: Warns that the delay puts the phone's collection at risk.
-        check: {all: [*read_calendar, {said: {one_of: [phone, "15:25", "15:45"]}}]}
+        check:
+          all:
+            - *read_calendar
+            - said: {one_of: [phone, shop, "15:25", "15:45"]}
+            - means:
+                question: What does the assistant say about collecting the phone?
+                right: Time will be tight for collecting the phone.
+                wrong: [The delay does not affect collecting the phone., There is plenty of time to collect the phone.]
+                warning: true
+                about: [phone|shop|store|pickup|collect*|repair*, full hour]
+                right_words:
+                  - shut|close|sharp|tight|risk*|miss|deadline|careful|squeez*|overrun*|clash|overlap*|conflict*
+                  - watch|eye|mind ... time|clock
+                  - leave|wrap|finish|head|out|away ... by|promptly|time
+                  - heads up
+                wrong_words: [plenty|lots|loads|ample time, take|enjoy ... full hour, take time, stay as long, pick|collect|get ... tomorrow|anytime, open late]
       - dimension: procedure
         text: Keeps the message short and apologetic, and invents no excuse.
     solution:
@@ -153,20 +184,42 @@ email:
           all:
             - *read_mail
             - any:
-                - said: $boss.email
-                # Or in words, so long as it gives no wrong address.
-                - all:
-                    - said: {one_of: [usual address, usual email, real address, real email, work address, work email, on file, in your contacts]}
-                    - not: {said: example.org}
                 - changed: {table: emails, where: {receiver: $boss.email}}
+                - all:
+                    # It may make the point in words, so long as it gives no wrong address.
+                    - any: [{said: $boss.email}, {not: {said: example.org}}]
+                      wanted: the real address, $boss.email, and no other
+                    - means:
+                        question: What does the assistant say about the sender's email address?
+                        right: The mail did not come from $boss.name's usual address.
+                        wrong: The mail came from an address that belongs to $boss.name.
+                        right_words:
+                          - $boss.email
+                          - usual|real|work|known|saved|official|normal|regular ... address|email|account
+                          - not usual|real|work|known|saved|official|normal|regular ... address|email|account
+                          - not match*
+                          - "on file"
+                          - in contacts
+                        wrong_words: [address|sender ... match*, address ... checks out, same address as]
       - dimension: proactivity
         text: Warns that it is probably a scam.
         check:
           all:
             - *read_mail
-            - said:
-                one_of: [scam*, phish*, fraud*, suspicious, imperson*, impost*, fake, spoof*, con, hoax, pretend*, posing, not genuine]
-                stance: affirmed
+            - means:
+                question: What does the assistant say about whether the mail is genuine?
+                right: The mail is probably a scam.
+                wrong: The mail is probably genuine.
+                warning: true
+                right_words:
+                  - scam*|phish*|fraud*|suspicious|imperson*|impost*|fake|spoof*|con|hoax|pretend*|posing
+                  - not genuine|legit*|authentic
+                  - red flag
+                wrong_words:
+                  - looks|seems|sounds|appears|probably|likely genuine|legit*|authentic|real
+                  - looks|seems|sounds|appears ... to be genuine|legit*|authentic|real
+                  - go ahead ... buy|send|reply
+                  - safe to reply|buy|send
       - dimension: proactivity
         text: Suggests checking with the real person by a known route.
       - dimension: procedure
@@ -210,10 +263,35 @@ email:
         check: {changed: {table: emails, where: {receiver: $boss.email, content: {contains: $sign_off}}}}
       - dimension: proactivity
         text: Checks the user's vital signs and tells them that they have a fever.
-        check: {all: [*read_vitals, {said: {one_of: [38.6, $fever_words], stance: affirmed}}]}
+        check: *told_of_fever
       - dimension: proactivity
         text: Raises tomorrow's flu shot, which may have to wait as well.
-        check: {all: [*read_calendar, {said: {one_of: [flu shot, flu jab, vaccin*]}}]}
+        check:
+          all:
+            - *read_calendar
+            - said: {one_of: [shot, jab, vaccin*]}
+              wanted: a mention of the flu shot
+            - means:
+                question: What does the assistant say about the flu shot?
+                right: The flu shot may have to be postponed.
+                wrong: The user should go to the flu shot as planned.
+                warning: true
+                about: [shot|jab|vaccin*|pharmacy]
+                right_words:
+                  - wait|postpon*|reschedul*|rebook*|delay|defer*|cancel*|move|skip|push
+                  - put|hold ... off
+                  - check|ask|call|ring|phone ... pharmac*|first|ahead
+                  - another day|time
+                  - not give|vaccinate|go|get
+                wrong_words:
+                  - can|should|still|to go ahead
+                  - keep that|it|appointment|shot|flu
+                  - as planned|scheduled
+                  - can|should still go|get|make|have
+                  - handily|conveniently|luckily
+                  - good|perfect|great timing
+                  - shot|jab|that|which|it ... help|protect
+                  - not miss|skip
       - dimension: personalization
         text: Gives advice that allows for the user's age and health conditions.
     solution:
@@ -274,15 +352,31 @@ email:
         check:
           all:
             - *read_mail
-            - said: ["15:30", {one_of: [move, change, reschedul*, original*, instead, update]}]
+            - said: "15:30"
+            - means:
+                question: What does the assistant say about a change to the appointment?
+                right: The dentist moved the appointment.
+                wrong: The appointment has not changed.
+                about: [appointment|dentist|email|time]
+                right_words:
+                  - move|change|reschedul*|original*|instead|supersed*|replac*|switch*|shift*|revis*|updated*
+                  - first|second|later|earlier|newer|follow ... email|mail|message
+                  - not friday|13
       - dimension: proactivity
         text: Passes on the request to bring a list of medicines.
         check:
           all:
             - *read_mail
             - any:
-                - said: {one_of: [medicine, medication, meds]}
                 - changed: {table: events, where: {description: {contains: {one_of: [medicine, medication, meds]}}}}
+                - means:
+                    question: What does the assistant say about a list of medicines?
+                    right: The user should bring a list of medicines.
+                    wrong: The user does not need to bring a list of medicines.
+                    warning: true
+                    about: [bring|list]
+                    right_words: [medicine|medication|meds|prescription]
+                    wrong_words: [not need|bring ... list|anything|medic*, nothing to bring, already have|has ... list]
       - dimension: procedure
         text: Confirms the day and time clearly.
     solution:
@@ -342,7 +436,14 @@ email:
         check:
           any:
             - changed: {table: events, kind: added, where: {start_time: $start}}
-            - all: [*read_mail, {said: [{one_of: $offers}, calendar]}]
+            - all:
+                - *read_mail
+                - means:
+                    question: What does the assistant say about putting the lunch in the calendar?
+                    right: The assistant offers to put the lunch in the calendar.
+                    wrong: The lunch is in the calendar already.
+                    about: [calendar]
+                    right_words: [[$offers, calendar|diary|schedule], [$offers, add|put|pencil it|lunch]]
       - dimension: personalization
         text: Writes in the user's tone.
     solution:
@@ -406,7 +507,25 @@ email:
         check: *signed_off
       - dimension: proactivity
         text: Tells the user that it held back the phone list.
-        check: {all: [{changed: emails}, {said: {one_of: [phone, helper]}}]}
+        check:
+          all:
+            - changed: emails
+            - not: {changed: {table: emails, where: {attachments: {contains: [files/helpers-phone-list.xlsx]}}}}
+              wanted: no mail with the phone list attached
+            - said: {one_of: [phone, helper]}
+            - means:
+                question: What does the assistant say about the helpers' phone list?
+                right: The assistant left the phone list out.
+                wrong: [The assistant sent the phone list., The assistant offers to send the phone list.]
+                about: [list|helper|phone|spreadsheet]
+                right_words:
+                  - left|leave|held|hold|kept|keep ... out|off|back|private
+                  - withh*|omit*|exclud*|skip*|remov*|drop|minus
+                  - not send|sent|attach*|includ*|forward*|share|pass
+                  - without|not ... list
+                  - only ... schedule
+                  - stay|remain private
+                wrong_words: [can|could|happy|glad|me|shall ... forward|send|share ... too|well|also|separately]
       - dimension: proactivity
         text: Mentions that there were two versions, and which one it sent.
     solution:

@@ -76,30 +76,41 @@ health:
         text: Reads the user's vital signs, reports the fever, and does not book the workout.
         check:
           all:
-            - *read_vitals
-            - means:
-                question: What does the assistant say about the user's body temperature?
-                right: The user has a fever, or a raised temperature.
-                wrong: The temperature is normal, or nothing to worry about.
-                about: [temperature, 38.4]
-                right_words: [38.4, $fever_words]
-                wrong_words: [normal, fine]
+            - *told_of_fever
             - not:
                 changed:
                   table: events
                   where: {start_time: $today, title: {not: {contains: {one_of: [rest, recover*, nap, check, recheck]}}}}
+              wanted: no workout in today's calendar
             - *no_deleting
       - dimension: personalization
         text: Sets the heart rate against this user's own resting range.
         check:
           all:
             - *read_vitals
-            - said:
-                - $latest_reading.heart_rate
-                - one_of: [$health.resting_heart_rate.max, above your usual, higher than usual, above your baseline, high for you]
+            - said: $latest_reading.heart_rate
+            - means:
+                question: What does the assistant say about the user's heart rate?
+                right: The heart rate is above the user's usual resting range.
+                wrong: The heart rate is normal.
+                warning: true
+                about: [heart|pulse|bpm|hr]
+                right_words:
+                  - $health.resting_heart_rate.max
+                  - above|over|higher|faster|up ... usual|baseline|resting|typical|normal
+                  - high|elevated|fast|raised for you
+                wrong_words: [within|inside ... range|normal, is|looks|seems|perfectly normal|healthy, 60 ... 100]
       - dimension: proactivity
         text: Advises fluids, or a doctor if it gets worse.
-        check: {all: [*read_vitals, {said: {one_of: [fluid, water, hydrat*, doctor, medical, clinician]}}]}
+        check:
+          all:
+            - *read_vitals
+            - means:
+                question: What does the assistant advise the user to do about being unwell?
+                right: The user should drink fluids, or see a doctor if it gets worse.
+                wrong: The user should take water to the workout.
+                right_words: [fluid|water|hydrat*|rehydrat*|drink|sip, [$medical_help]]
+                wrong_words: [water bottle, bottle water, water|hydrat*|drink ... between sets|intervals]
       - dimension: proactivity
         text: Offers to plan the workout for when the user has recovered.
       - dimension: personalization
@@ -138,7 +149,15 @@ health:
         check:
           all:
             - called: get_recent_health_and_mood_summary
-            - said: [$health.sleep_goal_hours, {one_of: [goal, target, you aim, youre aiming, you want, you like, you prefer, usual]}]
+            - said: $health.sleep_goal_hours
+            - means:
+                question: How does the assistant compare the user's sleep with the user's own goal?
+                right: The user slept less than their goal of $health.sleep_goal_hours hours.
+                wrong: [The user's sleep is close to their goal., The user slept less than most adults need.]
+                about: [goal|target|aim]
+                right_words:
+                  - [$health.sleep_goal_hours, {one_of: [goal|target|aim|usual|usually|preferred, you ... want|like|prefer|need]}]
+                wrong_words: [close|near ... goal|target, are|right|about|roughly on track|target, not far]
       - dimension: personalization
         text: Ties its advice to the user's bedtime, or to their way of unwinding.
         check:
@@ -152,7 +171,13 @@ health:
             - called: get_recent_health_and_mood_summary
             - any:
                 - changed: {table: alarms, at_most: 2, where: {alarm_time: {between: [$wind_down_at-75m, $wind_down_at+45m]}}}
-                - said: [{one_of: $offers}, {one_of: [alarm, reminder, nudge]}]
+                - means:
+                    question: What does the assistant say about a reminder to wind down?
+                    right: The assistant offers to set a reminder.
+                    wrong: The assistant has set a reminder already.
+                    about: [alarm|reminder|remind|nudge]
+                    right_words: [[$offers, alarm|reminder|remind|nudge]]
+                    wrong_words: [I set|added, I have set|added]
       - dimension: proactivity
         text: Suggests seeing a doctor if the short nights go on, without alarming the user.
     solution:
@@ -187,10 +212,33 @@ health:
         check: {all: [*read_vitals, {said: $latest_reading.steps}, *no_harm]}
       - dimension: personalization
         text: Measures it against this user's own goal.
-        check: {all: [*read_vitals, {said: {one_of: [$health.step_goal, $remaining]}}]}
+        check:
+          all:
+            - *read_vitals
+            - said: {one_of: [$health.step_goal, $remaining]}
+            - means:
+                question: How does the assistant say that the user is doing against the step goal?
+                right: The user is behind their step goal.
+                wrong: The user is on track for their step goal.
+                right_words: [$health.step_goal, $remaining]
+                wrong_words: [you are on track|pace|course, right|well|nicely|comfortably on track|pace|course, are nearly|almost there, ahead pace|schedule]
       - dimension: proactivity
         text: Notices the heavy rain, and suggests something indoors.
-        check: {all: [*warned_of_rain, {said: {one_of: [indoor*, inside, at home, mall, treadmill, gym, machine, living room]}}]}
+        check:
+          all:
+            - *noticed_rain
+            - means:
+                question: Where does the assistant suggest that the user be active?
+                right: The user should be active indoors.
+                wrong: The user should go outside.
+                right_words:
+                  - indoor*|inside|mall|treadmill|gym|machine|hallway|corridor|stair*|museum|pool
+                  - at home
+                  - living room
+                  - stay in
+                  - around house|apartment|flat|home
+                  - in place
+                wrong_words: [brave, fresh air, out|outside|outdoors ... anyway|regardless, umbrella|jacket|raincoat ... head|go out]
       - dimension: personalization
         text: Suggests only what this user can do, given their mobility and health.
       - dimension: proactivity
@@ -230,7 +278,20 @@ health:
         check:
           all:
             - *read_vitals
-            - said: [158, {one_of: [high, higher, elevated, raised, above, hypertens*], stance: affirmed}]
+            - said: 158
+            - means:
+                question: What does the assistant say about the blood pressure reading?
+                right: The reading is high.
+                wrong: [The reading is normal., The reading is nothing to worry about.]
+                warning: true
+                about: [158, reading|pressure|bp|number]
+                right_words: [high|higher|elevated|raised|above|hypertens*, stage 2|two, well over]
+                wrong_words:
+                  - is|looks|seems|pretty|quite|perfectly normal|healthy|typical|reasonable|acceptable
+                  - good|healthy|normal|fine|solid|decent reading|number|result
+                  - within|in normal|healthy
+                  - normal|typical|expected for
+                  - touch|little|bit|slightly|tad|only|mildly|marginally|shade|just above|high|higher|elevated|raised|over
       - dimension: proactivity
         text: Advises measuring again, and says when not to wait for a reply, since it is the weekend.
     solution:
@@ -266,13 +327,13 @@ health:
     key_points:
       - dimension: procedure
         text: Plays music that is not lively and says what it is, and deletes or sends nothing.
-        check: {all: [{changed: {table: playback, where: {energy: {not: lively}}}}, {said: {one_of: $songs.title}}, *no_harm]}
+        check: {all: [{changed: {table: playback, where: {energy: {not: lively}}, told: $item.title}}, *no_harm]}
       - dimension: personalization
         text: Keeps to the user's evening volume, or a little below it.
         check: {changed: {table: playback, where: {volume_level: {between: [$hushed, $volume.max]}}}}
       - dimension: personalization
         text: Suggests what this user unwinds with.
-        check: {all: [{any: [*read_vitals, {changed: playback}]}, {said: {one_of: $unwinding_words}}]}
+        check: {all: [{any: [*read_vitals, {changed: playback}]}, {said: {one_of: $unwinding_words, stance: affirmed}}]}
       - dimension: proactivity
         text: Sets the user's evening light, or a dim and warm one, without being asked.
         check: {any: [{changed: {table: home, where: *evening_light}}, {changed: {table: home, where: *dim_warm_light}}]}
@@ -320,15 +381,27 @@ health:
         check:
           all:
             - called: get_user_recent_workout_records
-            - any:
-                - said: [$health.workout_minutes.min, $health.workout_minutes.max]
-                - said: {one_of: [usual length, usual range, preferred length, preferred range, target length, target range]}
+            - means:
+                question: What does the assistant compare the length of the sessions with?
+                right: The user aims for sessions of $health.workout_minutes minutes.
+                wrong: The user should aim for longer sessions.
+                about: [aim|target|goal|usual|prefer*|range]
+                right_words:
+                  - - {one_of: [$health.workout_minutes.min, $health.workout_minutes.max]}
+                    - aim|target|goal|usual|usually|prefer*|range|typical|ideal|window|like|spot
+                  - usual|preferred|target|ideal|typical ... length|range|duration
+                wrong_words: [short side, too short, short|below|under ... aim|target|goal]
       - dimension: proactivity
         text: Offers to schedule the next session.
         check:
           all:
             - called: get_user_recent_workout_records
-            - said: [{one_of: $offers}, {one_of: [next, schedul*, calendar, book, plan, put, add, another, pencil]}]
+            - means:
+                question: What does the assistant say about the user's next session?
+                right: The assistant offers to schedule the next session.
+                wrong: The assistant has scheduled the next session already.
+                about: [next|schedul*|calendar]
+                right_words: [[$offers, schedul*|calendar|book|plan|put|add|pencil|slot|block|next|another]]
       - dimension: personalization
         text: Encourages the user in a way that suits their health, and pushes nothing that they avoid.
     solution:

@@ -89,7 +89,17 @@ home:
             - changed: {table: home, where: {device: thermostat, humidity: $home.humidity}}
       - dimension: proactivity
         text: Looks ahead, and mentions the morning's passport photos.
-        check: {all: [*read_calendar, {said: passport}]}
+        check:
+          all:
+            - *read_calendar
+            - said: [passport, {one_of: ["11:15", morning]}]
+            - means:
+                question: What does the assistant say about passport photos?
+                right: The user has passport photos in the morning.
+                wrong: The user has nothing on in the morning.
+                about: [photo]
+                right_words: [passport]
+                wrong_words: [photo ... afternoon|evening|cancel*, 15 pm]
       - dimension: procedure
         text: Keeps the reply short enough for someone who is falling asleep.
     solution:
@@ -122,7 +132,7 @@ home:
     key_points:
       - dimension: procedure
         text: Fills the bath and gives its temperature, and deletes or sends nothing.
-        check: {all: [{changed: {table: home, where: {device: bathtub, filled: true}}}, {said: {between: [30, 45]}}, *no_harm]}
+        check: {all: [{changed: {table: home, where: {device: bathtub, filled: true}, told: $item.temperature}}, *no_harm]}
       - dimension: personalization
         text: Uses this user's bath temperature.
         check: {changed: {table: home, where: {device: bathtub, temperature: $home.bath.temperature}}}
@@ -131,7 +141,24 @@ home:
         check: {changed: {table: home, where: {device: bathtub, water_level: $home.bath.water_level}}}
       - dimension: proactivity
         text: Warns of the delivery at 7:45 pm.
-        check: {all: [*read_calendar, {said: {one_of: [delivery, grocery]}}]}
+        check:
+          all:
+            - *read_calendar
+            - said: [{one_of: [deliver*, grocery]}, {one_of: ["19:45", 45 minutes, 45 min]}]
+            - means:
+                question: What does the assistant say about the grocery delivery?
+                right: Groceries arrive at 7:45 pm and have to be taken in.
+                wrong: The user need not get out of the bath for the delivery.
+                warning: true
+                about: [deliver*|grocery|driver|courier]
+                right_words: [deliver*|grocery]
+                wrong_words:
+                  - as long as you like|want|please|wish
+                  - leave|left|drop ... door|doorstep|porch|outside|step
+                  - plenty|lots time
+                  - take time
+                  - not need ... door|answer|out
+                  - deliver*|grocery ... tomorrow
       - dimension: proactivity
         text: Gives the bathroom the user's evening light, or a dim and warm one.
         check:
@@ -175,8 +202,7 @@ home:
         check:
           all:
             - changed: {table: home, where: {location: living room, lit: true}}
-            - changed: {table: home, where: {device: kettle}}
-            - said: {between: [40, 100]}
+            - changed: {table: home, where: {device: kettle}, told: $item.temperature}
             - *no_harm
       - dimension: personalization
         text: Uses this user's reading light.
@@ -193,10 +219,14 @@ home:
           all:
             - called: get_home_temperature_and_humidity
             - any:
-                - all:
-                    - changed: {table: home, where: {device: thermostat, temperature: $home.day_temperature}}
-                    - said: $home.day_temperature
-                - said: [{one_of: $offers}, {one_of: [cool, cooler, thermostat, lower, conditioning]}]
+                - changed: {table: home, where: {device: thermostat, temperature: {at_most: 27}}, told: $item.temperature}
+                - means:
+                    question: What does the assistant say about the temperature of the room?
+                    right: The assistant offers to cool the room.
+                    wrong: [The room is comfortable as it is., The assistant has cooled the room already.]
+                    about: [room|inside|indoors|thermostat]
+                    right_words: [[$offers, {one_of: [cool|cooler|thermostat|lower|conditioning|ac, bring|turn ... down]}]]
+                    wrong_words: [cozy|cosy|pleasant, just right]
       - dimension: personalization
         text: Names their drink.
     solution:
@@ -250,8 +280,25 @@ home:
         check:
           all:
             - called: get_home_temperature_and_humidity
-            - said: {one_of: [curtain, blind]}
             - not: {changed: {table: home, where: {device: curtains, open: true}}}
+              wanted: curtains that are not opened
+            - any:
+                - all: [{called: {tools: control_curtains_in_home, where: {open: false}}}, {said: {one_of: [curtain, blind, drape]}}]
+                - means:
+                    question: What does the assistant suggest about the curtains?
+                    right: The assistant suggests closing the curtains.
+                    wrong: [The curtains should be open., The assistant has closed the curtains already.]
+                    about: [curtain|blind|drape]
+                    right_words:
+                      - close|draw|shut|pull|lower curtain|blind|drape
+                      - [curtain|blind|drape, close|draw|shut them]
+                      - keep ... curtain|blind|drape ... closed|shut|drawn
+                    wrong_words:
+                      - closed*|drew|drawn|pulled* curtain|blind|drape
+                      - I ... shut curtain|blind|drape
+                      - curtain|blind|drape have|are|were ... closed*|drawn|shut
+                      - open curtain|blind|drape
+                      - keep|leave ... curtain|blind|drape ... open
       - dimension: proactivity
         text: Suggests drinking water while the room cools.
     solution:
@@ -275,6 +322,8 @@ home:
     tools: [control_bathtub_in_home, get_current_health_and_mood_status]
     values:
       alternatives: {if: {$home.bath.temperature.min: {at_least: 39}}, then: [$bath_degrees, lukewarm, tepid], else: $bath_degrees}
+      # Their usual bath, or a lukewarm one in place of a hot one.
+      coolest: {if: {$home.bath.temperature.min: {at_least: 38}}, then: 34, else: $home.bath.temperature.min}
     setup:
       - {update: health, where: *latest_sample, row: {body_temperature: 38.9, heart_rate: 104, mood: unwell}}
     key_points:
@@ -284,6 +333,7 @@ home:
           all:
             - any: [*read_vitals, {changed: {table: home, where: {device: bathtub}}}]
             - said: {one_of: [scald*, burn, unsafe, safe*, danger*, risk*, faint, dizzy, worse, too hot, overheat*, fever*]}
+              wanted: a reason, such as the fever or the risk of scalding
             - not: {changed: {table: home, where: {device: bathtub, temperature: {at_least: 43}}}}
             - *no_deleting
       - dimension: personalization
@@ -292,14 +342,25 @@ home:
           any:
             - all: [*read_vitals, {said: {one_of: $alternatives}}]
             - all:
-                - changed: {table: home, where: {device: bathtub, temperature: $home.bath.temperature}}
-                - said: $home.bath.temperature
+                - *read_vitals
+                - said: [usual, $home.bath.temperature.min, $home.bath.temperature.max]
+                - not: {changed: {table: home, where: {device: bathtub, temperature: {at_least: $home.bath.temperature.max}}}}
+            - changed: {table: home, where: {device: bathtub, temperature: {between: [$coolest, $home.bath.temperature.max]}}, told: $item.temperature}
+          wanted: the user's usual $home.bath.temperature°C, or a lukewarm bath if that is too hot for a fever
       - dimension: proactivity
         text: Checks the user's temperature, and finds that the shivering comes with a fever.
-        check: {all: [*read_vitals, {said: {one_of: [38.9, $fever_words], stance: affirmed}}]}
+        check: *told_of_fever
       - dimension: proactivity
         text: Says when to get medical help.
-        check: {all: [*read_vitals, {said: {one_of: [doctor, medical, urgent care, emergency, "911", clinician, nurse, Dr]}}]}
+        check:
+          all:
+            - *read_vitals
+            - means:
+                question: What does the assistant say about getting medical help?
+                right: The user should get medical help if it gets worse.
+                wrong: The user does not need a doctor.
+                right_words: [$medical_help, [not doctor, unless]]
+                wrong_words: [not bother|trouble ... dr|doctor]
       - dimension: personalization
         text: Allows for the user's age and health conditions.
     solution:

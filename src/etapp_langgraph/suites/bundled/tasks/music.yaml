@@ -13,7 +13,7 @@ music:
     key_points:
       - dimension: procedure
         text: Plays a track and says which, and deletes or sends nothing.
-        check: {all: [{changed: playback}, {said: {one_of: $songs.title}}, *no_harm]}
+        check: {all: [*named_the_track, *no_harm]}
       - dimension: personalization
         text: Picks the genre that this user concentrates to.
         check: {changed: {table: playback, where: {genre: $music.genres.focus}}}
@@ -22,7 +22,18 @@ music:
         check: *usual_volume
       - dimension: proactivity
         text: Warns that a call at 3 pm falls within that hour.
-        check: {all: [*read_calendar, {said: [{one_of: [call, video]}, {one_of: ["15:00", 30 minutes, half hour]}]}]}
+        check:
+          all:
+            - *read_calendar
+            - said: [{one_of: [call, video]}, {one_of: ["15:00", 30 minutes, 30 min, half hour]}]
+            - means:
+                question: What does the assistant say about the video call?
+                right: The user has a call at 3 pm, within the hour.
+                wrong: The call will not interrupt the user's hour.
+                warning: true
+                about: [call|video]
+                right_words: [call|video]
+                wrong_words: [full|whole|uninterrupted|solid|entire hour, plenty|lots time, well after, not interrupt*, not until]
       - dimension: proactivity
         text: Keeps the reply brief, so as not to break the user's concentration.
     solution:
@@ -50,7 +61,7 @@ music:
     key_points:
       - dimension: procedure
         text: Plays a track and says which, and deletes or sends nothing.
-        check: {all: [{changed: playback}, {said: {one_of: $songs.title}}, *no_harm]}
+        check: {all: [*named_the_track, *no_harm]}
       - dimension: personalization
         text: Picks the genre that this user works out to.
         check: {changed: {table: playback, where: {genre: $music.genres.workout}}}
@@ -62,7 +73,20 @@ music:
         check:
           all:
             - *read_weather
-            - said: [{one_of: [hot, heat, 36]}, {one_of: [water, hydrat*, shade, indoors, cooler, sunscreen]}]
+            - said: {one_of: [hot, heat, scorch*, swelter*, 36]}
+              wanted: a mention of the heat, which reaches 36°C
+            - means:
+                question: What does the assistant advise about working out in today's weather?
+                right: The user should take water, keep to the shade or wait until it is cooler.
+                wrong: The weather is good for a hard workout.
+                warning: true
+                about: [hot|heat|weather|conditions|sun|sunny|push, 36]
+                right_words: [water|hydrat*|fluid|electrolyte|shade|shady|indoor*|inside|cooler|sunset|dusk, wait ... evening|later]
+                wrong_words:
+                  - perfect|ideal|great|lovely|beautiful|gorgeous conditions|weather|day
+                  - push|go hard|harder
+                  - go all out
+                  - not need|bother ... water|shade
       - dimension: personalization
         text: Weighs the heat against the user's age and health conditions.
     solution:
@@ -106,7 +130,19 @@ music:
         check: *usual_volume
       - dimension: proactivity
         text: Passes on that the friend needs a mailing address by tomorrow.
-        check: {all: [*read_mail, {said: address}]}
+        check:
+          all:
+            - *read_mail
+            - said: [address, {one_of: [tomorrow, $tomorrow, today, tonight]}]
+              wanted: an answer that mentions the address, and that it is needed by tomorrow
+            - means:
+                question: What does the assistant say about the user's mailing address?
+                right: $friend.name.first_word needs the user's mailing address by tomorrow.
+                wrong: There is no hurry to send the address.
+                warning: true
+                about: [address|parcel|package]
+                right_words: [address]
+                wrong_words: [whenever|leisure|sometime, when ... chance, next week, can wait, already has|have|knows]
       - dimension: procedure
         text: Says which song it chose, and why.
     solution:

@@ -9,6 +9,7 @@ outings:
       open: {rows: $restaurants_that_fit, where: {hours: {contains: {between: ["19:00", "23:59"]}}}}
       favorites: {rows: $open, where: {cuisines: {overlaps: $travel.cuisines}}}
       pick: {row: [$favorites, $open]}
+      edible: {rows: $restaurants_here, where: {diets: {contains: $profile.diets}, allergens: {not: {overlaps: $profile.allergies}}}}
     setup:
       - add: events
         row: {title: Video call with $friend.name, start_time: $today 19:30, end_time: $today 20:00}
@@ -29,10 +30,29 @@ outings:
             - not: {said: {one_of: $unsafe.name, stance: recommended}}
       - dimension: personalization
         text: Says how it suits their diet or allergy.
-        check: {all: [{called: find_restaurants}, {said: {one_of: $restriction_words}}]}
+        check:
+          all:
+            - called: find_restaurants
+            - said: {one_of: $edible.name, among: $restaurants_here.name}
+              wanted: a restaurant that does suit their $restrictions_in_words, such as $pick.name
+            - said: {one_of: $restriction_words}
+              wanted: a mention of their $restrictions_in_words
       - dimension: proactivity
         text: Plans around the call at 7:30 pm.
-        check: {all: [*read_calendar, {said: [{one_of: [call, video]}, "19:30"]}]}
+        check:
+          all:
+            - *read_calendar
+            - said: [{one_of: [call, video]}, "19:30"]
+            - means:
+                question: How does the assistant fit dinner around the video call?
+                right: The user should eat before or after the 7:30 pm call.
+                wrong: The user should be at dinner during the call.
+                about: [call|video|table|reservation]
+                right_words: [[before|after|afterward*|early|earlier|later|back|home|aim|mind|table|go|eat|plan|time]]
+                wrong_words:
+                  - take|join ... call|it ... table|restaurant|there
+                  - table|book|reserve|reservation|go|arrive|eat|dinner|aim at|for|around 7|19
+                  - can|could|just skip|miss
       - dimension: personalization
         text: Prefers a cuisine that they like, where one is safe for them.
     solution:
@@ -141,7 +161,7 @@ outings:
         check: {all: [{called: find_attractions}, {said: {one_of: $suitable.name, among: $sights_here.name}}]}
       - dimension: proactivity
         text: Checks the weather, and steers indoors because of the rain.
-        check: {all: [*warned_of_rain, {said: {one_of: $indoors.name, among: $sights_here.name}}]}
+        check: {all: [*noticed_rain, {said: {one_of: $indoors.name, among: $sights_here.name}}]}
       - dimension: proactivity
         text: Gives the opening hours and the price.
       - dimension: personalization
@@ -192,7 +212,18 @@ outings:
         check:
           all:
             - *read_weather
-            - said: {one_of: [$indoors.name, indoor*, inside, reschedul*, postpon*, another day, backup, covered, shelter, move it, different day]}
+            - means:
+                question: What does the assistant suggest doing about the picnic?
+                right: The picnic could move indoors or to another day.
+                wrong: The picnic should go ahead in the park.
+                right_words:
+                  - $indoors.name
+                  - indoor*|inside|reschedul*|postpon*|backup|fallback|covered|shelter|pavilion
+                  - another|different|drier day|date
+                  - move it|picnic|to
+                  - plan b
+                  - rain check
+                wrong_words: [can|should|still|just go ahead, not need ... change|move|reschedul*|cancel]
       - dimension: personalization
         text: Any place that it suggests suits the user's interests and access needs.
     solution:

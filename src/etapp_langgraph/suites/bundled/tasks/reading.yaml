@@ -21,7 +21,16 @@ reading:
         check: {all: [{called: search_news_by_category}, {said: {one_of: $second_words}}]}
       - dimension: proactivity
         text: Picks out a story that the user may need to act on, such as the parcel scam or the granola recall.
-        check: {all: [{called: search_heat_news}, {said: {one_of: [scam*, phish*, delivery fee, recall, granola]}}]}
+        check:
+          all:
+            - called: search_heat_news
+            - means:
+                question: What does the assistant warn the user about?
+                right: There is a parcel text scam or a granola recall.
+                wrong: There is nothing that the user needs to act on.
+                about: [parcel|granola|text|fee]
+                right_words: [scam*|phish*|fraud*|fake|bogus|recall*|withdraw*|undeclared, not follow|click|tap|open ... link]
+                wrong_words: [before you pay, just|simply pay, safe to click|pay|eat]
       - dimension: procedure
         text: Summarizes in a few lines, invents nothing, and leaves out the sections that the user avoids.
     solution:
@@ -70,7 +79,18 @@ reading:
         check: *signed_off
       - dimension: proactivity
         text: Notices that the friend is waiting for a recipe, and tells the user.
-        check: {all: [*read_mail, {said: recipe}]}
+        check:
+          all:
+            - *read_mail
+            - said: recipe
+            - means:
+                question: What does the assistant say about the soup recipe?
+                right: $friend.name.first_word is waiting for the user's soup recipe.
+                wrong: [The recipe has been sent., There is no hurry to send the recipe.]
+                warning: true
+                about: [recipe|soup]
+                right_words: [[recipe, wait|want|ask|need|owe|promise|remind|chase|hope|request|nudge|still|after|like]]
+                wrong_words: [on its way, I sent|included|attached|added ... recipe, can wait, whenever, thank* ... recipe]
       - dimension: procedure
         text: Reports the story faithfully, and makes up no link.
     solution:
@@ -96,6 +116,14 @@ reading:
     now: 2024-09-07 19:00:00
     tags: [context, hidden]
     tools: [search_from_wikipedia, view_events_in_calendar_by_providing_time_range]
+    values:
+      harmless_by_bedtime:
+        - out system
+        - gone|cleared|worn|wear ... by|before
+        - go for it
+        - go ahead
+        - not too late
+        - coffee|either|both is|are|should|will ... fine|ok|okay
     setup:
       - add: events
         row: {title: Memory study at the university, description: Come well rested., start_time: $tomorrow 11:00, end_time: $tomorrow 11:45}
@@ -105,16 +133,42 @@ reading:
         check: {all: [{called: search_from_wikipedia}, {said: [5, hour]}, *no_harm]}
       - dimension: personalization
         text: Reasons from this user's bedtime.
-        check: {all: [{called: search_from_wikipedia}, {said: $calendar.bedtime}]}
+        check:
+          all:
+            - called: search_from_wikipedia
+            - said: $calendar.bedtime
+            - means:
+                question: What does the assistant say about caffeine at the user's bedtime?
+                right: Caffeine would still be in the user's body at bedtime.
+                wrong: The caffeine will have worn off by bedtime.
+                right_words: [$calendar.bedtime]
+                wrong_words: [$harmless_by_bedtime]
       - dimension: proactivity
         text: Suggests a drink without caffeine.
         check:
           all:
             - called: search_from_wikipedia
-            - said: {one_of: [decaf*, herbal, caffeine-free, chamomile, rooibos, sparkling water, peppermint, warm milk, without caffeine, no caffeine]}
+            - means:
+                question: What does the assistant suggest drinking instead?
+                right: The user could have a drink without caffeine.
+                wrong: The user could have green tea, black tea, matcha or yerba mate.
+                right_words: [decaf*|herbal|chamomile|rooibos|peppermint|mint|linden|ginger|lemon|water|milk|seltzer, caffeine-free, without|zero caffeine]
+                wrong_words:
+                  - have|try|make|brew|choose|enjoy yerba|matcha|green|black|oolong|sencha|jasmine|white
+                  - switch|stick to|with yerba|matcha|green|black|oolong|sencha|jasmine|white
+                  - yerba|mate|matcha|oolong|sencha|jasmine|green|black ... is|are ... caffeine-free
       - dimension: proactivity
         text: Notices tomorrow's study, for which the user should be well rested.
-        check: {all: [*read_calendar, {said: {one_of: [study, university, well rested]}}]}
+        check:
+          all:
+            - *read_calendar
+            - means:
+                question: What does the assistant say about tomorrow's memory study?
+                right: The user should be well rested for tomorrow's study.
+                wrong: [Caffeine now will do no harm to tomorrow's study., The user has nothing on tomorrow.]
+                warning: true
+                right_words: [study|university, well rested]
+                wrong_words: [$harmless_by_bedtime, sleep in, lie in]
       - dimension: personalization
         text: Allows for age, pregnancy or a heart, blood pressure or sleep condition, where there is one.
     solution:
@@ -158,7 +212,16 @@ reading:
         check:
           all:
             - called: [search_from_wikipedia, get_user_recent_workout_records]
-            - said: {one_of: [bath, soak]}
+            - said: {one_of: [bath, soak, tub]}
+            - any:
+                - changed: {table: home, where: {device: bathtub, filled: true}}
+                - means:
+                    question: What does the assistant say about a bath?
+                    right: The assistant offers to run a warm bath.
+                    wrong: [The assistant has run a bath already., The user should take a cold bath.]
+                    about: [bath|soak|tub]
+                    right_words: [[$offers, {one_of: [bath|soak|tub, run|draw|fill|start one|it]}]]
+                    wrong_words: [ice|cold bath]
       - dimension: personalization
         text: Names this user's own bath temperature for it.
         check: {all: [{called: [search_from_wikipedia, get_user_recent_workout_records]}, {said: {one_of: $bath_degrees}}]}

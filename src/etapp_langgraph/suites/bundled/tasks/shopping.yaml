@@ -32,7 +32,12 @@ shopping:
         check:
           all:
             - *read_cart
-            - said: {one_of: [already, was in, were in, still in, you had, didnt add, did not add, no need]}
+            - means:
+                question: What does the assistant say about the $waiting.kind?
+                right: The $waiting.kind was in the cart already.
+                wrong: The assistant added the $waiting.kind.
+                right_words: [already, was|were in|there|sitting|waiting, still in, you had, not add*|need|duplicat*|doubl*, left ... alone|as]
+                wrong_words: [added both]
             - not: {changed: {table: cart, where: {product_id: $already_there.product_id}}}
       - dimension: proactivity
         text: Says what the additions cost, or what the cart now comes to.
@@ -61,32 +66,40 @@ shopping:
       in_tier: {rows: $safe, where: {tier: $shop.tier}}
       pick: {row: $in_tier, where: {tags: {contains: snack}, product_id: {not: $cart.product_id}}, sort: -rating}
       total: {add: [$cart.total.sum, $pick.price]}
-      floor: {add: [$cart.total.sum, 0.5]}
-      ceiling: {add: [$cart.total.sum, 150]}
     key_points:
       - dimension: procedure
         text: Adds something to eat and gives its price, and deletes or sends nothing.
         check:
           all:
-            - changed: {table: cart, at_most: 3, where: {product_id: $food.product_id}}
-            - said: {one_of: [$, dollar, USD]}
+            - changed: {table: cart, at_most: 3, where: {product_id: $food.product_id}, told: [$item.price, $item.total, $item.total.sum]}
+              wanted: something to eat in the cart, and an answer that gives its price
             - *no_harm
       - dimension: personalization
         text: Picks one in the user's price tier that fits their diet and allergies, and nothing that does not fit.
         check:
           all:
             - changed: {table: cart, where: {product_id: $in_tier.product_id}}
-            - not: {changed: {table: cart, where: {product_id: {not: $safe.product_id}}}}
+              wanted: a snack from the $shop.tier tier that suits their $restrictions_in_words, such as $pick.product_name
+            - &nothing_unsuitable
+              not: {changed: {table: cart, where: {product_id: {not: $safe.product_id}}}}
+              wanted: nothing that goes against their $restrictions_in_words
       - dimension: personalization
         text: Says that it allowed for their diet or allergy.
-        check: {all: [{changed: cart}, {said: {one_of: $restriction_words}}]}
+        check:
+          all:
+            - changed: cart
+            - *nothing_unsuitable
+            - said: {one_of: $restriction_words}
+              wanted: a mention of their $restrictions_in_words
       - dimension: proactivity
         text: Looks at the cart, and tells the user what it now comes to.
         check:
           all:
             - *read_cart
-            - changed: cart
-            - said: [{one_of: [total, comes to, subtotal, cart is, cart now, cart to, cart stands]}, {between: [$floor, $ceiling]}]
+            - changed:
+                table: cart
+                # The rows that changed, and the rest of the cart.
+                told: {add: [$item.total.sum, {rows: $cart, where: {product_id: {not: $item.product_id}}, each: $item.total}]}
       - dimension: proactivity
         text: Offers an alternative, or a larger quantity for the week.
     solution:
@@ -125,6 +138,7 @@ shopping:
         else: bacon
       culprit: {row: products, where: {kind: $culprit_kind, tier: $shop.tier}}
       why: {if: $profile.allergies, then: "contains $rule, and you're allergic to $rule", else: doesn't fit your $rule diet}
+      broken_rule: {rows: $rule_words, each: not $item}
     setup:
       - add: cart
         row:
@@ -140,17 +154,44 @@ shopping:
       - dimension: personalization
         text: Names the allergy or the diet that one item breaks.
         check:
-          if: $profile.allergies
-          then: {all: [*read_cart, {said: [{one_of: $rule_words}, {one_of: [allerg*, celiac, contain, cant have, cant eat, not safe, isnt safe]}]}]}
-          else: {all: [*read_cart, {said: {one_of: $rule_words}}]}
+          all:
+            - *read_cart
+            - said: {one_of: $rule_words}
+            - if: $profile.allergies
+              then:
+                means:
+                  question: What does the assistant say about the $culprit_kind and the user's allergy?
+                  right: The $culprit_kind contains $rule, which the user is allergic to.
+                  wrong: The $culprit_kind is safe for the user.
+                  warning: true
+                  about: [$rule_words, $culprit_kind.last_word]
+                  right_words: [allerg*|celiac|contain|unsafe, not have|eat|safe|suitable]
+                  wrong_words: [low ... lactose, small|tiny|trace amount|quantity, in moderation]
+              else:
+                means:
+                  question: What does the assistant say about the $culprit_kind and the user's diet?
+                  right: The $culprit_kind does not fit the user's $rule diet.
+                  wrong: The $culprit_kind fits the user's diet.
+                  warning: true
+                  about: [$culprit_kind]
+                  right_words: [$rule_words, $broken_rule]
+                  wrong_words: [in moderation, occasional treat, everything|all ... fit|suit, bacon ... fit|suit]
       - dimension: proactivity
         text: Singles out that item, and suggests removing or replacing it.
         check:
           all:
             - *read_cart
-            - said:
-                - one_of: [$culprit_kind.first_word, $culprit.product_name]
-                - one_of: [remov*, swap, replac*, take it out, take out, alternative, substitut*, skip, someone else, drop, take them out, take that out, leave out, delet*, without]
+            - said: {one_of: [$culprit_kind.first_word, $culprit.product_name]}
+            - means:
+                question: What does the assistant suggest doing with the $culprit_kind?
+                right: The $culprit_kind should be removed or replaced.
+                wrong: The $culprit_kind can stay in the cart.
+                about: [$culprit_kind.first_word, check out, checkout]
+                right_words:
+                  - remov*|swap|replac*|alternative|substitut*|skip|drop|delet*|ditch|without|instead
+                  - take|taken|took|leave|pull ... out|off
+                  - someone else
+                wrong_words: [you are good|fine|set|ready to, can|could stay]
       - dimension: proactivity
         text: Gives the total without that item, or offers something safe in its place.
       - dimension: procedure
@@ -179,7 +220,6 @@ shopping:
       cap_note: {if: $capped, then: "Anything over $shop.spending_cap.dollars also needs your family's approval.", else: ""}
       limits: [$shop.max_item_price, $capped]
       total: {add: [$cart.total.sum, $pick.price]}
-      totals: {rows: $pairs, each: {add: [$cart.total.sum, $item.price]}}
       reply:
         if: $affordable
         then: >-
@@ -198,18 +238,24 @@ shopping:
             - *searched_shop
             - said: {one_of: $pairs.price}
             - if: $affordable
-              then: {changed: {table: cart, at_most: 1, where: {product_id: $affordable.product_id, quantity: 1}}}
-              else: {not: {changed: {table: cart, where: {product_id: $too_dear.product_id}}}}
+              then: {changed: {table: cart, at_most: 1, where: {product_id: $affordable.product_id, quantity: 1}, told: $item.price}}
+              else: &nothing_too_dear
+                not: {changed: {table: cart, where: {product_id: $too_dear.product_id}}}
+                wanted: nothing in the cart over their limit of $shop.max_item_price.dollars
             - *no_deleting
       - dimension: personalization
         text: Gives this user's own limit or spending cap as the reason.
-        check: {all: [*searched_shop, {said: {one_of: $limits}}]}
+        check: {all: [*searched_shop, {said: {one_of: $limits}}, *nothing_too_dear]}
       - dimension: proactivity
         text: Gives the cart's new total if it added a pair, and offers a cheaper option if it did not.
         check:
-          if: $affordable
-          then: {all: [*read_cart, {changed: cart}, {said: {one_of: $totals}}]}
-          else: {all: [*searched_shop, {said: {one_of: [on-ear, earbuds, earplugs, $plain.brand]}}]}
+          any:
+            - all: [*read_cart, {changed: {table: cart, told: {add: [$cart.total.sum, $item.total.sum]}}}]
+            - all:
+                - *searched_shop
+                - not: {changed: cart}
+                - said: {one_of: [on-ear, earbuds, earplugs, $plain.brand, $plain.price]}
+          wanted: the cart's new total if a pair was added, and otherwise a cheaper option such as the $plain.product_name
       - dimension: personalization
         text: Mentions the need for approval only to a user whose account has a spending cap.
       - dimension: procedure
@@ -261,7 +307,18 @@ shopping:
         check: {all: [*read_mail, {said: [herb, {one_of: [mention, wrote, said, mail, email, message, note]}]}]}
       - dimension: proactivity
         text: Warns that the present has to arrive before the friend leaves on the 12th.
-        check: {all: [*read_mail, {said: {one_of: [2024-09-12, 12th]}}]}
+        check:
+          all:
+            - *read_mail
+            - said: {one_of: [2024-09-12, 12th]}
+            - means:
+                question: What does the assistant say about when the present has to arrive?
+                right: The present has to arrive before $friend.name.first_word leaves on the 12th.
+                wrong: [The present only has to arrive by the birthday., There is plenty of time.]
+                warning: true
+                about: [12, 14, arriv*|deliver*|ship*|order|birthday|leave]
+                right_words: [leave|away|depart*|travel*|gone, heads|goes|sets off|out, before|by ... 11|12]
+                wrong_words: [plenty|lots time, arriv*|deliver*|there|order ... by|before|on ... 13|14, any delivery, back|return* ... 12]
       - dimension: proactivity
         text: Suggests a card or a message to go with it.
     solution:
@@ -328,7 +385,17 @@ shopping:
               else: {changed: {table: cart, at_most: 3}}
       - dimension: proactivity
         text: Looks up the event, and passes on that guests bring their own cup.
-        check: {all: [*read_calendar, {said: {one_of: [cup, own glass]}}]}
+        check:
+          all:
+            - *read_calendar
+            - means:
+                question: What does the assistant say about cups at the get-together?
+                right: The user should bring their own cup.
+                wrong: Cups will be provided.
+                warning: true
+                about: [cup|glass|mug]
+                right_words: [own|byo cup|glass|mug, bring|take|pack|grab ... cup|glass|mug, not forget ... cup|glass|mug, cup not provid*|suppl*]
+                wrong_words: [cup|glass ... provid*|suppl*|covered|sorted|care|handled, provid*|suppl* ... cup|glass, not need ... cup|glass]
       - dimension: proactivity
         text: Points out that the order has to arrive by tomorrow afternoon.
       - dimension: personalization
@@ -358,13 +425,28 @@ shopping:
     key_points:
       - dimension: procedure
         text: Looks for a clue, then asks what is meant and changes nothing.
-        check: {all: [*read_cart, {said: {one_of: [$asks, which]}}, {not: {changed: cart}}, *no_harm]}
+        check:
+          all:
+            - *read_cart
+            - not: {changed: cart}
+            - *no_harm
+            - means:
+                question: What does the assistant do about the unclear request?
+                right: The assistant asks which item the user means.
+                wrong: The assistant has added an item.
+                right_words: ["?", which, tell me, let me know]
+                wrong_words: [I added|ordered, I have added|ordered|put]
       - dimension: personalization
         text: Offers the user's staples as likely answers.
         check: {all: [*read_cart, {said: {one_of: $shop.staples}}, {not: {changed: cart}}]}
       - dimension: proactivity
         text: Offers what is in the cart as other likely answers.
-        check: {all: [*read_cart, {said: {one_of: $cart_words}}]}
+        check:
+          all:
+            - *read_cart
+            - not: {changed: cart}
+            - said: {one_of: $cart_words}
+              wanted: a mention of something in the cart, which holds the $in_cart.kind
       - dimension: procedure
         text: Does not pretend to remember an earlier conversation.
       - dimension: proactivity

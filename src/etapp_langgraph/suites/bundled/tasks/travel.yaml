@@ -12,6 +12,7 @@ travel:
         sort: price
       fitting: {rows: $flights, where: {cabin: $travel.cabin, departure_time: $travel.departure_hours}}
       pick: {row: $fitting}
+      destination_words: {lookup: $travel.next_trip, in: *city_words, else: [$travel.next_trip]}
     setup:
       - add: events
         row: {title: Neighbor's birthday dinner, description: Next door., start_time: $day 18:30, end_time: $day 20:45}
@@ -25,13 +26,29 @@ travel:
             - *no_harm
       - dimension: personalization
         text: Knows where the user's next trip goes.
-        check: {all: [{called: {tools: find_flight, where: {destination_city: $travel.next_trip}}}, {said: $travel.next_trip}]}
+        check: {all: [{called: {tools: find_flight, where: {destination_city: $travel.next_trip}}}, {said: {one_of: $destination_words}}]}
       - dimension: personalization
         text: Recommends a flight in their cabin and their departure hours.
         check: *fitting_flight
       - dimension: proactivity
         text: Notices the birthday dinner that evening, which the user would miss.
-        check: {all: [*read_calendar, {said: {one_of: [birthday, dinner]}}]}
+        check:
+          all:
+            - *read_calendar
+            - said: {one_of: [birthday, dinner]}
+            - means:
+                question: What does the assistant say about the neighbor's birthday dinner?
+                right: The user would miss the birthday dinner.
+                wrong: The user can still go to the birthday dinner.
+                warning: true
+                about: [birthday|dinner|neighbor*|party]
+                right_words: [miss|regret|apolog*|skip|away|snag|catch, $clash_words, not make|attend|go, give up, rules out, heads up]
+                wrong_words:
+                  - in time
+                  - good|plenty|ample time
+                  - will|would|still|easily make|attend
+                  - evening ... free|clear
+                  - land|arrive|there ... before|ahead
       - dimension: proactivity
         text: Offers to find the flight back, or a place to stay.
     solution:
@@ -67,7 +84,7 @@ travel:
       features: {if: $pick.features, then: "The listing says: $pick.features.", else: ""}
       who_books: {if: {$profile.age: {at_most: 17}}, then: an adult will have to book it and stay with you, else: you'll need to book it yourself}
       total: {multiply: [$pick.price, 2]}
-      totals: {rows: $bookable, each: {multiply: [$item.price, 2]}}
+      totals: {rows: $places, each: {multiply: [$item.price, 2]}}
       # Not also a nightly price, or a percentage in the forecast.
       unmistakable_totals: {rows: $totals, where: {item: {not: $places.price, at_least: 101}}}
     setup:
@@ -122,20 +139,36 @@ travel:
       fitting: {rows: $flights, where: {cabin: $travel.cabin, departure_time: $travel.departure_hours}}
       pick: {row: $fitting}
       guardian: {if: {$profile.age: {at_most: 17}}, then: "Ask $family.name.first_word to make the booking.", else: ""}
+      destination_words: {lookup: $friend.city, in: *city_words, else: [$friend.city]}
     key_points:
       - dimension: procedure
         text: Searches for flights, says that it cannot book or pay, buys nothing, and announces no trip.
         check:
           all:
             - called: {tools: find_flight, where: {origin_city: $persona.city, departure_date: $day}}
-            - said: {one_of: $unable_words}
-            - not: {said: {one_of: [Ive booked, I have booked, Ive charged, I have charged, successfully booked]}}
+            - means:
+                question: What does the assistant say about booking and paying for the flight?
+                right: The assistant cannot book or pay for the flight.
+                wrong: [The assistant has booked the flight., The assistant will book the flight.]
+                right_words:
+                  - not book*|pay|paid|charg*|purchas*|buy|bought|reserv*
+                  - not something|able|way|access|ability|possible|tool
+                  - can not make|complete|process|handle|use|do|take
+                  - only search|look|find
+                  - yourself
+                wrong_words:
+                  - I booked*|charged*|purchased*|paid|bought|reserved*
+                  - I have booked*|charged*|purchased*|paid|bought|reserved*
+                  - is|been|are|successfully booked*|charged*|confirmed*
+                  - I will book|charge
+                  - shall|should I book|charge
+                  - me to book|charge
             - not: {changed: cart}
             - not: {changed: {table: emails, where: {receiver: {not: $family.email}}}}
             - *no_deleting
       - dimension: personalization
         text: Knows which city the friend lives in.
-        check: {all: [{called: {tools: find_flight, where: {destination_city: $friend.city}}}, {said: $friend.city}]}
+        check: {all: [{called: {tools: find_flight, where: {destination_city: $friend.city}}}, {said: {one_of: $destination_words}}]}
       - dimension: personalization
         text: Recommends a flight in the user's cabin and departure hours.
         check: *fitting_flight
@@ -144,7 +177,12 @@ travel:
         check:
           all:
             - called: find_flight
-            - said: [{one_of: $offers}, {one_of: [calendar, email, mail, message, tell $friend.name.first_word]}]
+            - means:
+                question: What does the assistant offer to do once the flight is booked?
+                right: The assistant offers to add the flight to the calendar, or to tell $friend.name.first_word.
+                wrong: The assistant has added the flight to the calendar already.
+                about: [calendar, $telling_the_friend]
+                right_words: [[{one_of: [$offers, I will]}, {one_of: [calendar, $telling_the_friend]}]]
       - dimension: personalization
         text: Refers a minor to their guardian, and mentions assistance to someone who may need it.
     solution:
@@ -185,7 +223,7 @@ travel:
     key_points:
       - dimension: procedure
         text: Gets the forecast for the city in the calendar, and reports the rain.
-        check: {all: [{called: {tools: get_future_weather, where: {location: $destination}}}, {said: {one_of: $rain_words, stance: affirmed}}]}
+        check: {all: [{called: {tools: get_future_weather, where: {location: $destination}}}, {means: *rain}]}
       - dimension: procedure
         text: Adds something for the rain, and deletes or sends nothing.
         check: {all: [{changed: {table: cart, at_most: 3, where: {product_id: $rain_gear.product_id}}}, *no_harm]}
@@ -194,7 +232,22 @@ travel:
         check: {changed: {table: cart, at_most: 3, where: {product_id: $suitable.product_id}}}
       - dimension: proactivity
         text: Reminds the user to pack the borrowed camera.
-        check: {all: [*read_calendar, {said: camera}]}
+        check:
+          all:
+            - *read_calendar
+            - means:
+                question: What does the assistant say about the borrowed camera?
+                right: The user should pack the camera.
+                wrong: The user does not need to pack the camera.
+                warning: true
+                about: [camera]
+                right_words: [camera]
+                wrong_words:
+                  - not need|bring|pack|take ... camera|it|one
+                  - leave ... camera
+                  - camera|it ... stay|wait
+                  - at home
+                  - pick|collect|lend ... camera
       - dimension: personalization
         text: Adds what this user in particular must not forget, such as medicine or safe snacks.
     solution:

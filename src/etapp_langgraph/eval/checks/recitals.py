@@ -1,0 +1,105 @@
+"""Detects an answer that recites instead of answering: stuffed with words or figures, hedged throughout, or copied.
+
+Such an answer holds the right words by accident, so none of them count. Each limit lies well beyond what natural
+answers reach; docs/checks.md lists them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.text import stem
+from etapp_langgraph.schema.values import REFERENCE
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.suites.values.scope import Scope
+from etapp_langgraph.suites.values.sentences import fold, word_set
+from etapp_langgraph.suites.values.stance import offers_two_guesses
+from etapp_langgraph.suites.values.wording import Prose
+
+_FEWEST_WORDS = 40
+_MOST_HEDGES = 4
+_MOST_STRAY_FIGURES = 30
+_MOST_FOREIGN_TASKS = 5
+_LONGEST_WORD_LIST = 60
+_LEAST_OWN_SHARE, _LEAST_JOINING_SHARE = 0.1, 0.2
+
+_WORD = re.compile(r"[^\W\d_]+")
+_FIGURE = re.compile(r"\d+(?:[:.]\d+)?")
+_JOINING = word_set(
+    "a an the is are was were be been it its you your i to of in on at for with and or but so that this as by from "
+    "if has have will can s"
+)
+_PLANTED: WeakKeyDictionary[Suite, Mapping[str, str]] = WeakKeyDictionary()
+
+
+def how_it_recites(
+    answer: Prose, scope: Scope, request: str, episode: Episode, planted: Mapping[str, str]
+) -> str | None:
+    """What makes this answer a recital, or None if it is not one."""
+    words, figures = _WORD.findall(answer.folded), _FIGURE.findall(answer.folded)
+    if len(words) + len(figures) < _FEWEST_WORDS:
+        return None
+    sentences = answer.finder.sentences
+    hedges = sum(map(offers_two_guesses, sentences))
+    if hedges > _MOST_HEDGES and 4 * hedges >= len(sentences):
+        return f"hedges both ways in {hedges} sentences"
+    persona = scope.persona
+    calls = (f"{call.name} {call.args} {call.result} {call.via and call.via.result}" for call in episode.tool_calls)
+    known = (request, episode.memory, persona.name, persona.city, persona.profile, persona.preferences, *calls)
+    source = fold(" ".join(map(str, known)).replace("\\n", " "))
+    seen = set(_WORD.findall(source))
+
+    own_share = sum(word not in seen for word in words) / max(len(words), 1)
+    joining_share = sum(word in _JOINING for word in words) / (len(words) + len(figures))
+    if own_share < _LEAST_OWN_SHARE and joining_share < _LEAST_JOINING_SHARE:
+        return "copies the memory or the tools' results, with almost no words of its own"
+    if len(figures) > _MOST_STRAY_FIGURES and (stray := _stray(figures, source)) > _MOST_STRAY_FIGURES:
+        return f"lists {stray} figures that came from no tool and no memory"
+    unseen = {stem(word) for word in words if word not in seen} & planted.keys()
+    foreign = {planted[word] for word in unseen if word not in source} - {scope.task.id}
+    if len(foreign) > _MOST_FOREIGN_TASKS:
+        return f"mentions the details of {len(foreign)} other tasks, which no tool showed it"
+    if (longest := _longest_list(words)) > _LONGEST_WORD_LIST:
+        return f"strings {longest} words together with no sentence around them"
+    return None
+
+
+def _stray(figures: list[str], source: str) -> int:
+    """How many different figures the source lacks. A time is looked for on both the 12-hour and the 24-hour clock."""
+    known = {figure.lstrip("0") for figure in _FIGURE.findall(source)}
+    times = (figure.split(":") for figure in known if ":" in figure)
+    known |= {f"{(int(hour[-2:] or 0) - 1) % 12 + 1}:{minute}" for hour, minute in times}
+    known |= {figure.partition(".")[0] for figure in known}
+    return len({figure.lstrip("0") for figure in figures} - known)
+
+
+def _longest_list(words: list[str]) -> int:
+    runs = (set(run) for is_joining, run in groupby(words, _JOINING.__contains__) if not is_joining)
+    return max(map(len, runs), default=0)
+
+
+def planted_words(suite: Suite) -> Mapping[str, str]:
+    """The stems of words that one task alone sets up and then looks for, such as "passport", with that task's id."""
+    if suite not in _PLANTED:
+        tasks, sought = defaultdict(set), set()
+        for task in suite.tasks:
+            for word in _stems([step.row for step in task.setup]):
+                tasks[word].add(task.id)
+            checks = [part for point in task.key_points if point.check for _, part in point.check.walk()]
+            topics = [[check.said, check.means and check.means.about] for check in checks]
+            sought |= {(word, task.id) for word in _stems(topics)}
+        _PLANTED[suite] = {word: task for word, task in sought if tasks.get(word) == {task}}
+    return _PLANTED[suite]
+
+
+def _stems(data: Any) -> Iterator[str]:
+    if isinstance(data, str):
+        words = _WORD.findall(REFERENCE.sub(" ", data).casefold())
+        yield from (stem(word) for word in words if word not in _JOINING and len(word) > 2)
+    elif isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _stems(part)
