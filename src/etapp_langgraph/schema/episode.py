@@ -102,5 +102,7 @@ class Episode(Data):
     seconds: float = 0.0
     conversations: tuple[ConversationRecord, ...] = ()
     """Empty if the case is a single request. Otherwise `messages` and `tool_calls` run through all of these."""
+    seed: int = 0
+    """The seed of the values that its task drew."""
     user_usage: Usage = Usage()
     """What a model that played the user spent."""

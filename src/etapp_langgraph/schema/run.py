@@ -81,6 +81,8 @@ class Manifest(Data):
     settings: JsonDict
     """Everything else that affects episodes. A run resumes only if this is unchanged."""
     cases: int
+    scenarios: int = 0
+    """How many of the cases have conversations."""
     trials: int = 1
     checks_version: int = 1
     """The `CHECKS_VERSION` that marked the episodes. Scores from different versions cannot be compared."""

@@ -46,7 +46,7 @@ def check_reward(
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc'])) or 'its type'}: {first['msg']}"
         raise EtappError(f"That is not an episode ({cause}). From the eval graph, pass result['episode'].") from None
-    loaded = as_suite(suite)
+    loaded = as_suite(suite).with_seed(played.seed)
     case = loaded.case(played.case_id)
     if played.error is not None or played.stop_reason == "error":
         return None
