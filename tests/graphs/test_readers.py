@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
 from etapp_langgraph.graphs.readers import ParsedCall, read_native, read_react
-from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable, find_json, loads, strip_reasoning
+from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable, find_json, loads
 from etapp_langgraph.graphs.readers.react import read_plan
+from etapp_langgraph.models.reasoning import strip_reasoning
 
 KNOWN = {"play_music", "view_today_alarms"}
 PLAY = ParsedCall("play_music", {"music_name": "Tide", "volume_level": 5})

@@ -4,7 +4,7 @@ import pytest
 from langchain_openai import ChatOpenAI
 
 from etapp_langgraph.models import RequestManager, classify, describe_error
-from etapp_langgraph.models.failures import retry_after
+from etapp_langgraph.models.error_details import retry_after
 from tests.support.server import Fault
 
 
@@ -28,7 +28,7 @@ def http_error(status, message="No.", headers=None):
         (Fault.unknown_model(), "fatal"),
         (Fault.no_quota(), "fatal"),
         (Fault.overflow(), "overflow"),
-        (Fault.error(400, "Malformed."), "other"),
+        (Fault.error(400, "Malformed."), "rejected"),
     ],
 )
 def test_what_a_users_own_chat_openai_raises(serve, fault, kind):
@@ -49,7 +49,7 @@ def test_what_a_users_own_chat_openai_raises(serve, fault, kind):
         (400, "model 'lama3' not found", "fatal"),
         (429, "You exceeded your current quota.", "fatal"),
         (429, "You exceeded your current quota. Please retry in 12.5s.", "transient"),
-        (403, "Your input was flagged by moderation.", "other"),
+        (403, "Your input was flagged by moderation.", "rejected"),
         (503, "Loading model", "transient"),
     ],
 )

@@ -77,16 +77,24 @@ def tool_call(name, args=None, *, id="call_1", content=None):
     }
 
 
+def completion(content=None, finish="stop", *, usage=None, **fields):
+    """A whole completion, for a test that sets the finish reason or the token counts. `fields` go in the message."""
+    choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": content, **fields}}
+    counts = {"prompt_tokens": 900, "completion_tokens": 9, "total_tokens": 909, **(usage or {})}
+    return {"id": "r", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": counts}
+
+
 class ScriptedServer:
     """`respond(request_body)` returns text, an assistant message, a whole completion (with "choices") or a Fault.
 
     It runs on the connection's thread, so it may sleep. `models` is the list that /models gives, or a Fault; None
-    means no such route. `requests` holds the bodies of chat requests, and `headers` the headers of all requests.
+    means no such route. `route` is the path of chat requests, for a server that plays another provider with Faults.
+    `requests` holds the bodies of chat requests, and `headers` the headers of all requests.
     """
 
-    def __init__(self, respond, *, models=None, usage=True, port=0, record=True):
+    def __init__(self, respond, *, models=None, usage=True, port=0, record=True, route="/v1/chat/completions"):
         self.respond, self.models, self.usage, self.record = respond, models, usage, record
-        self.requests, self.headers = [], []
+        self.route, self.requests, self.headers = route, [], []
         self.stopping = threading.Event()
         self._http = _Server(("127.0.0.1", port), _Handler)
         self._http.script = self
@@ -120,6 +128,7 @@ def _events(completion, with_usage):
     message = choice["message"]
     text = message.get("content") or ""
     deltas = [{"role": "assistant", "content": ""}, *({"content": text[i : i + 8]} for i in range(0, len(text), 8))]
+    deltas += [{name: value} for name, value in message.items() if name not in ("role", "content", "tool_calls")]
     for index, call in enumerate(message.get("tool_calls") or ()):
         arguments = call["function"]["arguments"]
         arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
@@ -169,7 +178,7 @@ class _Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(size)
         if len(raw) < size or script.stopping.is_set():
             return self._play(Fault.reset())
-        if self.path.partition("?")[0] != "/v1/chat/completions":
+        if self.path.partition("?")[0] != script.route:
             return self._play(Fault(404, {"detail": "Not Found"}))
         request = json.loads(raw)
         if script.record:

@@ -10,16 +10,17 @@ from typing import Any
 
 from langgraph.errors import GraphRecursionError
 
-from etapp_langgraph.agents.monitor import Monitor
+from etapp_langgraph.agents.monitor import SERVER_FAULTS, Monitor
 from etapp_langgraph.agents.stalls import timing_stalls
 from etapp_langgraph.event_loop import current_job
-from etapp_langgraph.models import classify, describe_error
+from etapp_langgraph.models import classify, explain_error
 from etapp_langgraph.models.request_manager import current_requests
 from etapp_langgraph.schema.episode import StopReason
 
 USER_AGENT_TIMEOUT = 300.0
 """Seconds for a reply of a user's own agent, unless they say otherwise."""
 _TICKS = 20
+_AGENTS_ENDINGS: dict[str, StopReason] = {"overflow": "context_overflow", "bad_call": "format_errors"}
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,9 @@ async def run_guarded(
         raise cause
     if timeout is not None and monitor.stopped == "timeout":
         return _timed_out(timeout, seconds)
-    if (outage := monitor.outage) and not (cause and classify(cause) in ("transient", "fatal")):
+    if (outage := monitor.outage) and not (cause and classify(cause) in SERVER_FAULTS):
         # What an agent does without its model says nothing about it, however calmly it carries on.
-        error = f"a model request failed, and the agent went on without its reply: {describe_error(outage)}"
+        error = f"a model request failed, and the agent went on without its reply: {explain_error(outage)}"
         return Outcome(None, "error", error, outage, seconds)
     if monitor.stopped:
         return Outcome(None, monitor.stopped, seconds=seconds)
@@ -71,9 +72,9 @@ async def run_guarded(
         return Outcome(task.result(), seconds=seconds)
     if isinstance(cause, GraphRecursionError):
         return Outcome(None, "turn_limit", seconds=seconds)
-    if classify(cause) == "overflow":
-        return Outcome(None, "context_overflow", seconds=seconds)
-    return Outcome(None, "error", describe_error(cause) + _place(cause), cause, seconds)
+    if ending := _AGENTS_ENDINGS.get(classify(cause)):
+        return Outcome(None, ending, seconds=seconds)
+    return Outcome(None, "error", explain_error(cause) + _place(cause), cause, seconds)
 
 
 def _timed_out(timeout: float, seconds: float) -> Outcome:

@@ -9,7 +9,8 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMes
 
 from etapp_langgraph.graphs import prompts
 from etapp_langgraph.graphs.history import NO_REPLY, rewritten
-from etapp_langgraph.graphs.readers import ParsedCall, Reading, read_native, read_react, spoken_text
+from etapp_langgraph.graphs.readers import ParsedCall, Reading, read_native, read_react, refusal_in, spoken_text
+from etapp_langgraph.models.replies import SEND_BACK
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
 
@@ -61,7 +62,10 @@ class Native(ToolProtocol):
 
     def record(self, reply: AIMessage, reading: Reading, history: Sequence[AnyMessage]) -> AIMessage:
         if not reading.calls:
-            return rewritten(reply, reading.text or NO_REPLY, history)
+            message = rewritten(reply, reading.text or NO_REPLY, history)
+            # DeepSeek wants the reasoning of every turn back, whether or not it made a call.
+            message.additional_kwargs = {key: value for key, value in _extras(reply).items() if key == SEND_BACK}
+            return message
         used = {call["id"] for message in history if isinstance(message, AIMessage) for call in message.tool_calls}
         if _is_signed(reply) and _has_fresh_ids(reply, used):
             return reply.model_copy(update={"id": rewritten(reply, "", history).id})
@@ -124,7 +128,9 @@ def answer_in(reply: AIMessage) -> str:
     """What a conversation's last reply says to the user: no reasoning, and none of ReAct's thoughts or labels."""
     if reply.tool_calls or reply.text == NO_REPLY:
         return ""
-    return read_react(reply).answer or "" if reply.response_metadata.get(_IN_REACT) else spoken_text(reply)
+    if reply.response_metadata.get(_IN_REACT):
+        return read_react(reply).answer or ""
+    return spoken_text(reply) or refusal_in(reply)
 
 
 def _extras(reply: AIMessage) -> JsonDict:

@@ -8,6 +8,7 @@ from etapp_langgraph.models.failures import (
     RequestRejected,
     classify,
     describe_error,
+    explain_error,
 )
 from etapp_langgraph.models.identity import model_identity
 from etapp_langgraph.models.readiness import preflight
@@ -23,6 +24,7 @@ __all__ = [
     "ask",
     "classify",
     "describe_error",
+    "explain_error",
     "forget",
     "from_cache",
     "load_model",

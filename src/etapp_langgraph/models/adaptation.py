@@ -6,9 +6,13 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 
-from etapp_langgraph.models.failures import error_body, server_message, status_of
+from etapp_langgraph.models.error_details import error_body, server_message, status_of
 from etapp_langgraph.models.identity import speaks_openai
+from etapp_langgraph.models.providers import FIELDS_TO_SEND_BACK
 from etapp_langgraph.schema.base import JsonDict
+
+STOP_IN_REASONING, EARLIER_REASONING = "stop in reasoning", "reasoning of earlier turns"
+"""These count as refused parameters, though no request has a parameter of either name."""
 
 _OTHER_NAME = {"max_completion_tokens": "max_tokens", "max_tokens": "max_completion_tokens"}
 _OPTIONAL = ("temperature", "top_p", "seed")
@@ -16,6 +20,7 @@ _SPELLINGS = {
     "stop": r"stop(?:[_ ]?sequences?)?",
     "response_format": r"response[_ ]format|json[_ ]schema|structured outputs?",
     "stream_options": r"stream_options|include_usage",
+    EARLIER_REASONING: "|".join(FIELDS_TO_SEND_BACK),
 }
 _REFUSAL = re.compile(
     r"support|unrecogni[sz]ed|unknown|unexpected|not (?:permitted|allowed|available|accepted|implemented)"
@@ -43,7 +48,7 @@ def refused_parameter(error: BaseException, sent: Collection[str]) -> str | None
     if isinstance(details := body.get("detail"), list):
         # A validation error also quotes the request, in which any word may occur.
         text = " ".join(f"invalid {item.get('loc')} {item.get('msg')}" for item in details if isinstance(item, dict))
-    if not _REFUSAL.search(text):
+    if not _REFUSAL.search(text) or "passed back" in text:
         return None
     found = ((re.search(rf"\b(?:{_SPELLINGS.get(name, name)})\b", text, re.IGNORECASE), name) for name in sent)
     return min(((match.start(), name) for match, name in found if match), default=(0, None))[1]
@@ -68,6 +73,8 @@ def adapted(model: BaseChatModel, refused: Collection[str]) -> BaseChatModel:
 
 
 def describe_adaptation(model_name: str, parameter: str) -> str:
+    if parameter == STOP_IN_REASONING:
+        return f"A stop word can end the reasoning of {model_name} before it replies, so 'stop' was left out."
     remedy = f"'{_OTHER_NAME[parameter]}' was sent in its place" if parameter in _OTHER_NAME else "it was left out"
     return f"{model_name} refused '{parameter}', so {remedy}."
 

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.models.reply_check import reply_fault
 from etapp_langgraph.schema.base import JsonDict
 
 _FORMAT = 1
@@ -78,12 +79,16 @@ class ReplyCache:
             entry = CacheEntry([AIMessage(**fields) for fields in saved["replies"]], list(saved["adaptations"]))
         except (OSError, ValueError, LookupError, TypeError):
             return None
+        if any(map(reply_fault, entry.replies)):
+            return None  # An earlier release saved it.
         for reply in entry.replies:
             reply.response_metadata.update({_HIT: True, _KEY: key})
         return entry if entry.replies else None
 
     def put(self, key: str, replies: Sequence[BaseMessage], adaptations: Sequence[str] = ()) -> None:
-        """Save the replies. A full disk costs the saving, never the reply."""
+        """Save the replies, unless they show a fault of the server. A full disk costs the saving, never the reply."""
+        if any(isinstance(reply, AIMessage) and reply_fault(reply) for reply in replies):
+            return
         saved = [
             {name: value for name, value in vars(reply).items() if name not in ("id", "type")} for reply in replies
         ]

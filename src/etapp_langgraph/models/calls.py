@@ -1,35 +1,35 @@
 """How the built-in graphs and judges call a model: with retries, a rate limit and a cache."""
 
 import asyncio
-import contextvars
-import threading
-from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import Future, wait
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.messages import AIMessage, BaseMessage, UsageMetadata
 from langchain_core.runnables import RunnableConfig
 
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.event_loop import blocking_sleep, run_blocking
 from etapp_langgraph.models import failures
-from etapp_langgraph.models.adaptation import describe_adaptation, refused_parameter
+from etapp_langgraph.models.adaptation import STOP_IN_REASONING, describe_adaptation, refused_parameter
 from etapp_langgraph.models.cache import as_read_by_model
-from etapp_langgraph.models.endpoint import ModelRequestParts, Protocol, Target
+from etapp_langgraph.models.call_watcher import CallWatcher
+from etapp_langgraph.models.endpoint import ModelRequestParts, Protocol
+from etapp_langgraph.models.error_details import error_body, status_of
 from etapp_langgraph.models.identity import keys_of, label, speaks_openai
 from etapp_langgraph.models.readiness import fatal_message, unreachable_message
+from etapp_langgraph.models.reasoning import strip_reasoning
+from etapp_langgraph.models.reply_check import BAD_CALL, how_it_ended
 from etapp_langgraph.models.request_manager import current_requests
 from etapp_langgraph.models.scope import Sleep
-from etapp_langgraph.models.streamed_calls import StreamedCalls
+from etapp_langgraph.models.sending import CachedModel, NoReply, Send, send, send_blocking
 from etapp_langgraph.models.user_models import USER_MODEL_CALLS
 from etapp_langgraph.schema.base import JsonDict
 
-Send = Callable[[Target, list[BaseMessage], JsonDict, float | None], Awaitable[AIMessage]]
-
-# A 429 while other requests get through is only a queue, so it has this many times the usual tries.
+# "Busy" while other requests get through is only a queue, so it has this many times the usual tries.
 _QUEUE_PATIENCE = 10
+# An empty reply has a few tokens. One with more had reasoning that the client dropped.
+_MOST_TOKENS_OF_SILENCE = 12
 
 
 def ask(
@@ -46,7 +46,8 @@ def ask(
 
     `tools` are OpenAI tool dicts. They are sent under the "native" protocol; under "react" only a local model uses
     them, for its grammar. A server may refuse or ignore `json_schema` and `stop`, so the prompt must
-    describe the format and the caller must check the reply.
+    describe the format and the caller must check the reply. If the server could not parse the model's tool call,
+    `how_it_ended(reply)` is "bad_call".
 
     Raises:
         ModelSetupError: No request can succeed.
@@ -55,7 +56,7 @@ def ask(
         RequestRejected: The server turned down this request alone.
     """
     request = ModelRequestParts(messages, tools, protocol, json_schema, stop)
-    return run_blocking(_Call(model, request, config, _send_blocking, blocking_sleep).reply())
+    return run_blocking(_Call(model, request, config, send_blocking, blocking_sleep).reply())
 
 
 async def aask(
@@ -70,7 +71,7 @@ async def aask(
 ) -> AIMessage:
     """`ask`, without blocking the event loop."""
     request = ModelRequestParts(messages, tools, protocol, json_schema, stop)
-    return await _Call(model, request, config, _send, asyncio.sleep).reply()
+    return await _Call(model, request, config, send, asyncio.sleep).reply()
 
 
 class _Call:
@@ -97,7 +98,7 @@ class _Call:
         key = self._scope.cache_key(self._endpoint.identity, {**vars(request), "messages": messages})
         if entry := cache.get(key):
             self._manager.record(entry.adaptations)
-            replay = _Replay(reply=entry.replies[0], name="ReplyCache", cache=False)
+            replay = CachedModel(reply=entry.replies[0], name="ReplyCache", cache=False)
             return await self._send(replay, list(request.messages), {"config": self._config}, None)
         reply = await self._retried()
         cache.put(key, [reply], self._adaptations())
@@ -118,15 +119,19 @@ class _Call:
                 ):
                     raise ModelSetupError(unreachable_message(endpoint.model, cause)) from None
                 kind = failures.classify(error)
+                if kind == "bad_call":
+                    return self._as_bad_call(error)
                 if kind != "overflow" and self._adapt(error):
                     continue
-                queued = failures.status_of(error) == 429 and endpoint.throttle.successes > progress
+                queued = failures.is_busy(error) and endpoint.throttle.successes > progress
                 tries, failed, progress = tries + 1, failed + (not queued), endpoint.throttle.successes
                 if kind != "transient" or failed > retries or tries > retries * _QUEUE_PATIENCE:
                     self._give_up(error, kind, tries)
                     raise
                 await self._scope.wait(self._manager.backoff(max(failed - 1, 0), error), self._sleep)
             else:
+                if self._drop_stop_words(reply):
+                    continue
                 # Kept only now that the request has succeeded without them: that proves the guess.
                 if self._refused - endpoint.refused:
                     endpoint.refused |= self._refused
@@ -134,36 +139,69 @@ class _Call:
                 return reply
 
     async def _once(self) -> AIMessage:
-        endpoint, outcome = self._endpoint, {}
+        endpoint, watcher, ticket = self._endpoint, CallWatcher(), self._scope.ticket(self._endpoint.timeout)
+        answered = busy = False
         try:
             await self._scope.enter(endpoint.throttle, self, self._sleep)
             await self._scope.pace(self._sleep)
+            await self._scope.enter(endpoint.queue, ticket, self._sleep)
             if endpoint.fatal:
                 raise ModelSetupError(endpoint.fatal)
             self._refused |= endpoint.refused
-            target, options = endpoint.prepare(self._request, self._refused)
-            streamed = StreamedCalls()
-            options["config"] = streamed.added_to(self._config) if self._request.tools else self._config
-            reply = await self._send(target, list(self._request.messages), options, endpoint.timeout)
-            outcome = {"succeeded": True}
-            return streamed.as_sent(reply)
+            target, messages, options = endpoint.prepare(self._request, self._refused)
+            options["config"] = watcher.added_to(self._config)
+            seconds_left = partial(endpoint.queue.seconds_left, ticket) if endpoint.timeout else None
+            reply = watcher.as_sent(await self._send(target, messages, options, seconds_left))
+            if fault := watcher.check.fault(reply):
+                raise fault
+            self._scope.look_for_truncation(watcher.check, reply)
+            answered = True
+            return reply
         except Exception as error:
-            if speaks_openai(endpoint.model):
-                failures.mark_as_models(error)
-            outcome = {"rate_limited": failures.status_of(error) == 429}
+            failures.mark_from_model(error, watcher.check.provider)
+            busy = failures.is_busy(error)
             if isinstance(error, TimeoutError) or "Timeout" in type(error).__name__:
                 self._scope.waited += endpoint.timeout or 0.0
+            if isinstance(error, NoReply):
+                raise TimeoutError(f"no reply in {endpoint.timeout:g} s; --request-timeout allows longer") from None
+            if isinstance(error, IndexError) and speaks_openai(endpoint.model):
+                raise failures.BadReply("the reply holds no choices") from None
             raise
         finally:
-            endpoint.throttle.leave(self, **outcome)
+            endpoint.queue.leave(ticket, answered=answered)
+            endpoint.throttle.leave(self, succeeded=answered, rate_limited=busy)
 
     def _adapt(self, error: Exception) -> bool:
-        if failures.status_of(error) is None and not failures.error_body(error):
+        if status_of(error) is None and not error_body(error):
             return False
         parameter = refused_parameter(error, self._endpoint.optional_parameters(self._request) - self._refused)
         if parameter:
             self._refused |= {parameter}
         return parameter is not None
+
+    def _drop_stop_words(self, reply: AIMessage) -> bool:
+        """Servers apply stop words to a model's reasoning too. Returns whether that left no reply."""
+        if not self._request.stop or {"stop", STOP_IN_REASONING} & self._refused or how_it_ended(reply):
+            return False
+        text = str(reply.text).strip()
+        spoken = strip_reasoning(text)
+        tokens = reply.usage_metadata["output_tokens"] if reply.usage_metadata else 0
+        only_reasoned = not (spoken or reply.tool_calls or reply.additional_kwargs.get("refusal")) and bool(
+            text or reply.additional_kwargs.get("reasoning_content") or tokens > _MOST_TOKENS_OF_SILENCE
+        )
+        # If the chat template opens the reasoning, then reasoning that is cut short would look like a reply.
+        if only_reasoned or ("</think>" in text and "<think>" not in text):
+            self._refused |= {STOP_IN_REASONING}
+        return only_reasoned
+
+    def _as_bad_call(self, error: Exception) -> AIMessage:
+        """The server's error as the model's reply, which the readers take for a format error."""
+        complaint = failures.describe_error(error, keys_of(self._endpoint.model))
+        return AIMessage(
+            str(error_body(error).get("failed_generation") or ""),
+            response_metadata={BAD_CALL: complaint},
+            usage_metadata=UsageMetadata(input_tokens=0, output_tokens=0, total_tokens=0),
+        )
 
     def _adaptations(self) -> list[str]:
         return [describe_adaptation(self._endpoint.identity["name"], name) for name in sorted(self._refused)]
@@ -172,8 +210,7 @@ class _Call:
         """Raise our own error for a server's. The cause is left off, since a traceback would show a quoted key."""
         if isinstance(error, ModelSetupError | failures.ContextOverflow):
             return
-        model = label(self._endpoint.model)
-        detail = failures.describe_error(error, keys_of(self._endpoint.model))
+        model, detail = label(self._endpoint.model), failures.explain_error(error, keys_of(self._endpoint.model))
         if kind == "fatal":
             self._endpoint.fatal = fatal_message(self._endpoint.model, error)
             raise ModelSetupError(self._endpoint.fatal) from None
@@ -182,51 +219,5 @@ class _Call:
         if kind == "transient":
             count = "once" if tries == 1 else f"{tries} times"
             raise failures.ModelUnavailable(f"{model} failed {count} (last: {detail})") from None
-        if failures.status_of(error):
-            raise failures.RequestRejected(f"{model} rejected a request ({detail})") from None
-
-
-async def _send(target: Target, messages: list[BaseMessage], options: JsonDict, timeout: float | None) -> AIMessage:
-    try:
-        async with asyncio.timeout(timeout) as limit:
-            return await target.ainvoke(messages, **options)
-    except TimeoutError:
-        if limit.expired():
-            raise TimeoutError(f"no reply in {timeout:g} s") from None
-        raise
-
-
-async def _send_blocking(
-    target: Target, messages: list[BaseMessage], options: JsonDict, timeout: float | None
-) -> AIMessage:
-    if timeout is None:
-        return target.invoke(messages, **options)
-    outcome: Future[AIMessage] = Future()
-
-    def invoke() -> None:
-        try:
-            outcome.set_result(target.invoke(messages, **options))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    # A daemon, not a pool's thread: a call that never returns must not keep the process alive.
-    threading.Thread(target=contextvars.copy_context().run, args=(invoke,), daemon=True).start()
-    if not wait([outcome], timeout).done:
-        raise TimeoutError(f"no reply in {timeout:g} s")
-    return outcome.result()
-
-
-class _Replay(BaseChatModel):
-    """Gives a cached reply the way a model would, so that callbacks and streams still see it."""
-
-    reply: AIMessage
-
-    @property
-    def _llm_type(self) -> str:
-        return "reply-cache"
-
-    def _generate(self, *args: Any, **kwargs: Any) -> ChatResult:
-        return ChatResult(generations=[ChatGeneration(message=self.reply)])
-
-    async def _agenerate(self, *args: Any, **kwargs: Any) -> ChatResult:
-        return self._generate()
+        if kind == "rejected":
+            raise failures.RequestRejected(f"{model} rejected a request: {detail}") from None

@@ -1,5 +1,6 @@
 """What decides a model's replies, as JSON that is safe to save."""
 
+import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -53,6 +54,13 @@ def server_of(model: BaseChatModel) -> str | None:
     if client := getattr(model, "root_async_client", None):
         return str(client.base_url)
     return _first_text(model, _SERVERS)
+
+
+def request_address(provider: object, url: str | None) -> str | None:
+    """Where requests go. `url` is the model's own setting, and an Ollama model usually has none."""
+    if url is None and "ollama" in str(provider).lower():
+        return os.environ.get("OLLAMA_HOST") or "localhost:11434"
+    return url
 
 
 def keys_of(model: BaseChatModel) -> list[str]:

@@ -6,7 +6,8 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.errors import ModelSetupError
-from etapp_langgraph.models.failures import describe_error, fatal_cause, status_of
+from etapp_langgraph.models.error_details import status_of
+from etapp_langgraph.models.failures import advice_for, describe_error
 from etapp_langgraph.models.identity import keys_of, label, server_of, speaks_openai
 from etapp_langgraph.models.local.chat import LocalChatModel
 from etapp_langgraph.models.request_manager import current_requests
@@ -31,7 +32,7 @@ async def preflight(model: BaseChatModel) -> None:
 
 
 def fatal_message(model: BaseChatModel, error: BaseException) -> str:
-    cause = fatal_cause(error) or "no request can succeed"
+    cause = advice_for(error) or "no request can succeed"
     if status_of(error) in (401, 403) and NO_KEY in keys_of(model):
         cause = "the server wants a key, and none was sent. Name its variable with the option api_key_env=NAME"
     return f"{label(model)}: {cause} ({describe_error(error, keys_of(model))})"

@@ -16,7 +16,7 @@ from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import SecretStr
 
 from etapp_langgraph.models.connections import shared_client
-from etapp_langgraph.models.replies import StreamReader, read_completion
+from etapp_langgraph.models.replies import SEND_BACK, StreamReader, read_completion
 from etapp_langgraph.schema.base import JsonDict
 
 _ROUTE = "/chat/completions"
@@ -120,7 +120,7 @@ class CompatibleChatOpenAI(ChatOpenAI):
         if stream and self.stream_usage:
             body.setdefault("stream_options", {"include_usage": True})
         options = {option: body.pop(name) for name, option in _REQUEST_OPTIONS.items() if name in body}
-        body["messages"] = [_as_sent(message) for message in messages]
+        body["messages"] = [_as_sent(message, with_reasoning="tools" in body) for message in messages]
         body.update(body.pop("extra_body", None) or {})
         return {
             "cast_to": object if stream else httpx2.Response,
@@ -135,13 +135,18 @@ def _is_plain(message: BaseMessage) -> bool:
     return isinstance(message.content, str) and not unusual
 
 
-def _as_sent(message: BaseMessage) -> JsonDict:
+def _as_sent(message: BaseMessage, *, with_reasoning: bool) -> JsonDict:
     sent: JsonDict = convert_to_openai_messages(message)
     sent.pop("refusal", None)
     if sent["role"] == "tool":
         sent.pop("name", None)
     if "tool_calls" in sent:
         sent["content"] = sent["content"] or None
+    if with_reasoning and (kept := message.additional_kwargs.get(SEND_BACK)):
+        sent.update(kept["message"])
+        # By position, since a graph gives calls new ids where a server repeats them.
+        for call, fields in zip(sent.get("tool_calls", ()), kept["calls"], strict=False):
+            call.update(fields)
     return sent
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
@@ -13,22 +14,34 @@ from langchain_core.messages import BaseMessage
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models.cache import ReplyCache
+from etapp_langgraph.models.capacity import ServerQueue, server_key
 from etapp_langgraph.models.endpoint import Endpoint
-from etapp_langgraph.models.failures import LONGEST_WAIT, retry_after
+from etapp_langgraph.models.error_details import retry_after
+from etapp_langgraph.models.identity import request_address, server_of
+from etapp_langgraph.models.providers import LONGEST_WAIT
 from etapp_langgraph.models.scope import RequestScope
 from etapp_langgraph.models.throttle import Pacer, Throttle
 from etapp_langgraph.models.user_models import covering_user_models
 
 _LONGEST_BACKOFF = 30.0
+_DEFAULT_CONCURRENCY, _DEFAULT_TIMEOUT = 16, 120.0
+# A CPU can take minutes to read one prompt.
+_LOCAL_SERVER_TIMEOUT = 900.0
+
+
+class Notice(str):
+    """A sentence among a run's adaptations that its user should hear at once."""
 
 
 class RequestManager:
     """Retries, adaptation, rate limit and reply cache for the model calls made inside `active`. One per run.
 
     Args:
-        concurrency: How many requests the caller runs at once. A 429 lowers that for a while.
+        concurrency: How many requests the caller runs at once. A 429 lowers that for a while. At the default,
+            a local server gets one request at a time until its capacity is known.
         retries: Further tries after a failure that may pass.
         request_timeout: Seconds before a silent request is tried again, unless the model has its own timeout.
+            At the default, a local server has 15 minutes.
         requests_per_minute: Over all models, retries included.
         cache: The folder of the reply cache.
         first_backoff: Seconds before the first retry. Each later one waits twice as long.
@@ -37,9 +50,9 @@ class RequestManager:
     def __init__(
         self,
         *,
-        concurrency: int = 16,
+        concurrency: int = _DEFAULT_CONCURRENCY,
         retries: int = 6,
-        request_timeout: float | None = 120.0,
+        request_timeout: float | None = _DEFAULT_TIMEOUT,
         requests_per_minute: float | None = None,
         cache: str | Path | None = None,
         first_backoff: float = 0.5,
@@ -60,29 +73,33 @@ class RequestManager:
         self._cache = None if cache is None else ReplyCache(Path(cache).expanduser().absolute())
         self._user_model_throttle = Throttle(concurrency)
         self._endpoints: dict[int, Endpoint] = {}
+        self._queues: dict[str, ServerQueue] = {}
         self._adaptations: set[str] = set()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     @contextmanager
     def active(self, *, case_id: str = "", trial: int = 0) -> Iterator[RequestScope]:
         """The scope of one episode or verdict. The cache and rate limit cover any LangChain chat model called in it."""
-        scope = RequestScope(case_id, trial, self._pacer, self._cache)
+        scope = RequestScope(case_id, trial, self._pacer, self._cache, self.notify)
         token = _ACTIVE.set((self, scope))
         try:
-            with covering_user_models(scope, self._user_model_throttle):
+            with covering_user_models(scope, self._user_model_throttle, self.queue):
                 yield scope
         finally:
             _ACTIVE.reset(token)
 
     @property
     def adaptations(self) -> tuple[str, ...]:
-        """A sentence for each parameter that a server refused."""
+        """A sentence for each parameter that a server refused, and each `Notice`."""
         with self._lock:
             return tuple(sorted(self._adaptations))
 
     def record(self, adaptations: Iterable[str]) -> None:
         with self._lock:
             self._adaptations.update(adaptations)
+
+    def notify(self, text: str) -> None:
+        self.record([Notice(text)])
 
     def backoff(self, attempt: int, error: BaseException | None = None) -> float:
         """Seconds to wait after failed attempt number `attempt`, counted from 0. Never less than the server asked."""
@@ -97,8 +114,29 @@ class RequestManager:
         with self._lock:
             # The endpoint keeps the model alive, so its id stays its own.
             if id(model) not in self._endpoints:
-                self._endpoints[id(model)] = Endpoint(model, self._concurrency, self._timeout)
+                server, timeout = request_address(type(model).__name__, server_of(model)), self._timeout
+                if server and server_key(server)[1] and timeout == _DEFAULT_TIMEOUT:
+                    timeout = _LOCAL_SERVER_TIMEOUT
+                queue = self.queue(server) if server else ServerQueue(self._concurrency)
+                self._endpoints[id(model)] = Endpoint(model, self._concurrency, timeout, queue)
             return self._endpoints[id(model)]
+
+    def queue(self, url: str) -> ServerQueue:
+        """The one queue of a server, which its models share."""
+        server, is_local = server_key(url)
+        with self._lock:
+            if server not in self._queues:
+                find = is_local and self._concurrency == _DEFAULT_CONCURRENCY
+                self._queues[server] = ServerQueue(
+                    self._concurrency, find_capacity=find, on_found=partial(self._tell_capacity, server)
+                )
+            return self._queues[server]
+
+    def _tell_capacity(self, server: str, capacity: int) -> None:
+        self.notify(
+            f"The server at {server} answers about {capacity} {'request' if capacity == 1 else 'requests'} at a time "
+            "and queues the rest, so the run has lowered its concurrency to match. To choose, give --concurrency."
+        )
 
 
 _ACTIVE: ContextVar[tuple[RequestManager, RequestScope] | None] = ContextVar("etapp_requests", default=None)
@@ -106,7 +144,7 @@ _ACTIVE: ContextVar[tuple[RequestManager, RequestScope] | None] = ContextVar("et
 
 def current_requests() -> tuple[RequestManager, RequestScope]:
     """The active manager and scope. Outside any, fresh ones with the default policy."""
-    return _ACTIVE.get() or (RequestManager(), RequestScope("", 0, Pacer(None), None))
+    return _ACTIVE.get() or (RequestManager(), RequestScope("", 0, Pacer(None), None, lambda text: None))
 
 
 def forget(*replies: BaseMessage) -> None:

@@ -8,10 +8,12 @@ from outside the episode reach the cache that was there before, which is put bac
 import asyncio
 import json
 import os
+import re
 import threading
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -23,7 +25,10 @@ from langchain_core.tracers.context import register_configure_hook
 
 from etapp_langgraph.event_loop import blocking_sleep, in_event_loop, run_blocking
 from etapp_langgraph.models.cache import as_read_by_model, digest, from_cache
-from etapp_langgraph.models.failures import mark_as_models, status_of
+from etapp_langgraph.models.capacity import ServerQueue, Ticket
+from etapp_langgraph.models.failures import is_busy, mark_from_model
+from etapp_langgraph.models.identity import request_address
+from etapp_langgraph.models.providers import KNOWN_CLIENTS
 from etapp_langgraph.models.scope import RequestScope, Sleep
 from etapp_langgraph.models.throttle import Throttle
 
@@ -32,44 +37,62 @@ def _sync_or_async(steps: Callable[..., Coroutine[Any, Any, None]]) -> Any:
     """A callback that is awaited inside an event loop and blocks outside one. LangChain looks it up per event."""
 
     def choose(calls: "UserModelCalls") -> Callable[..., Any]:
+        caller = threading.get_ident()
+
         async def awaited(*args: Any, **kwargs: Any) -> None:
-            await steps(calls, asyncio.sleep, *args, **kwargs)
+            # For a blocking call made inside an event loop, LangChain awaits this in another thread.
+            await steps(calls, asyncio.sleep, threading.get_ident() != caller, *args, **kwargs)
 
         def blocking(*args: Any, **kwargs: Any) -> None:
-            run_blocking(steps(calls, blocking_sleep, *args, **kwargs))
+            run_blocking(steps(calls, blocking_sleep, False, *args, **kwargs))
 
         return awaited if in_event_loop() else blocking
 
     return property(choose)
 
 
+@dataclass
+class _RunningCall:
+    provider: str | None
+    queue: ServerQueue | None
+    ticket: Ticket
+    streaming: bool = False
+
+
 class UserModelCalls(BaseCallbackHandler):
-    """Holds each model call in a scope until the throttle and the rate limit let it go."""
+    """Holds each model call in a scope until the throttle, the rate limit and its server's queue let it go."""
 
     run_inline = True
     ignore_chain = ignore_agent = ignore_retriever = ignore_custom_event = True
 
-    def __init__(self, scope: RequestScope, throttle: Throttle) -> None:
+    def __init__(self, scope: RequestScope, throttle: Throttle, queue_of: Callable[[str], ServerQueue]) -> None:
         self.scope = scope
         self.missed: dict[str, list[str]] = {}
         """The cache keys of requests in flight."""
-        self._throttle = throttle
-        self._running: dict[UUID, str | None] = {}
+        self._throttle, self._queue_of = throttle, queue_of
+        self._running: dict[UUID, _RunningCall] = {}
         self._paced = 0
 
-    async def _start(self, sleep: Sleep, serialized: Any, messages: Any, *, run_id: UUID, **details: Any) -> None:
-        self._running[run_id] = (details.get("metadata") or {}).get("ls_provider")
-        await self.scope.enter(self._throttle, run_id, sleep)
+    async def _start(
+        self, sleep: Sleep, blocks_loop: bool, serialized: Any, messages: Any, *, run_id: UUID, **details: Any
+    ) -> None:
+        metadata, kwargs = details.get("metadata") or {}, serialized.get("kwargs") or {}
+        provider, timeout = metadata.get("ls_provider"), kwargs.get("request_timeout")
+        server = _server_of(provider, serialized)
+        ticket = self.scope.ticket(timeout if isinstance(timeout, int | float) else None)
+        call = self._running[run_id] = _RunningCall(provider, self._queue_of(server) if server else None, ticket)
+        if not blocks_loop:
+            await self.scope.enter(self._throttle, run_id, sleep)
         if self.scope.cache is None:
-            return await self.pace(sleep)
+            return await self.take_turn(call, sleep, blocks_loop)
         # LangChain's own cache key omits the model's name for some providers, and a server set by the environment.
-        settings = {name: value for name, value in (details.get("metadata") or {}).items() if name.startswith("ls_")}
-        kwargs = serialized.get("kwargs") or {}
-        server = None if kwargs.get("openai_api_base") else os.environ.get("OPENAI_BASE_URL")
-        _CALLED_MODEL.set((serialized.get("repr"), details.get("invocation_params"), sorted(settings.items()), server))
+        settings = {name: value for name, value in metadata.items() if name.startswith("ls_")}
+        default = None if kwargs.get("openai_api_base") else os.environ.get("OPENAI_BASE_URL")
+        _CALLED_MODEL.set((serialized.get("repr"), details.get("invocation_params"), sorted(settings.items()), default))
+        _RUNNING_CALL.set(call)
         return None
 
-    async def _end(self, sleep: Sleep, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
+    async def _end(self, sleep: Sleep, blocks_loop: bool, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
         if run_id not in self._running:
             return
         replies = [item.message for batch in response.generations for item in batch if isinstance(item, ChatGeneration)]
@@ -83,33 +106,59 @@ class UserModelCalls(BaseCallbackHandler):
             return
         if not self._paced:
             # Pacing happens in the cache lookup, which this request skipped, so it waits afterwards.
-            await self.pace(sleep)
+            await self.take_turn(None, sleep, blocks_loop)
         self._paced -= 1
 
     on_chat_model_start = _sync_or_async(_start)
     on_llm_end = _sync_or_async(_end)
 
+    def on_llm_new_token(self, token: Any, *, run_id: UUID, **details: Any) -> None:
+        if call := self._running.get(run_id):
+            call.streaming = True
+
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
-        if self._running.get(run_id) in ("openai", "azure"):
-            mark_as_models(error)
-        self._leave(run_id, rate_limited=status_of(error) == 429)
+        if call := self._running.get(run_id):
+            mark_from_model(error, call.provider)
+        self._leave(run_id, rate_limited=is_busy(error))
         self._paced = max(0, self._paced - 1)
 
-    async def pace(self, sleep: Sleep) -> None:
+    async def take_turn(self, call: _RunningCall | None, sleep: Sleep, blocks_loop: bool) -> None:
+        """Wait for the rate limit, and then for a place at the call's server."""
         self._paced += 1
         await self.scope.pace(sleep)
+        if call is None or call.queue is None:
+            return
+        # The request that it would wait for may need this event loop, or be a stream that this agent has left open.
+        if blocks_loop or any(other.streaming for other in list(self._running.values())):
+            call.queue.try_enter(call.ticket, force=True)
+        else:
+            await self.scope.enter(call.queue, call.ticket, sleep)
 
     def close(self) -> None:
         for run_id in list(self._running):
             self._leave(run_id)
 
     def _leave(self, run_id: UUID, **outcome: bool) -> None:
-        self._running.pop(run_id, None)
+        if (call := self._running.pop(run_id, None)) and call.queue:
+            call.queue.leave(call.ticket, answered=outcome.get("succeeded", False))
         self._throttle.leave(run_id, **outcome)
+
+
+def _server_of(provider: str | None, serialized: Any) -> str | None:
+    """A callback is not given the model, only its arguments or its repr."""
+    if provider not in KNOWN_CLIENTS:
+        return None
+    kwargs = serialized.get("kwargs") or {}
+    url = next((kwargs[name] for name in _URL_ARGUMENTS if isinstance(kwargs.get(name), str)), None)
+    if url is None and (shown := re.search(r"\bbase_url='([^']+)'", serialized.get("repr") or "")):
+        url = shown[1]
+    return request_address(provider, url or (os.environ.get("OPENAI_BASE_URL") if provider == "openai" else None))
 
 
 USER_MODEL_CALLS: ContextVar[UserModelCalls | None] = ContextVar("etapp_user_model_calls", default=None)
 _CALLED_MODEL: ContextVar[object] = ContextVar("etapp_called_model", default=None)
+_RUNNING_CALL: ContextVar[_RunningCall | None] = ContextVar("etapp_running_call", default=None)
+_URL_ARGUMENTS = ("openai_api_base", "anthropic_api_url", "base_url")
 _INSTALLING = threading.Lock()
 register_configure_hook(USER_MODEL_CALLS, inheritable=False)
 
@@ -157,7 +206,7 @@ class _ScopedCache(BaseCache):
             return [ChatGeneration(message=reply) for reply in entry.replies]
         # The oldest key is filled first, so a reply that took several tries is saved as the first try's.
         calls.missed.setdefault(request, []).append(key)
-        await calls.pace(sleep)
+        await calls.take_turn(_RUNNING_CALL.get(), sleep, sleep is blocking_sleep and in_event_loop())
         return None
 
 
@@ -192,8 +241,10 @@ def _cache_installed() -> Iterator[None]:
 
 
 @contextmanager
-def covering_user_models(scope: RequestScope, throttle: Throttle) -> Iterator[None]:
-    calls = UserModelCalls(scope, throttle)
+def covering_user_models(
+    scope: RequestScope, throttle: Throttle, queue_of: Callable[[str], ServerQueue]
+) -> Iterator[None]:
+    calls = UserModelCalls(scope, throttle, queue_of)
     token = USER_MODEL_CALLS.set(calls)
     try:
         with _cache_installed() if scope.cache else nullcontext():

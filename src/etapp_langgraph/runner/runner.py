@@ -94,7 +94,9 @@ async def work_through(
     try:
         await schedule.work(itertools.chain(schedule.unscored(run.episodes()), unplayed))
     finally:
-        if (noted := with_notes(run.manifest, schedule.wiring_warnings, worker.adaptations)) != run.manifest:
+        notes = [*schedule.wiring_warnings, *schedule.notices]
+        adaptations = [text for text in worker.adaptations if text not in notes]
+        if (noted := with_notes(run.manifest, notes, adaptations)) != run.manifest:
             store.write_manifest(noted)
     if schedule.stop_cause:
         options.on_warning(f"Stopped early: {schedule.stop_cause}. What finished is kept in {store.path}, to resume.")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping
 
+from etapp_langgraph.models.request_manager import Notice
 from etapp_langgraph.runner.options import Progress, RunOptions
 from etapp_langgraph.runner.spending import Spending
 from etapp_langgraph.runner.worker import Executor
@@ -34,6 +35,7 @@ class Schedule:
         self._first_warnings: list[tuple[str, ...]] = []
         self._changed = asyncio.Event()
         self.wiring_warnings: list[str] = []
+        self.notices: list[str] = []
         self.stop_cause: str | None = None
 
     def unscored(self, episodes: Iterable[Episode]) -> Iterator[Episode]:
@@ -93,6 +95,7 @@ class Schedule:
                 self._store.add(verdict)
                 self._spending.add("judge", verdict.usage)
         self._done += 1
+        self._report_notices()
         self._report()
 
     def _missing_judges(self, key: Key) -> list[str]:
@@ -105,6 +108,12 @@ class Schedule:
             ):
                 self.wiring_warnings.append(warning)
                 self._options.on_warning(warning)
+
+    def _report_notices(self) -> None:
+        for text in self._worker.adaptations:
+            if isinstance(text, Notice) and text not in self.notices:
+                self.notices.append(str(text))
+                self._options.on_warning(str(text))
 
     def _report(self) -> None:
         self._options.on_progress(Progress(self._done, self._total, self._errors))

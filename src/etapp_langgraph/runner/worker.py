@@ -10,9 +10,10 @@ from typing import Protocol
 
 from langchain_core.runnables import RunnableConfig
 
+from etapp_langgraph.agents.monitor import SERVER_FAULTS
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.event_loop import on_shared_loop
-from etapp_langgraph.models import ModelUnavailable, RequestManager, classify, describe_error, preflight
+from etapp_langgraph.models import ModelUnavailable, RequestManager, classify, describe_error, explain_error, preflight
 from etapp_langgraph.models.cache import cache_home
 from etapp_langgraph.runner.benchmark import Benchmark, Scorer
 from etapp_langgraph.runner.options import RequestPolicy, RunOptions
@@ -130,10 +131,15 @@ class Worker:
             cause = attempt.cause
             kind = classify(cause) if cause else None
             if cause and kind == "fatal":
-                raise cause if isinstance(cause, ModelSetupError) else ModelSetupError(describe_error(cause))
+                raise cause if isinstance(cause, ModelSetupError) else ModelSetupError(explain_error(cause))
             exhausted = isinstance(cause, ModelUnavailable) or (kind == "transient" and tries >= self._retries)
             if cause is None or kind != "transient" or exhausted:
-                return Played(attempt.episode, attempt.wiring_warnings, exhausted, wasted)
+                episode = attempt.episode
+                if cause and episode.error is not None:
+                    episode = episode.model_copy(
+                        update={"fault": "infrastructure" if kind in SERVER_FAULTS else "agent"}
+                    )
+                return Played(episode, attempt.wiring_warnings, exhausted, wasted)
             if attempt.episode.usage.requests:
                 wasted += attempt.episode.usage
             await asyncio.sleep(self._manager.backoff(tries, cause))

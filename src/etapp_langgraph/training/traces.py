@@ -12,7 +12,7 @@ from etapp_langgraph.agents.scripts import reference_script
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.graphs.methods import METHODS
 from etapp_langgraph.graphs.readers import ParsedCall, read_react
-from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
+from etapp_langgraph.models.reasoning import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.task import Case

@@ -14,6 +14,7 @@ from etapp_langgraph.eval.judge.prompt import PROMPT_VERSION, judge_messages, re
 from etapp_langgraph.eval.judge.reply import InvalidVerdict, read_grades
 from etapp_langgraph.eval.judge.state import KeyPoints, card_points, read_state
 from etapp_langgraph.event_loop import run_blocking
+from etapp_langgraph.graphs.readers import spoken_text, was_cut_off
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,
@@ -123,9 +124,9 @@ class KeyPointJudge(Runnable[Any, JsonDict]):
             try:
                 grades = read_grades(reply.text, points, agent_text=written)
             except InvalidVerdict as error:
-                problem = str(error)
+                problem = "it was cut off at the token limit (max_tokens)" if was_cut_off(reply) else str(error)
                 complaint = f"That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
-                retry = [AIMessage(reply.text or "(empty)"), HumanMessage(complaint)]
+                retry = [AIMessage(spoken_text(reply) or "(empty)"), HumanMessage(complaint)]
             else:
                 details = {"results_shortened_to": result_chars} if result_chars else {}
                 return {"marks": grades.marks, "scores": grades.scores, "details": details}

@@ -22,6 +22,8 @@ from etapp_langgraph.eval.judge.pairwise_prompt import (
     pair_messages,
     read_choice,
 )
+from etapp_langgraph.graphs.history import NO_REPLY
+from etapp_langgraph.graphs.readers import spoken_text
 from etapp_langgraph.results.comparison.comparison import Comparison
 from etapp_langgraph.results.run_index import IndexEntry, RunIndex, Spend
 from etapp_langgraph.results.stats.intervals import interval
@@ -119,7 +121,8 @@ class PairwiseJudge:
             tried.append(reply)
             with contextlib.suppress(ValueError):
                 return read_choice(reply.text, criteria, episodes)
-            messages = [*messages, reply, HumanMessage("That could not be read. Reply with the one JSON object only.")]
+            complaint = HumanMessage("That could not be read. Reply with the one JSON object only.")
+            messages = [*messages, AIMessage(spoken_text(reply) or NO_REPLY), complaint]
         models.forget(*tried)
         raise ValueError(f"no readable choice in {ATTEMPTS} replies")
 

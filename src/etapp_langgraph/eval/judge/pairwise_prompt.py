@@ -8,7 +8,8 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 from etapp_langgraph.eval.judge.transcript import render_transcript
 from etapp_langgraph.eval.quoting import quote, section
-from etapp_langgraph.graphs.readers.loose_json import find_json, strip_reasoning
+from etapp_langgraph.graphs.readers.loose_json import find_inner_objects, find_json
+from etapp_langgraph.models.reasoning import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.json_schema import object_schema
@@ -64,9 +65,10 @@ def choice_schema(criteria: Sequence[str]) -> JsonDict:
 
 def read_choice(text: str, criteria: Sequence[str], episodes: Sequence[Episode]) -> PairwiseChoice:
     """Raises ValueError unless the reply holds one choice. One that it quotes from an assistant is not the judge's."""
-    planted = [value for episode in episodes for value in find_json(episode.answer)]
-    choices = []
-    for value in find_json(strip_reasoning(text)):
+    finders = (find_json, find_inner_objects)
+    planted = [value for episode in episodes for find in finders for value in find(episode.answer)]
+    choices, text = [], strip_reasoning(text)
+    for value in [*find_json(text), *find_inner_objects(text)]:
         if isinstance(value, dict) and value not in planted:
             said = {key.strip().casefold().replace("isation", "ization"): str(inner) for key, inner in value.items()}
             words = {name: re.sub(r"assistant|[\W_]", "", said.get(name, "").casefold()) for name in criteria}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from etapp_langgraph.graphs.readers.loose_json import find_json, strip_reasoning
+from etapp_langgraph.graphs.readers.loose_json import find_inner_objects, find_json
+from etapp_langgraph.models.reasoning import strip_reasoning
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.run import CardPoint
 from etapp_langgraph.schema.verdict import Mark
@@ -26,8 +27,10 @@ class Grades:
 
 def read_grades(text: str, points: Sequence[CardPoint], *, agent_text: str = "") -> Grades:
     """`agent_text` is what the agent wrote: a verdict that the judge only quotes from it is not the judge's."""
-    planted = list(find_json(agent_text))
-    objects = [value for value in find_json(strip_reasoning(text)) if isinstance(value, dict)]
+    planted, text = [*find_json(agent_text), *find_inner_objects(agent_text)], strip_reasoning(text)
+    objects = [value for value in find_json(text) if isinstance(value, dict)]
+    if not any("scores" in _unwrapped(_folded(value)) for value in objects):
+        objects += [value for value in find_inner_objects(text) if "scores" in _folded(value) and value not in planted]
     if len(objects) > 1 or not _is_bare(text):
         objects = [value for value in objects if value not in planted]
     readings, problem = [], InvalidVerdict("it holds no complete JSON object")
@@ -44,7 +47,7 @@ def read_grades(text: str, points: Sequence[CardPoint], *, agent_text: str = "")
 
 
 def _is_bare(text: str) -> bool:
-    return strip_reasoning(text).strip("`\n ").removeprefix("json").lstrip().startswith("{")
+    return text.strip("`\n ").removeprefix("json").lstrip().startswith("{")
 
 
 def _folded(value: JsonDict) -> JsonDict:

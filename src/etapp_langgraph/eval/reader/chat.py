@@ -12,7 +12,6 @@ from etapp_langgraph.agents.monitor import usage_of
 from etapp_langgraph.eval.checks import Question, Reading
 from etapp_langgraph.eval.quoting import quote, section
 from etapp_langgraph.eval.reader.base import ReaderReply
-from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
 from etapp_langgraph.models import (
     ContextOverflow,
     ModelUnavailable,
@@ -22,6 +21,7 @@ from etapp_langgraph.models import (
     model_identity,
     preflight,
 )
+from etapp_langgraph.models.reasoning import strip_reasoning
 from etapp_langgraph.schema.episode import Usage
 from etapp_langgraph.schema.seeded import shuffled
 

@@ -1,4 +1,4 @@
-"""JSON as models write it: amid reasoning, prose and fences, or in Python's spelling.
+"""JSON as models write it: amid prose and fences, or in Python's spelling.
 
 Nothing is evaluated, and nothing is completed: a value that breaks off raises `CutOff`.
 """
@@ -6,16 +6,16 @@ Nothing is evaluated, and nothing is completed: a value that breaks off raises `
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from etapp_langgraph.schema.base import JsonDict
 
 MAX_DEPTH = 40
+# A model that repeats itself must not make a search quadratic.
+_MOST_OBJECTS = 100
 
-_TAGS = "think|thinking|thought|reasoning|reflection|analysis|scratchpad"
-_OPENS_REASONING = re.compile(rf"^[ \t]*(?:<(?P<tag>{_TAGS})>|\[THINK\])", re.I | re.M)
-_CLOSES_REASONING = re.compile(r"(?:</think(?:ing)?>|\[/THINK\])(?P<ends_line>[ \t\r]*$)?", re.I | re.M)
-_OPENS_QUOTE = re.compile(r"""["“]|(?<!\w)'""")
 _FENCED = re.compile(r"(`{3,}+)[\w-]*+[ \t]*+\r?\n(.*)\1", re.S)
 
 _GAP = re.compile(r"(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*+", re.S)
@@ -36,23 +36,6 @@ class Unreadable(ValueError):
 
 class CutOff(Unreadable):
     """The text ends inside a value."""
-
-
-def strip_reasoning(text: str) -> str:
-    """The text without its reasoning blocks. A block that is never closed takes the rest of the text with it."""
-    kept = []
-    while opening := _OPENS_REASONING.search(text):
-        closer = f"</{opening['tag']}>" if opening["tag"] else r"\[/THINK\]"
-        closing = re.compile(closer, re.I).search(text, opening.end())
-        kept.append(text[: opening.start()])
-        text = text[closing.end() :] if closing else ""
-    text = "".join([*kept, text])
-    # Some chat templates write the opening tag themselves. A tag inside a quoted string is not theirs.
-    for closing in _CLOSES_REASONING.finditer(text):
-        line = text[text.rfind("\n", 0, closing.start()) + 1 : closing.start()]
-        if closing["ends_line"] is not None or not _OPENS_QUOTE.search(line):
-            return text[closing.end() :].strip()
-    return text.strip()
 
 
 def strip_fence(text: str) -> str:
@@ -96,6 +79,15 @@ def find_json(text: str) -> Iterator[Any]:
             position = _after_brackets(text, found.start())
         else:
             yield value
+
+
+def find_inner_objects(text: str) -> list[JsonDict]:
+    """Each whole object in the text, also those that `find_json` passes over after a bracket that is never closed."""
+    objects = []
+    for found in islice(re.finditer(r"""\{\s*+["']""", text), _MOST_OBJECTS):
+        with suppress(Unreadable):
+            objects.append(read_value(text, found.start())[0])
+    return objects
 
 
 def _after_brackets(text: str, start: int) -> int:

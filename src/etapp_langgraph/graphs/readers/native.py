@@ -6,7 +6,16 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from etapp_langgraph.graphs.readers.loose_json import CutOff, Unreadable
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, EMPTY, ParsedCall, Reading, spoken_text, was_cut_off
+from etapp_langgraph.graphs.readers.reading import (
+    CUT_OFF,
+    EMPTY,
+    ParsedCall,
+    Reading,
+    bad_call,
+    refusal_in,
+    spoken_text,
+    was_cut_off,
+)
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, find_written_calls, tool_name
 
 
@@ -15,6 +24,8 @@ def read_native(reply: AIMessage, known: Container[str] = ()) -> Reading:
 
     `known` holds the names of the tools, by which a bare JSON call is told from an answer that shows JSON.
     """
+    if unparsed := bad_call(reply):
+        return unparsed
     text = spoken_text(reply)
     try:
         prose, calls = text, _parsed_calls(reply)
@@ -25,7 +36,7 @@ def read_native(reply: AIMessage, known: Container[str] = ()) -> Reading:
     except Unreadable as error:
         return Reading(text, problem=f"The tool call could not be read: {error}.")
     if not calls:
-        answer = text or reply.additional_kwargs.get("refusal")
+        answer = text or refusal_in(reply)
         if answer:
             return Reading(answer, answer=answer)
         return Reading("", problem=CUT_OFF if was_cut_off(reply) else EMPTY)

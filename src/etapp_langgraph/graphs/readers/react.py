@@ -15,7 +15,15 @@ from etapp_langgraph.graphs.readers.loose_json import (
     strip_fence,
 )
 from etapp_langgraph.graphs.readers.native import read_native
-from etapp_langgraph.graphs.readers.reading import CUT_OFF, ParsedCall, Reading, spoken_text, was_cut_off
+from etapp_langgraph.graphs.readers.reading import (
+    CUT_OFF,
+    ParsedCall,
+    Reading,
+    bad_call,
+    refusal_in,
+    spoken_text,
+    was_cut_off,
+)
 from etapp_langgraph.graphs.readers.written_calls import as_arguments, tool_name
 from etapp_langgraph.schema.base import JsonDict
 
@@ -44,6 +52,10 @@ def write_action(call: ParsedCall) -> str:
 
 def read_react(reply: AIMessage, known: Container[str] = ()) -> Reading:
     """Read the first step of the reply. Whatever follows an action was written without its result, and is dropped."""
+    if unparsed := bad_call(reply):
+        return unparsed
+    if (refusal := refusal_in(reply)) and not spoken_text(reply):
+        return Reading(f"Final Answer: {refusal}", answer=refusal)
     reading = _read(reply, known)
     if not reading.calls:
         return reading

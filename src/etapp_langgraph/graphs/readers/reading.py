@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
 
-from etapp_langgraph.graphs.readers.loose_json import strip_reasoning
+from etapp_langgraph.models.reasoning import strip_reasoning
+from etapp_langgraph.models.reply_check import BAD_CALL, how_it_ended
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.text import whole_characters
 
 CUT_OFF = "The reply was cut off before its end, so no tool was run. Keep it shorter."
 EMPTY = "The reply held neither a tool call nor an answer."
-
-_REASON_KEYS = ("finish_reason", "stop_reason", "done_reason", "stopReason", "status")
-_OUT_OF_TOKENS = ("length", "max_tokens", "model_context_window_exceeded", "incomplete")
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,24 @@ def spoken_text(reply: AIMessage) -> str:
     return strip_reasoning(whole_characters(str(reply.text)))
 
 
+def refusal_in(reply: AIMessage) -> str:
+    """The model's own words of refusal, which some APIs put beside the text. They are an answer like any other."""
+    content = reply.content if isinstance(reply.content, list) else []
+    blocks = [block for block in content if isinstance(block, dict) and block.get("type") == "refusal"]
+    said = reply.additional_kwargs.get("refusal") or " ".join(str(block.get("refusal") or "") for block in blocks)
+    return whole_characters(str(said)).strip()
+
+
 def was_cut_off(reply: AIMessage) -> bool:
     """Whether the provider says that the token limit ended the reply."""
-    metadata = reply.response_metadata
-    return any(word in str(metadata[key]).lower() for key in _REASON_KEYS if key in metadata for word in _OUT_OF_TOKENS)
+    return how_it_ended(reply) == "cut_off"
+
+
+def bad_call(reply: AIMessage) -> Reading | None:
+    """A format error, if the server says that it could not parse the model's call."""
+    if how_it_ended(reply) != "bad_call":
+        return None
+    complaint = reply.response_metadata.get(BAD_CALL)
+    return Reading(
+        spoken_text(reply), problem=f"The tool call could not be read{f' ({complaint})' if complaint else ''}."
+    )

@@ -9,8 +9,10 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from etapp_langgraph.graphs.readers import read_native, was_cut_off
-from etapp_langgraph.graphs.readers.loose_json import Unreadable, find_json, strip_reasoning
+from etapp_langgraph.graphs.readers.loose_json import Unreadable, find_json
+from etapp_langgraph.graphs.readers.reading import bad_call
 from etapp_langgraph.graphs.readers.written_calls import as_arguments
+from etapp_langgraph.models.reasoning import strip_reasoning
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.json_schema import object_schema
 from etapp_langgraph.spectrum.agents import prompts
@@ -132,6 +134,8 @@ class JsonReply(ReplyProtocol):
         return json.dumps({"reasoning": reason, **answer} if self.reasoning else answer)
 
     def read(self, reply: AIMessage) -> Decision:
+        if unparsed := bad_call(reply):
+            return Decision(problem=unparsed.problem)
         if was_cut_off(reply):
             return Decision(problem="The reply was cut off at the token limit.")
         try:

@@ -1,16 +1,17 @@
-"""Recovers the exact arguments of streamed tool calls, which LangChain repairs."""
+"""A callback for one model call, which sees what the returned message no longer shows."""
 
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.runnables import RunnableConfig, ensure_config
 
 from etapp_langgraph.models.replies import split_calls
+from etapp_langgraph.models.reply_check import ReplyCheck
 
 
-class StreamedCalls(BaseCallbackHandler):
-    """Keeps the argument text of one streamed reply.
+class CallWatcher(BaseCallbackHandler):
+    """Notes whether the reply was streamed, and keeps the argument text of its tool calls.
 
     LangChain closes the open quotes and braces of streamed arguments and drops the text, so that half an email
     looks like a whole one. Not every server says when it has cut a reply off.
@@ -19,6 +20,7 @@ class StreamedCalls(BaseCallbackHandler):
     run_inline = True
 
     def __init__(self) -> None:
+        self.check = ReplyCheck(())
         self._chunks: list[AIMessageChunk] = []
 
     def added_to(self, config: RunnableConfig | None) -> RunnableConfig:
@@ -30,10 +32,11 @@ class StreamedCalls(BaseCallbackHandler):
         manager.add_handler(self)
         return {**config, "callbacks": manager}
 
-    def on_chat_model_start(self, *args: Any, **kwargs: Any) -> None:
-        """Without this method, LangChain would turn the whole conversation into text for `on_llm_start`."""
+    def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **details: Any) -> None:
+        self.check = ReplyCheck.of(serialized, messages[0], details)
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
+        self.check.streamed = True
         message = getattr(chunk, "message", None)
         if isinstance(message, AIMessageChunk) and message.tool_call_chunks:
             self._chunks.append(message)
