@@ -116,3 +116,74 @@ def test_a_regression_gate_says_when_it_has_too_few_cases_to_rely_on(tmp_path, t
     new = make_run(tmp_path / "new", lambda task, *_: float(task == 0), tasks=tasks, personas=1)
     assert {"set --max-drop" in result.message for result in check_gates(new, baseline=old)} == {warned}
     assert not any(result.passed for result in check_gates(new, baseline=old))
+
+
+def test_a_drop_on_one_task_fails_if_its_personas_all_show_it(tmp_path):
+    run = make_run(tmp_path / "run", lambda task, *_: (float(task > 0), 1.0, 1.0), personas=8)
+    assert passed(run, baseline=make_run(tmp_path / "saved", personas=8)) == [False, True, True]
+
+
+def test_each_further_score_makes_the_test_stricter(tmp_path):
+    def outcome(name, **judges):
+        run = make_run(tmp_path / name, lambda task, *_: float(task > 6), personas=1, judges=judges)
+        return passed(run, baseline=make_run(tmp_path / f"{name}-saved", personas=1, judges=judges))[0]
+
+    # Seven cases down has p = 1/128, which is under 0.025 / 3 and over 0.025 / 6.
+    assert (outcome("alone"), outcome("judged", j=3)) == (False, True)
+
+
+def test_crashing_on_hard_cases_passes_no_gate(tmp_path):
+    saved = make_run(tmp_path / "saved", lambda task, *_: 0.25 if task < 5 else 1.0)
+    run = make_run(tmp_path / "run", lambda task, *_: CRASH if task < 5 else 1.0)
+    results = check_gates(run, fail_under=["procedure=0.6"], baseline=saved)
+    assert not any(result.passed for result in results)
+    assert all("crashes and timeouts count as 0: 10" in result.message for result in results)
+
+
+def test_a_baselines_crashes_hide_no_drop_on_its_other_cases(tmp_path):
+    saved = make_run(tmp_path / "saved", lambda task, *_: CRASH if task < 5 else 1.0)
+    run = make_run(tmp_path / "run", lambda task, *_: 1.0 if task < 5 else 0.5)
+    assert passed(run, baseline=saved) == passed(run, baseline=saved, max_drop=0.1) == [False] * 3
+
+
+def test_an_agent_that_crashes_as_often_as_before_is_no_regression(tmp_path):
+    saved = make_run(tmp_path / "saved", lambda task, *_: CRASH if task < 5 else 0.5)
+    assert passed(make_run(tmp_path / "run", lambda task, *_: CRASH if task > 4 else 0.5), baseline=saved) == [True] * 3
+
+
+def test_every_differing_setting_is_named(tmp_path):
+    saved = make_run(tmp_path / "saved", settings={"preferences": "none", "model": {"name": "a", "temperature": 0}})
+    run = make_run(tmp_path / "run", trials=2, settings={"model": {"name": "a", "temperature": 0.7}})
+    for result in check_gates(run, baseline=saved):
+        assert result.message.endswith(
+            'preferences was "none", now not set; model.temperature was 0, now 0.7; trials was 1, now 2.'
+        )
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        ({"checks_version": 2}, "version 2 against 1"),
+        ({"settings": {"reader": {"name": "r"}}}, "reader r against none"),
+    ],
+)
+def test_a_baseline_with_other_checks_is_refused_with_the_remedy(tmp_path, saved, named):
+    with pytest.raises(EtappError, match=f"{named}.*etapp rescore"):
+        check_gates(make_run(tmp_path / "run"), baseline=make_run(tmp_path / "saved", **saved))
+
+
+def test_an_edited_suite_is_gated_on_its_unchanged_cases(tmp_path):
+    saved = make_run(tmp_path / "saved", card={"fingerprint": "old"}, tasks=8)
+
+    def edited(name, checks, changed):
+        def card(task, *_):
+            return {"fingerprint": "new" if task < changed else "old"}
+
+        return make_run(tmp_path / name, checks, card=card, fingerprint="beef")
+
+    results = check_gates(edited("run", lambda task, *_: float(0 < task < 8), 1), baseline=saved, max_drop=0)
+    assert all(result.passed and "on 14 cases" in result.message for result in results)
+    assert results[0].note.endswith("Left out: 2 that changed (task-0); 4 only in this run (task-8, task-9).")
+    assert passed(edited("worse", 0.0, 1), baseline=saved) == [False] * 3
+    with pytest.raises(EtappError, match="0 cases in both"):
+        check_gates(edited("other", 1.0, 10), baseline=saved)

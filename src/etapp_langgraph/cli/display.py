@@ -91,9 +91,13 @@ def print_summary(run: Run) -> None:
 
 def print_gates(results: Iterable[GateResult]) -> None:
     """On stderr, so that --json leaves stdout to the summary."""
+    note = ""
     for result in results:
+        note = result.note or note
         outcome, style = ("passed", "green") if result.passed else ("FAILED", "bold red")
-        say(f"Gate {outcome}: {result.name} {result.message}", style, stderr=True)
+        say(f"Gate {outcome}: {result.name} {result.message.removesuffix(result.note)}".rstrip(), style, stderr=True)
+    if note:
+        warn(note)
 
 
 def _plain(text: str, encoding: str) -> Text:

@@ -10,6 +10,7 @@ from etapp_langgraph.cli.display import print_gates, print_json, print_summary, 
 from etapp_langgraph.cli.options import OutcomeFlags
 
 if TYPE_CHECKING:
+    from etapp_langgraph.results.comparable import Cases
     from etapp_langgraph.runner.plan import RunPlan
     from etapp_langgraph.runs.run import Run
     from etapp_langgraph.schema.base import JsonDict
@@ -30,18 +31,18 @@ def make_plan(planner: Callable[..., "RunPlan"], arguments: dict[str, Any], outc
 def check_gates_early(plan: "RunPlan", outcome: OutcomeFlags) -> None:
     from etapp_langgraph.runner.manifest import new_manifest
 
-    case_ids = [card.case_id for card in plan.benchmark.cards]
-    require_usable_gates(new_manifest(plan.benchmark, plan.options), case_ids, plan.options.out, outcome)
+    cards = {card.case_id: card for card in plan.benchmark.cards}
+    require_usable_gates(new_manifest(plan.benchmark, plan.options), cards, plan.options.out, outcome)
 
 
-def require_usable_gates(manifest: "Manifest", case_ids: list[str], out: Path | None, outcome: OutcomeFlags) -> None:
+def require_usable_gates(manifest: "Manifest", cases: "Cases", out: Path | None, outcome: OutcomeFlags) -> None:
     """Refuse a mistaken gate before the run is paid for."""
     from etapp_langgraph.results.gates import check_max_drop, parse_gates, require_comparable
 
     parse_gates(outcome.fail_under or (), dimensions=manifest.dimensions, judges=[j.name for j in manifest.judges])
     check_max_drop(outcome.max_drop, outcome.baseline)
     if outcome.baseline is not None:
-        require_comparable(outcome.baseline, manifest, case_ids, out)
+        require_comparable(outcome.baseline, manifest, cases, out)
 
 
 def conclude(run: "Run", outcome: OutcomeFlags) -> int:

@@ -1,24 +1,26 @@
 """Pass or fail tests of a run's scores, for CI. Failed, unscored and missing episodes always count against it."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 from etapp_langgraph.errors import EtappError, did_you_mean
-from etapp_langgraph.results.comparable import mismatches
+from etapp_langgraph.results.comparable import (
+    Cases,
+    case_overlap,
+    checks_mismatch,
+    differing_settings,
+    judge_mismatches,
+    suite_mismatch,
+)
+from etapp_langgraph.results.regression import ROUNDING, RegressionTest, gaps_text, planned_scores
 from etapp_langgraph.results.run_index import RunIndex, find_scorer, top_score
-from etapp_langgraph.results.stats.significance import noise_allowance
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.run import Manifest
 from etapp_langgraph.schema.verdict import CHECKS
-
-_ROUNDING = 1e-9
-_FEW_CASES = 40
-# On few cases noise could explain almost any fall, and a gate must not pass for lack of evidence.
-_MOST_DROP_ON_FEW_CASES = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class GateResult:
     name: str
     passed: bool
     message: str
+    note: str = ""
+    """The end of `message` that names the differing settings and left-out cases. All baseline results share it."""
 
 
 def parse_gates(
@@ -45,9 +49,7 @@ def parse_gates(
     return tuple(_parse(text, dimensions, judges) for text in fail_under)
 
 
-def require_comparable(
-    baseline: str | Path | Run, manifest: Manifest, case_ids: Collection[str], folder: Path | None
-) -> RunIndex:
+def require_comparable(baseline: str | Path | Run, manifest: Manifest, cases: Cases, folder: Path | None) -> RunIndex:
     """Open a regression gate's baseline, or refuse it. This needs no episode, so it can come before a run."""
     saved = RunIndex(load_run(baseline))
     if folder is not None and folder.exists() and saved.run.path.samefile(folder):
@@ -55,7 +57,7 @@ def require_comparable(
     if saved.manifest.benchmark != manifest.benchmark:
         problems = [f"The benchmarks differ: {saved.manifest.benchmark} against {manifest.benchmark}."]
     else:
-        problems = mismatches(saved.manifest, manifest, saved.cases, case_ids)
+        problems = _obstacles(saved, manifest, cases)
     if not problems and saved.dimensions != manifest.dimensions:
         problems.append("The dimensions differ.")
     if not any(entry.scores(CHECKS) is not None for entry in saved.entries):
@@ -76,7 +78,7 @@ def check_gates(
     """Test a run against thresholds, and against a saved run.
 
     `max_drop` is how far a mean may fall below the baseline's, as a share of its scale. By default it may fall
-    only as far as noise explains.
+    only as far as noise explains. If the suite was edited, the cases that are unchanged are compared.
     """
     check_max_drop(max_drop, baseline)
     if not fail_under and baseline is None:
@@ -87,11 +89,20 @@ def check_gates(
     results = [_threshold(run_index, gate) for gate in gates]
     if baseline is not None:
         saved = require_comparable(baseline, run.manifest, run_index.cases, run.path)
-        measured = [(s, d) for s in saved.scorers for d in saved.dimensions if _can_measure(saved, run_index, s, d)]
-        results += [_regression(saved, run_index, scorer, dimension, max_drop) for scorer, dimension in measured]
-        if not measured:
-            results.append(GateResult("regression", False, "neither run has a score"))
+        results += _against_baseline(saved, run_index, max_drop)
     return results
+
+
+def _obstacles(saved: RunIndex, manifest: Manifest, cases: Cases) -> list[str]:
+    """An edited suite is gated on its unchanged cases. Another choice of cases from the same suite is a mistake."""
+    overlap = case_overlap(saved.manifest, manifest, saved.cases, cases)
+    edited, left_out = suite_mismatch(saved.manifest, manifest, overlap), overlap.describe("the baseline", "this run")
+    found = [checks_mismatch(saved.manifest, manifest), *judge_mismatches(saved.manifest, manifest)]
+    if not overlap.shared or not overlap.verified or (left_out and not edited and not overlap.left_out["changed"]):
+        found += [edited, left_out]
+    if any(found) and (changes := differing_settings(saved.manifest, manifest)):
+        found.append(f"The settings differ too: {'; '.join(map(str, changes))}.")
+    return list(filter(None, found))
 
 
 def _parse(text: str, dimensions: Sequence[str], judges: Sequence[str] | None) -> Gate:
@@ -122,59 +133,26 @@ def _parse(text: str, dimensions: Sequence[str], judges: Sequence[str] | None) -
 
 def _threshold(run_index: RunIndex, gate: Gate) -> GateResult:
     name = f"{gate.scorer}.{gate.dimension}"
-    scores, gaps = _with_gaps_as(0.0, run_index, gate.scorer, gate.dimension)
-    mean = run_index.by_task(scores).mean
+    scores = planned_scores(run_index, gate.scorer, gate.dimension, run_index.cases, gap=0.0, crash=0.0)
+    mean = run_index.by_task({case: fmean(trials) for case, trials in scores.items()}).mean
     if mean is None or not run_index.trial_scores(gate.scorer, gate.dimension):
         return GateResult(name, False, f"no score to hold against {gate.threshold:g}")
-    passed = mean >= gate.threshold - _ROUNDING
-    relation = "meets" if passed else "is under"
-    return GateResult(name, passed, f"{_shown(mean, gate.threshold)} {relation} {gate.threshold:g}{_gaps(gaps, 0)}")
+    passed = mean >= gate.threshold - ROUNDING
+    relation, gaps = "meets" if passed else "is under", gaps_text(run_index, gate.scorer, run_index.cases, 0)
+    return GateResult(name, passed, f"{_shown(mean, gate.threshold)} {relation} {gate.threshold:g}{gaps}")
 
 
-def _regression(
-    saved: RunIndex, run_index: RunIndex, scorer: str, dimension: str, max_drop: float | None
-) -> GateResult:
-    name, top = f"{scorer}.{dimension}", top_score(scorer)
-    old, old_gaps = _with_gaps_as(top, saved, scorer, dimension)
-    new, new_gaps = _with_gaps_as(0.0, run_index, scorer, dimension)
-    changes = [new[case] - score for case, score in old.items() if case in new]
-    if not changes or not run_index.trial_scores(scorer, dimension):
-        return GateResult(name, False, "no score to hold against the baseline")
-    allowed = noise_allowance(changes) if max_drop is None else max_drop * top
-    reason = "noise explains" if max_drop is None else "--max-drop allows"
-    if max_drop is None and len(changes) < _FEW_CASES and allowed > _MOST_DROP_ON_FEW_CASES * top:
-        allowed, reason = _MOST_DROP_ON_FEW_CASES * top, "the gate allows at most"
-    message = f"{fmean(changes):+.3f} against the baseline; {reason} a drop of {allowed:.3f}"
-    message += _gaps(new_gaps, 0) + _gaps(old_gaps, top, " of the baseline")
-    if max_drop is None and allowed and len(changes) < _FEW_CASES:
-        message += f". On only {len(changes)} cases, noise can hide a large drop: set --max-drop"
-    return GateResult(name, fmean(changes) >= -allowed - _ROUNDING, message)
-
-
-def _can_measure(saved: RunIndex, run_index: RunIndex, scorer: str, dimension: str) -> bool:
-    """Whether there is a score to compare.
-
-    False only if episodes were scored and none has this dimension, as when no key point in it has a check.
-    """
-    scores = [s for side in (saved, run_index) for entry in side.entries if (s := entry.scores(scorer)) is not None]
-    return not scores or any(s[saved.dimensions.index(dimension)] is not None for s in scores)
-
-
-def _with_gaps_as(filler: float, run_index: RunIndex, scorer: str, dimension: str) -> tuple[dict[str, float], int]:
-    """Each case's mean with `filler` for every planned episode that has no verdict, and how many those are."""
-    position = run_index.dimensions.index(dimension)
-    saved = {(entry.case.case_id, entry.trial): entry.scores(scorer) for entry in run_index.entries}
-    means, gaps = {}, 0
-    for case in run_index.cases:
-        trials = [saved.get((case, trial)) for trial in range(run_index.manifest.trials)]
-        gaps += trials.count(None)
-        if values := [v for scores in trials if (v := filler if scores is None else scores[position]) is not None]:
-            means[case] = fmean(values)
-    return means, gaps
-
-
-def _gaps(count: int, filler: float, whose: str = "") -> str:
-    return f" (failed, unscored or unplayed episodes{whose} count as {filler:g}: {count})" if count else ""
+def _against_baseline(saved: RunIndex, run_index: RunIndex, max_drop: float | None) -> list[GateResult]:
+    overlap = case_overlap(saved.manifest, run_index.manifest, saved.cases, run_index.cases)
+    notes = [overlap.describe("the baseline", "this run")]
+    if changes := differing_settings(saved.manifest, run_index.manifest):
+        notes.append(f"The settings differ from the baseline's: {'; '.join(map(str, changes))}.")
+    note = " ".join(filter(None, notes))
+    found = list(RegressionTest(saved, run_index, overlap.shared, max_drop).results())
+    return [
+        GateResult(name, passed, f"{message}. {note}" if note else message, note)
+        for name, passed, message in found or [("regression", False, "neither run has a score")]
+    ]
 
 
 def _shown(mean: float, threshold: float) -> str:

@@ -3,20 +3,18 @@
 Transcripts stay on disk: an entry remembers where its records are, and reads them again on demand.
 """
 
-from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate
-from pathlib import Path
 from statistics import fmean
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
 from etapp_langgraph.errors import EtappError, FileError, did_you_mean
+from etapp_langgraph.results.endings import CRASH, TIMEOUT, ending_of
 from etapp_langgraph.results.stats.intervals import Clusters
-from etapp_langgraph.runs.jsonl import Record, complete_lines, decode
+from etapp_langgraph.runs.jsonl import RecordLines
 from etapp_langgraph.runs.run import CASES, EPISODES, VERDICTS, Run
 from etapp_langgraph.schema.base import SEARCH_TOOL
 from etapp_langgraph.schema.episode import Episode, Usage
@@ -60,7 +58,14 @@ class CaseFacts(NamedTuple):
     request: str
     groups: tuple[tuple[str, tuple[str, ...]], ...]
     needed_tools: tuple[str, ...]
+    checked_dimensions: frozenset[str]
+    may_be_silent: bool
+    fingerprint: str
     line: int
+
+    def measures(self, scorer: str, dimension: str) -> bool:
+        """Whether a finished episode of this case would get a score for this dimension."""
+        return scorer != CHECKS or dimension in self.checked_dimensions
 
 
 class PointMark(NamedTuple):
@@ -100,6 +105,8 @@ class IndexEntry:
     case: CaseFacts
     trial: int
     stop_reason: str
+    ending: str
+    """"answered", or a key of `ABNORMAL_ENDINGS`."""
     error: str | None
     spend: Spend
     tool_calls: int
@@ -108,6 +115,11 @@ class IndexEntry:
     unlocked_tools: int
     line: int
     scorings: dict[str, Scoring] = field(default_factory=dict)
+
+    @property
+    def crashed(self) -> bool:
+        """Whether it failed through the agent's own crash or timeout."""
+        return self.ending in (CRASH, TIMEOUT)
 
     def scores(self, scorer: str) -> tuple[float | None, ...] | None:
         """This scorer's scores, or None if the episode failed or was left unscored."""
@@ -136,9 +148,9 @@ class RunIndex:
     def __init__(self, run: Run) -> None:
         self.run, self.manifest = run, run.manifest
         self.dimensions, self.scorers = run.manifest.dimensions, scorer_names(run.manifest)
-        self._cards = _Lines(CaseCard, run.path / CASES)
-        self._episodes = _Lines(Episode, run.path / EPISODES)
-        self._verdicts = _Lines(Verdict, run.path / VERDICTS)
+        self._cards = RecordLines(CaseCard, run.path / CASES)
+        self._episodes = RecordLines(Episode, run.path / EPISODES)
+        self._verdicts = RecordLines(Verdict, run.path / VERDICTS)
         self._shared: dict[Any, Any] = {}
         self.cases = {card.case_id: self._facts(card, line) for line, card in self._cards}
         played = {(episode.case_id, episode.trial): self._entry(episode, line) for line, episode in self._episodes}
@@ -147,6 +159,7 @@ class RunIndex:
             if entry and entry.error is None and verdict.judge in self.scorers:
                 entry.scorings[self._share(verdict.judge)] = self._scoring(verdict, line)
         self.entries = sorted(played.values(), key=lambda entry: (entry.case.line, entry.trial))
+        self.crashes = sum(entry.crashed for entry in self.entries)
         self._shared.clear()
 
     @property
@@ -170,7 +183,7 @@ class RunIndex:
     def shared_scorers(self, other: "RunIndex") -> list[str]:
         return [scorer for scorer in self.scorers if scorer in other.scorers]
 
-    def trial_scores(self, scorer: str, dimension: str) -> dict[str, list[float]]:
+    def trial_scores(self, scorer: str, dimension: str, *, crashes_as_zero: bool = False) -> dict[str, list[float]]:
         """The scores of each case that has any."""
         if dimension not in self.dimensions:
             return {}
@@ -179,11 +192,14 @@ class RunIndex:
         for entry in self.entries:
             if (scores := entry.scores(scorer)) and (score := scores[position]) is not None:
                 by_case[entry.case.case_id].append(score)
+            elif crashes_as_zero and entry.crashed and entry.case.measures(scorer, dimension):
+                by_case[entry.case.case_id].append(0.0)
         return dict(by_case)
 
-    def case_scores(self, scorer: str, dimension: str) -> dict[str, float]:
+    def case_scores(self, scorer: str, dimension: str, *, crashes_as_zero: bool = False) -> dict[str, float]:
         """Each scored case's mean over its trials."""
-        return {case: fmean(s) for case, s in self.trial_scores(scorer, dimension).items()}
+        trials = self.trial_scores(scorer, dimension, crashes_as_zero=crashes_as_zero)
+        return {case: fmean(scores) for case, scores in trials.items()}
 
     def by_task(self, values: dict[str, float]) -> Clusters:
         return Clusters.of((self.cases[case].task_id, value) for case, value in values.items())
@@ -204,9 +220,17 @@ class RunIndex:
 
     def _facts(self, card: CaseCard, line: int) -> CaseFacts:
         share = self._share
-        groups, tools = share(tuple(card.groups.items())), share(card.needed_tools)
         return CaseFacts(
-            card.case_id, share(card.task_id), share(card.persona), share(card.request), groups, tools, line
+            case_id=card.case_id,
+            task_id=share(card.task_id),
+            persona=share(card.persona),
+            request=share(card.request),
+            groups=share(tuple(card.groups.items())),
+            needed_tools=share(card.needed_tools),
+            checked_dimensions=share(frozenset(point.dimension for point in card.key_points if point.checked)),
+            may_be_silent=card.needs_help is not None,
+            fingerprint=card.fingerprint,
+            line=line,
         )
 
     def _entry(self, episode: Episode, line: int) -> IndexEntry:
@@ -217,6 +241,7 @@ class RunIndex:
             case=case,
             trial=episode.trial,
             stop_reason=episode.stop_reason,
+            ending=ending_of(episode, may_be_silent=case.may_be_silent),
             error=self._share(episode.error),
             spend=self._share(Spend.of(episode.usage)),
             tool_calls=len(episode.tool_calls),
@@ -235,24 +260,6 @@ class RunIndex:
         marks = tuple(share(PointMark(m.key_point, m.dimension, m.text, m.mark)) for m in verdict.marks)
         spend = share(Spend.of(verdict.usage))
         return Scoring(share(scores), share(verdict.unscored), share(marks), share(verdict.failures), spend, line)
-
-
-class _Lines(Generic[Record]):
-    """A JSON lines file, read in order or by line number."""
-
-    def __init__(self, kind: type[Record], path: Path) -> None:
-        self.kind, self.path = kind, path
-        self._starts = array("q")
-
-    def __iter__(self) -> Iterator[tuple[int, Record]]:
-        return ((number, decode(self.kind, text, self.path, number)) for number, text in complete_lines(self.path))
-
-    def read(self, number: int) -> Record:
-        with self.path.open("rb") as file:
-            if not self._starts:
-                self._starts.extend(accumulate(map(len, file), initial=0))
-            file.seek(self._starts[number - 1])
-            return decode(self.kind, file.readline(), self.path, number)
 
 
 def _search_hits(episode: Episode) -> set[str]:

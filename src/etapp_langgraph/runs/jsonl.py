@@ -2,20 +2,36 @@
 
 import json
 import os
+from array import array
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.models.redaction import Redactor
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 
 Record = TypeVar("Record", bound=BaseModel)
 
 
-def encode(record: BaseModel) -> bytes:
+def encode(record: BaseModel, redactor: Redactor | None = None) -> bytes:
+    """A record as one line, with its keys hidden. Pass a redactor to spare making one for each of many records."""
+    return without_keys(_serialized(record), redactor or Redactor())
+
+
+def without_keys(text: bytes, redactor: Redactor) -> bytes:
+    """A line of JSON with its keys hidden. One that holds none, or is damaged, is returned as it is."""
+    if not redactor.finds(text.decode(errors="replace")) or not _is_json(text):
+        return text
+    hidden = json.dumps(redactor.data(json.loads(text)), ensure_ascii=False, separators=(",", ":"))
+    return hidden.encode(errors="replace") + b"\n"
+
+
+def _serialized(record: BaseModel) -> bytes:
     try:
         return record.model_dump_json().encode() + b"\n"
     except PydanticSerializationError:
@@ -47,8 +63,31 @@ def complete_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 def read_records(kind: type[Record], path: Path) -> Iterator[Record]:
-    for number, line in complete_lines(path):
-        yield decode(kind, line, path, number)
+    return (record for _, record in RecordLines(kind, path))
+
+
+class RecordLines(Generic[Record]):
+    """A JSON lines file, read in order or by line number.
+
+    Keys that an earlier release saved are hidden, so that they reach no report or export.
+    """
+
+    def __init__(self, kind: type[Record], path: Path) -> None:
+        self.kind, self.path = kind, path
+        self._starts, self._redactor = array("q"), Redactor()
+
+    def __iter__(self) -> Iterator[tuple[int, Record]]:
+        return ((number, self._decode(text, number)) for number, text in complete_lines(self.path))
+
+    def read(self, number: int) -> Record:
+        with self.path.open("rb") as file:
+            if not self._starts:
+                self._starts.extend(accumulate(map(len, file), initial=0))
+            file.seek(self._starts[number - 1])
+            return self._decode(file.readline(), number)
+
+    def _decode(self, text: bytes, number: int) -> Record:
+        return decode(self.kind, without_keys(text, self._redactor), self.path, number)
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
@@ -76,8 +115,8 @@ class Appender:
         elif tail:
             self._size = self._file.truncate(self._size - len(tail))
 
-    def append(self, record: BaseModel) -> None:
-        self._write(encode(record))
+    def append(self, record: BaseModel, redactor: Redactor | None = None) -> None:
+        self._write(encode(record, redactor))
 
     def close(self) -> None:
         with self._file:

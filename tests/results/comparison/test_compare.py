@@ -5,10 +5,10 @@ import pytest
 from etapp_langgraph import evaluate
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.compare import compare
-from etapp_langgraph.results.comparison.wording import runs_table
+from etapp_langgraph.results.comparison.wording import markdown, runs_table
 from etapp_langgraph.schema.episode import Usage
 from tests.support.models import ScriptedModel
-from tests.support.runs import ERROR, UNSCORED, make_run, noisy
+from tests.support.runs import CRASH, ERROR, UNSCORED, make_run, noisy
 
 
 def only_pair(tmp_path, first, second, **options):
@@ -100,9 +100,9 @@ def test_tokens_pass_k_and_files(tmp_path):
     assert [pair["tokens"] and pair["tokens"]["mean"] for pair in result["pairs"]] == [-1000, None]
     assert [row[0] for row in runs_table(result).rows] == ["all/run", "needed/run", "quiet/run"]
     assert json.loads((tmp_path / "out/compare.json").read_text()) == result
-    markdown = (tmp_path / "out/compare.md").read_text()
-    assert "4,000 to 3,000" in markdown and "-25%" in markdown and "pass^2" in markdown
-    assert "| quiet/run | unknown | unknown |" in markdown
+    text = (tmp_path / "out/compare.md").read_text()
+    assert "4,000 to 3,000" in text and "-25%" in text and "pass^2" in text
+    assert "| quiet/run | unknown | unknown |" in text
     assert result["pairs"][0]["conclusion"] in (tmp_path / "out/compare.html").read_text()
 
 
@@ -161,3 +161,80 @@ def test_the_conclusion_names_a_win_rate_that_is_beyond_noise(tmp_path):
 def test_a_list_of_runs_is_refused_with_the_right_call(tmp_path):
     with pytest.raises(EtappError, match=r"compare\(\*runs\)"):
         compare([tmp_path, tmp_path])
+
+
+def verdicts(pair):
+    return {difference["verdict"] for difference in pair["differences"]["checks"].values()}
+
+
+@pytest.mark.parametrize("survivors", [0.5, 0.6], ids=["equal", "better"])
+@pytest.mark.parametrize("crashing_first", [False, True])
+def test_no_verdict_stands_that_crashes_could_overturn(tmp_path, survivors, crashing_first):
+    runs = [0.5, lambda task, *_: CRASH if task < 12 else survivors]
+    pair = only_pair(tmp_path, *(runs[::-1] if crashing_first else runs), tasks=24)
+    assert verdicts(pair) == {"depends on crashes"} and not pair["beyond_noise"]
+    assert "crashed or timed out in 24 episodes" in pair["conclusion"]
+    assert "No difference" not in pair["conclusion"]
+
+
+def test_the_conclusion_gives_the_result_with_crashes_as_zero(tmp_path):
+    pair = only_pair(tmp_path, 0.5, CRASH)
+    assert pair["differences"]["checks"]["procedure"]["crashes_as_zero"]["mean"] == -0.5
+    assert "With crashes counted as zero, b is worse than a on Procedure" in pair["conclusion"]
+
+
+def test_crashing_only_where_the_score_was_zero_is_not_called_equal(tmp_path):
+    pair = only_pair(tmp_path, lambda t, *_: float(t > 11), lambda t, *_: 1.0 if t > 11 else CRASH, tasks=24)
+    assert verdicts(pair) == {"depends on crashes"}
+
+
+@pytest.mark.parametrize(("second", "verdict"), [(1.0, "better"), (0.5, "within noise")])
+def test_a_crash_that_changes_no_verdict_is_still_named(tmp_path, second, verdict):
+    pair = only_pair(tmp_path, 0.5, lambda task, *_: second if task else CRASH, tasks=24)
+    assert verdicts(pair) == {verdict}
+    assert pair["conclusion"].endswith("The agent of b crashed or timed out in 2 episodes.")
+
+
+def test_every_differing_setting_is_named(tmp_path):
+    first = make_run(tmp_path / "a", settings={"agent": "fc", "preferences": "none", "limits": {"max_turns": 5}})
+    second = make_run(tmp_path / "b", settings={"agent": "react", "preferences": "all", "limits": {"max_turns": 9}})
+    result = compare(first, second)
+    assert [each["name"] for each in result["pairs"][0]["settings"]] == ["agent", "preferences", "limits.max_turns"]
+    for change in ('agent was "fc", now "react"', 'preferences was "none", now "all"', "max_turns was 5, now 9"):
+        assert change in markdown(result)
+
+
+@pytest.mark.parametrize("other", [{"checks_version": 2}, {"settings": {"reader": {"name": "local"}}}])
+def test_runs_with_other_checks_get_no_verdict_from_them(tmp_path, other):
+    runs = make_run(tmp_path / "a", 0.0, judges={"j": 1}), make_run(tmp_path / "b", judges={"j": 5}, **other)
+    (pair,) = compare(*runs)["pairs"]
+    assert verdicts(pair) == {"checks differ"} and pair["differences"]["j"]["procedure"]["verdict"] == "better"
+    assert "etapp rescore" in pair["conclusion"] and "etapp rescore" in pair["warnings"][0]
+
+
+def test_changed_and_added_cases_are_left_out_and_named(tmp_path):
+    first = make_run(tmp_path / "a", tasks=9, card={"fingerprint": "old"})
+    second = make_run(
+        tmp_path / "b",
+        lambda task, *_: float(0 < task < 9),
+        card=lambda task, *_: {"fingerprint": "old" if task else "new"},
+    )
+    (pair,) = compare(first, second)["pairs"]
+    assert pair["conclusion"].endswith("score the same on 16 paired cases.")
+    assert pair["left_out"] == {
+        "changed": ["task-0/user-0", "task-0/user-1"],
+        "only_before": [],
+        "only_after": ["task-9/user-0", "task-9/user-1"],
+    }
+    assert pair["cases"]["worse"] == pair["key_points"]["worse"] == []
+
+
+def test_each_split_is_compared_apart(tmp_path):
+    def card(task, *_):
+        return {"groups": {"split": ("unseen-tasks" if task < 10 else "in-domain",)}}
+
+    first = make_run(tmp_path / "a", 0.5, tasks=20, card=card)
+    result = compare(first, make_run(tmp_path / "b", lambda task, *_: 0.5 if task < 10 else 1.0, tasks=20, card=card))
+    assert list(result["pairs"][0]["splits"]) == ["in-domain", "unseen-tasks"]
+    assert "| in-domain | Procedure | 20 | 0.50 | 1.00 | +0.50 [+0.24, +0.63] | better |" in markdown(result)
+    assert "| unseen-tasks | Procedure | 20 | 0.50 | 0.50 | +0.00 [-0.26, +0.26] | within noise |" in markdown(result)

@@ -2,26 +2,20 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 from etapp_langgraph.results.stats.intervals import Clusters
-from etapp_langgraph.results.stats.significance import holm, noise_allowance, pass_hat, sign_flip_p, smallest_p
+from etapp_langgraph.results.stats.significance import holm, pass_hat, sign_flip_p, smallest_p
 
 
 def single(values):
     return Clusters(np.array(values, dtype=float), np.ones(len(values)))
 
 
-def rerun(random, tasks, personas, drop=0.0):
+def rerun(random, tasks, personas):
     """By task and persona, the changes between two runs of an agent whose chance of passing depends on the task."""
     chances = random.uniform(0.2, 0.8, size=(tasks, 1)).repeat(personas, axis=1)
-    return random.binomial(1, chances - drop) - random.binomial(1, chances)
-
-
-def beyond_allowance(changes):
-    return changes.mean() < -noise_allowance(changes.ravel().tolist())
+    return random.binomial(1, chances) - random.binomial(1, chances)
 
 
 @pytest.mark.parametrize(("tasks", "tolerance"), [(5, 1e-12), (12, 1e-12), (40, 0.015)])
@@ -51,26 +45,6 @@ def test_false_alarms_over_three_dimensions_stay_near_five_percent():
         for _ in range(1000)
     ]
     assert np.mean(alarms) <= 0.05
-
-
-@pytest.mark.parametrize(("tasks", "personas", "most"), [(50, 16, 0.01), (40, 1, 0.01), (8, 16, 0.01)])
-def test_noise_seldom_exceeds_its_allowance(tasks, personas, most):
-    random = np.random.default_rng(1)
-    alarms = np.mean([beyond_allowance(rerun(random, tasks, personas)) for _ in range(1000)])
-    print(f"{tasks} tasks, {personas} personas: {alarms:.1%} false alarms")
-    assert alarms <= most
-
-
-def test_a_real_drop_exceeds_the_allowance():
-    random = np.random.default_rng(2)
-    caught = np.mean([beyond_allowance(rerun(random, 50, 16, 0.1)) for _ in range(1000)])
-    print(f"a drop of 0.1 is caught {caught:.1%} of the time")
-    assert caught >= 0.9
-
-
-@given(st.lists(st.floats(-1, 1), min_size=1), st.floats(0, 2))
-def test_lowering_a_score_never_widens_the_allowance(values, loss):
-    assert noise_allowance([values[0] - loss, *values[1:]]) <= noise_allowance(values)
 
 
 @pytest.mark.parametrize("k", [1, 2, 3, 4])

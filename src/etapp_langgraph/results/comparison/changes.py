@@ -1,7 +1,7 @@
 """The cases, key points and token counts that changed between two runs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from statistics import fmean
 
 from etapp_langgraph.results.run_index import MET, IndexEntry, PointMark, RunIndex, top_score
@@ -13,7 +13,7 @@ from etapp_langgraph.schema.base import JsonDict
 LISTED_POINTS = 10
 
 
-def case_changes(before: RunIndex, after: RunIndex) -> JsonDict:
+def case_changes(before: RunIndex, after: RunIndex, shared: Set[str]) -> JsonDict:
     """Every case whose score changed, largest change first.
 
     A change is a fraction of the scale, averaged over scorers and dimensions.
@@ -23,13 +23,13 @@ def case_changes(before: RunIndex, after: RunIndex) -> JsonDict:
         for dimension in after.dimensions:
             old = before.case_scores(scorer, dimension)
             for case, score in after.case_scores(scorer, dimension).items():
-                if case in old:
+                if case in old and case in shared:
                     moves[case].append((score - old[case]) / top_score(scorer))
     cases = [{"case_id": case, "change": fmean(moves[case])} for case in after.cases if case in moves]
     return _split(cases) | {"paired": len(cases)}
 
 
-def point_changes(before: RunIndex, after: RunIndex) -> JsonDict:
+def point_changes(before: RunIndex, after: RunIndex, shared: Set[str]) -> JsonDict:
     """The key points that changed most.
 
     A change is the number of cases that newly meet the point, minus those that no longer do.
@@ -39,7 +39,7 @@ def point_changes(before: RunIndex, after: RunIndex) -> JsonDict:
         old = _shares_met((entry, mark) for entry in before.entries for mark in entry.marks(scorer))
         for point in marked_points(after, scorer):
             new = _shares_met(zip(point.entries, point.marks, strict=True))
-            if not (paired := [place for place in new if place in old]):
+            if not (paired := [place for place in new if place in old and place[0] in shared]):
                 continue
             change = sum(new[place] - old[place] for place in paired)
             moved.append(
@@ -57,13 +57,13 @@ def point_changes(before: RunIndex, after: RunIndex) -> JsonDict:
     return {direction: points[:LISTED_POINTS] for direction, points in _split(moved).items()}
 
 
-def token_change(before: RunIndex, after: RunIndex) -> JsonDict | None:
+def token_change(before: RunIndex, after: RunIndex, shared: Set[str]) -> JsonDict | None:
     """The change in the agent's tokens per episode, over the cases that both runs counted.
 
     None if neither run used any tokens.
     """
     old, new = _case_tokens(before), _case_tokens(after)
-    changes = {case: new[case] - old[case] for case in new if case in old}
+    changes = {case: new[case] - old[case] for case in new if case in old and case in shared}
     if not any(old[case] or new[case] for case in changes):
         return None
     clusters = after.by_task(changes)

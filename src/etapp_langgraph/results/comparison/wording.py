@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from etapp_langgraph.results.summary.differences import BETTER, NOISE, TOO_FEW, WORSE, flatten
+from etapp_langgraph.results.comparable import SettingChange
+from etapp_langgraph.results.summary.differences import BETTER, WORSE
 from etapp_langgraph.results.summary.wording import (
     INTERVAL_NOTE,
     VERDICT_NOTE,
     by_scorer,
     cost_text,
+    mean_text,
     pass_k_note,
     score_text,
     scorer_label,
@@ -15,43 +17,11 @@ from etapp_langgraph.results.summary.wording import (
 )
 from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, markdown_text, number, with_interval
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.text import listed
+from etapp_langgraph.schema.run import AGENT_SOURCE
 
 SHOWN_CHANGES = 3
-
-
-def conclusion(
-    before: str, after: str, differences: dict[str, dict[str, JsonDict]], win_rates: JsonDict | None = None
-) -> str:
-    said = _scores_conclusion(before, after, differences)
-    if win_rates and (overall := win_rates["criteria"]["overall"])["beyond_noise"]:
-        said += f" By win rate, {after} is {overall['verdict']} overall."
-    return said
-
-
-def _scores_conclusion(before: str, after: str, differences: dict[str, dict[str, JsonDict]]) -> str:
-    def named(verdict: str) -> list[str]:
-        return [
-            dimension_label(dimension) + (f" ({scorer})" if len(differences) > 1 else "")
-            for scorer, by_dimension in differences.items()
-            for dimension, difference in by_dimension.items()
-            if difference["verdict"] == verdict
-        ]
-
-    paired = [difference for difference in flatten(differences) if difference["cases"]]
-    if not paired:
-        return f"Nothing to compare: no case was scored in both {before} and {after}."
-    moves = [f"{verdict} than {before} on {listed(names)}" for verdict in (BETTER, WORSE) if (names := named(verdict))]
-    if moves:
-        return f"A real difference, beyond noise: {after} is {', and '.join(moves)}."
-    if not any(difference["better"] or difference["worse"] for difference in paired):
-        cases = counted(max(difference["cases"] for difference in paired), "paired case")
-        return f"No difference: {after} and {before} score the same on {cases}."
-    if named(NOISE):
-        untold = f" Too few tasks to tell on {listed(names)}." if (names := named(TOO_FEW)) else ""
-        return f"No difference beyond noise between {after} and {before}.{untold}"
-    tasks = counted(max(difference["tasks"] for difference in paired), "task")
-    return f"Cannot tell {after} from {before}: {TOO_FEW} ({tasks}) to separate a difference from noise."
+AGENT_SETTINGS = ("agent", AGENT_SOURCE, "agent_kind")
+"""These are meant to differ in a comparison, so they are noted and not warned of."""
 
 
 def runs_table(comparison: JsonDict) -> Table:
@@ -74,15 +44,20 @@ def runs_table(comparison: JsonDict) -> Table:
 
 
 def further_tables(comparison: JsonDict) -> Iterator[Table]:
-    """The tables of tokens and pass^k, if any run has those figures."""
+    """The tables of splits, abnormal endings, tokens and pass^k, if any run has those figures."""
     runs = comparison["runs"]
+    yield from (split_table(pair) for pair in comparison["pairs"] if pair["splits"])
+    if endings := [(run, ending) for run in runs for ending in run["endings"].values()]:
+        rows = [[run["label"], f"{e['episodes']:,} of {run['episodes']:,} {e['meaning']}"] for run, e in endings]
+        remedies = dict.fromkeys(ending["remedy"] for _, ending in endings)
+        yield Table("Abnormal endings", ["Run", "Episodes"], rows, " ".join(remedies))
     if any(run["usage"][role]["requests"] for run in runs for role in ("agent", "judge")):
         rows = [[run["label"], *_tokens_per_episode(run["usage"]["agent"]), cost_text(run["usage"])] for run in runs]
         note = "The agent's tokens an episode, where its server counted them. Cost includes the judge."
         yield Table("Tokens", ["Run", "Input", "Output", "Cost"], rows, note)
     if counts := sorted({int(k) for run in runs for k in run["pass_k"] or ()}):
         rates = [[(run["pass_k"] or {}).get(str(k), {"mean": None}) for k in counts] for run in runs]
-        rows = [[run["label"], *map(with_interval, rate)] for run, rate in zip(runs, rates, strict=True)]
+        rows = [[run["label"], *map(mean_text, rate)] for run, rate in zip(runs, rates, strict=True)]
         note = pass_k_note([dimension for run in runs for dimension in run["checks"]])
         yield Table("Reliability over trials", ["Run", *(f"pass^{k}" for k in counts)], rows, note)
 
@@ -90,8 +65,8 @@ def further_tables(comparison: JsonDict) -> Iterator[Table]:
 def difference_table(pair: JsonDict) -> Table:
     rows = [
         [
-            dimension_label(dimension) + (f" ({scorer})" if len(pair["differences"]) > 1 else ""),
-            with_interval(difference, signed=True),
+            score_name(pair["differences"], scorer, dimension),
+            mean_text(difference, signed=True),
             *(f"{difference[count]:,}" for count in ("cases", "better", "worse")),
             difference["verdict"],
         ]
@@ -100,6 +75,30 @@ def difference_table(pair: JsonDict) -> Table:
     ]
     columns = ["Dimension", "Difference", "Cases", "Up", "Down", "Verdict"]
     return Table(f"{pair['after']} minus {pair['before']}", columns, rows, VERDICT_NOTE)
+
+
+def split_table(pair: JsonDict) -> Table:
+    rows = [
+        [
+            split,
+            score_name(differences, scorer, dimension),
+            f"{difference['cases']:,}",
+            cell(difference["before"]),
+            cell(difference["after"]),
+            mean_text(difference, signed=True),
+            difference["verdict"],
+        ]
+        for split, differences in pair["splits"].items()
+        for scorer, by_dimension in differences.items()
+        for dimension, difference in by_dimension.items()
+    ]
+    columns = ["Split", "Dimension", "Cases", pair["before"], pair["after"], "Difference", "Verdict"]
+    note = "Verdicts allow for testing every split at once."
+    return Table(f"{pair['after']} minus {pair['before']}, by split", columns, rows, note)
+
+
+def score_name(differences: JsonDict, scorer: str, dimension: str) -> str:
+    return dimension_label(dimension) + (f" ({scorer})" if len(differences) > 1 else "")
 
 
 def win_table(pair: JsonDict) -> Table:
@@ -148,12 +147,16 @@ def change_lines(pair: JsonDict) -> Iterator[str]:
 
 
 def notes(comparison: JsonDict) -> list[str]:
-    """The runs' caveats. One that several runs share is listed once."""
+    """The runs' caveats, and how their agents differ. A caveat that several runs share is listed once."""
     holders: dict[str, list[str]] = {}
     for run in comparison["runs"]:
         for note in run["notes"]:
             holders.setdefault(note, []).append(run["label"])
-    return [f"{', '.join(labels)}: {note}" for note, labels in holders.items()]
+    found = [f"{', '.join(labels)}: {note}" for note, labels in holders.items()]
+    for pair in comparison["pairs"]:
+        if changes := [str(SettingChange(**each)) for each in pair["settings"] if each["name"] in AGENT_SETTINGS]:
+            found.append(f"{pair['before']} to {pair['after']}: {'; '.join(changes)}.")
+    return found
 
 
 def markdown(comparison: JsonDict) -> str:

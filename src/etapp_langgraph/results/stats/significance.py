@@ -38,17 +38,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def noise_allowance(changes: Sequence[float]) -> float:
-    """The drop in the mean that rerunning the same cases stays within by chance, about 199 times in 200.
-
-    Noise moves cases up as often as down, so it is estimated from the gains alone: lowering a score can then
-    never widen the allowance.
-    """
-    error = math.sqrt(2 * math.fsum(change**2 for change in changes if change > 0)) / len(changes)
-    # A chance drop also shrinks the gains, the more so the fewer the cases. The second term makes up for that.
-    return (2.6 + 7 / math.sqrt(len(changes))) * error
-
-
 def pass_hat(passed: int, trials: int, k: int) -> float:
     """The chance that `k` of a case's trials, drawn without replacement, all pass."""
     return math.comb(passed, k) / math.comb(trials, k)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
+from etapp_langgraph.results.endings import ABNORMAL_ENDINGS
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary.differences import lift
 from etapp_langgraph.results.summary.points import missed_points
@@ -44,6 +45,7 @@ def summarize_index(run_index: RunIndex) -> JsonDict:
         "scored": scored,
         "unscored": len(finished) - scored,
         "errors": len(entries) - len(finished),
+        "crashes": run_index.crashes,
         "checks": score_block(run_index, CHECKS),
         "judge": next(iter(judges.values()), None),
         "judges": judges,
@@ -54,6 +56,11 @@ def summarize_index(run_index: RunIndex) -> JsonDict:
         },
         "failures": _tally(kind for entry in finished for kind in entry.failures),
         "stop_reasons": _tally(entry.stop_reason for entry in entries),
+        "endings": {
+            name: {"episodes": count, **ABNORMAL_ENDINGS[name]._asdict()}
+            for name, count in _tally(entry.ending for entry in entries).items()
+            if name in ABNORMAL_ENDINGS
+        },
         "error_reasons": _tally((entry.error for entry in entries if entry.error is not None), MOST_REASONS),
         "unscored_reasons": _tally(unscored, MOST_REASONS),
         "retrieval": retrieval_recall(run_index),

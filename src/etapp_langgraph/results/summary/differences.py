@@ -1,25 +1,33 @@
 """Paired score differences between two runs, and whether they are significant."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from statistics import fmean
 
 from etapp_langgraph.results.run_index import RunIndex, top_score
 from etapp_langgraph.results.stats.intervals import ALPHA, difference_interval
 from etapp_langgraph.results.stats.significance import holm, sign_flip_p, smallest_p
+from etapp_langgraph.results.summary.scores import CRASHES_AS_ZERO
 from etapp_langgraph.results.summary.usage import usage_block
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 
 TIE = 1e-9
 BETTER, WORSE, NOISE, TOO_FEW, UNPAIRED = "better", "worse", "within noise", "too few tasks", "nothing to compare"
+CRASHES_DECIDE, OTHER_CHECKS = "depends on crashes", "checks differ"
+_OTHER_COUNTS = "_other_counts"
 
 
-def paired_differences(before: RunIndex, after: RunIndex) -> dict[str, dict[str, JsonDict]]:
-    """`after` minus `before`, by shared scorer and dimension, over the cases that both scored.
+def paired_differences(
+    before: RunIndex, after: RunIndex, cases: Collection[str] | None = None
+) -> dict[str, dict[str, JsonDict]]:
+    """`after` minus `before`, by shared scorer and dimension, over those of `cases` that both scored.
 
     `add_verdicts` completes them.
     """
+    kept = set(after.cases if cases is None else cases)
     return {
-        scorer: {dimension: _difference(before, after, scorer, dimension) for dimension in after.dimensions}
+        scorer: {dimension: _difference(before, after, scorer, dimension, kept) for dimension in after.dimensions}
         for scorer in after.shared_scorers(before)
     }
 
@@ -29,7 +37,26 @@ def flatten(differences: dict[str, dict[str, JsonDict]]) -> Iterator[JsonDict]:
 
 
 def add_verdicts(family: Sequence[JsonDict], even: float = 0.0) -> None:
-    """Mark which differences are significant, with Holm's correction. `even` is the value that means no difference."""
+    """Mark which differences are significant, with Holm's correction. `even` is the value that means no difference.
+
+    A verdict stands only if it is the same when either run's crashes, or both runs', are counted as zero.
+    """
+    counts = [difference.pop(_OTHER_COUNTS, None) for difference in family]
+    _judge(family, even)
+    for way in range(max((len(others) for others in counts if others), default=0)):
+        _judge([others[way] if others else dict(one) for one, others in zip(family, counts, strict=True)], even)
+    for difference, others in zip(family, counts, strict=True):
+        verdicts = {other["verdict"] for other in others or () if other["cases"]} | {difference["verdict"]}
+        unequal_crashes = NOISE in verdicts and difference.get("crashes_p", 1.0) < ALPHA
+        if unequal_crashes or (len(verdicts) > 1 and verdicts & {BETTER, WORSE}):
+            withhold_verdict(difference, CRASHES_DECIDE)
+
+
+def withhold_verdict(difference: JsonDict, reason: str) -> None:
+    difference.update(beyond_noise=False, verdict=reason)
+
+
+def _judge(family: Sequence[JsonDict], even: float) -> None:
     tested = [difference for difference in family if difference["cases"]]
     for difference in family:
         difference.update(p_adjusted=None, beyond_noise=False, verdict=UNPAIRED)
@@ -59,10 +86,35 @@ def lift(run: Run, control_run: Run) -> JsonDict:
     }
 
 
-def _difference(before: RunIndex, after: RunIndex, scorer: str, dimension: str) -> JsonDict:
-    old, new = before.case_scores(scorer, dimension), after.case_scores(scorer, dimension)
+def _difference(before: RunIndex, after: RunIndex, scorer: str, dimension: str, cases: set[str]) -> JsonDict:
+    def scores(side: RunIndex, crashes_as_zero: bool) -> dict[str, float]:
+        found = side.case_scores(scorer, dimension, crashes_as_zero=crashes_as_zero)
+        return {case: score for case, score in found.items() if case in cases}
+
+    def paired(old_zeroed: bool, new_zeroed: bool) -> JsonDict:
+        return _paired(after, scores(before, old_zeroed), scores(after, new_zeroed), top_score(scorer))
+
+    difference = paired(False, False)
+    old, new = (_crash_rates(side, cases) for side in (before, after))
+    if not any(old.values()) and not any(new.values()):
+        return difference | {CRASHES_AS_ZERO: None}
+    both = paired(True, True)
+    rates = after.by_task({case: new[case] - old[case] for case in new if case in old})
+    others = [both, paired(True, False), paired(False, True)]
+    return difference | {CRASHES_AS_ZERO: both, "crashes_p": sign_flip_p(rates), _OTHER_COUNTS: others}
+
+
+def _crash_rates(run_index: RunIndex, cases: set[str]) -> dict[str, float]:
+    trials = defaultdict(list)
+    for entry in run_index.entries:
+        if entry.case.case_id in cases:
+            trials[entry.case.case_id].append(entry.crashed)
+    return {case: fmean(crashed) for case, crashed in trials.items()}
+
+
+def _paired(after: RunIndex, old: dict[str, float], new: dict[str, float], top: float) -> JsonDict:
     changes = {case: new[case] - old[case] for case in new if case in old}
-    clusters, top = after.by_task(changes), top_score(scorer)
+    clusters = after.by_task(changes)
     return {
         "mean": clusters.mean,
         "ci": difference_interval(clusters, -top, top),

@@ -1,6 +1,6 @@
 """Mean scores: overall, by group, and over repeated trials."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from etapp_langgraph.results.run_index import MET, RunIndex, top_score
 from etapp_langgraph.results.stats.intervals import interval
@@ -8,10 +8,19 @@ from etapp_langgraph.results.stats.significance import pass_hat
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL
 
+CRASHES_AS_ZERO = "crashes_as_zero"
+
 
 def estimate(run_index: RunIndex, by_case: dict[str, float], top: float = 1.0) -> JsonDict:
     clusters = run_index.by_task(by_case)
     return {"mean": clusters.mean, "ci": interval(clusters, 0.0, top), "cases": len(by_case), "tasks": len(clusters)}
+
+
+def with_crashes(run_index: RunIndex, scored: dict[str, float], zeroed: dict[str, float], top: float = 1.0) -> JsonDict:
+    """An estimate, and beside it the one that counts the agent's own crashes and timeouts as zero."""
+    plain = estimate(run_index, scored, top)
+    counted = plain if zeroed == scored else estimate(run_index, zeroed, top)
+    return plain | {CRASHES_AS_ZERO: {"mean": counted["mean"], "ci": counted["ci"]}}
 
 
 def score_block(run_index: RunIndex, scorer: str) -> JsonDict:
@@ -21,7 +30,7 @@ def score_block(run_index: RunIndex, scorer: str) -> JsonDict:
     block = {}
     for position, dimension in enumerate(run_index.dimensions):
         measured = sum(scores[position] is not None for scores in scored)
-        block[dimension] = estimate(run_index, run_index.case_scores(scorer, dimension), top_score(scorer)) | {
+        block[dimension] = with_crashes(run_index, *_both_ways(run_index, scorer, dimension), top_score(scorer)) | {
             "n": measured,
             "unscored": len(finished) - len(scored),
             "not_applicable": len(scored) - measured,
@@ -36,13 +45,16 @@ def group_scores(run_index: RunIndex) -> JsonDict:
         for grouping, labels in case.groups:
             for label in set(labels):
                 members[grouping][label].append(case.case_id)
-    scores = {s: {d: run_index.case_scores(s, d) for d in run_index.dimensions} for s in run_index.scorers}
+    scores = {s: {d: _both_ways(run_index, s, d) for d in run_index.dimensions} for s in run_index.scorers}
 
     def breakdown(cases: list[str]) -> JsonDict:
+        def among(by_case: dict[str, float]) -> dict[str, float]:
+            return {case: by_case[case] for case in cases if case in by_case}
+
         return {
             scorer: {
-                dimension: estimate(run_index, {c: by_case[c] for c in cases if c in by_case}, top_score(scorer))
-                for dimension, by_case in by_dimension.items()
+                dimension: with_crashes(run_index, among(scored), among(zeroed), top_score(scorer))
+                for dimension, (scored, zeroed) in by_dimension.items()
             }
             for scorer, by_dimension in scores.items()
         }
@@ -61,17 +73,20 @@ def pass_k(run_index: RunIndex) -> JsonDict | None:
     trials = run_index.manifest.trials
     if trials < 2:
         return None
-    outcomes = defaultdict(list)
+    outcomes, crashes = defaultdict(list), Counter[str]()
     for entry in run_index.entries:
         scores = zip(run_index.dimensions, entry.scores(CHECKS) or (), strict=False)
         if measured := [score for dimension, score in scores if score is not None and dimension != REFUSAL_RECALL]:
             all_met = all(mark.mark == MET for mark in entry.marks(CHECKS))
             outcomes[entry.case.case_id].append(all_met and min(measured) == top_score(CHECKS))
-    passes = {case: sum(passed) for case, passed in outcomes.items() if len(passed) == trials}
-    return {
-        str(k): estimate(run_index, {case: pass_hat(passed, trials, k) for case, passed in passes.items()})
-        for k in range(1, trials + 1)
-    }
+        elif entry.crashed and entry.case.checked_dimensions - {REFUSAL_RECALL}:
+            crashes[entry.case.case_id] += 1
+
+    def chances(k: int, failed: Counter[str]) -> dict[str, float]:
+        whole = (case for case in run_index.cases if len(outcomes[case]) + failed[case] == trials)
+        return {case: pass_hat(sum(outcomes[case]), trials, k) for case in whole}
+
+    return {str(k): with_crashes(run_index, chances(k, Counter()), chances(k, crashes)) for k in range(1, trials + 1)}
 
 
 def retrieval_recall(run_index: RunIndex) -> JsonDict | None:
@@ -93,3 +108,8 @@ def retrieval_recall(run_index: RunIndex) -> JsonDict | None:
         return estimate(run_index, shares)
 
     return {"found": recall("found_tools"), "unlocked": recall("unlocked_tools")}
+
+
+def _both_ways(run_index: RunIndex, scorer: str, dimension: str) -> tuple[dict[str, float], dict[str, float]]:
+    scored = run_index.case_scores(scorer, dimension)
+    return scored, run_index.case_scores(scorer, dimension, crashes_as_zero=True) if run_index.crashes else scored

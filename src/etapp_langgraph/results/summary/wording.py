@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from etapp_langgraph.results.run_index import top_score
-from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, with_interval
+from etapp_langgraph.results.summary.scores import CRASHES_AS_ZERO
+from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, number, with_interval
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import Manifest
 from etapp_langgraph.schema.verdict import CHECKS, REFUSAL_RECALL
@@ -40,8 +41,18 @@ def has_score(summary: JsonDict) -> bool:
 
 def score_text(score: JsonDict) -> str:
     if score["mean"] is None:
-        return "nothing to measure" if score["not_applicable"] else "no score"
-    return with_interval(score)
+        return "nothing to measure" if score["not_applicable"] else f"no score{crash_text(score)}"
+    return mean_text(score)
+
+
+def mean_text(estimate: JsonDict, *, signed: bool = False) -> str:
+    return with_interval(estimate, signed=signed) + crash_text(estimate, signed=signed)
+
+
+def crash_text(estimate: JsonDict, *, signed: bool = False) -> str:
+    """What goes beside a mean that leaves out the agent's own crashes and timeouts. Empty if they change nothing."""
+    mean = (estimate.get(CRASHES_AS_ZERO) or estimate)["mean"]
+    return "" if mean == estimate["mean"] else f" ({number(mean, signed=signed)} with crashes as 0)"
 
 
 def counts_text(summary: JsonDict) -> str:
@@ -89,12 +100,31 @@ def usage_lines(summary: JsonDict) -> list[str]:
     return lines or ["No model calls were recorded."]
 
 
+def ending_lines(summary: JsonDict) -> list[str]:
+    """Each abnormal ending with its remedy, and the scores with the agent's own crashes and timeouts as zero."""
+    found = [
+        f"{counted(ending['episodes'], 'episode')} of {summary['episodes']:,} {ending['meaning']}. {ending['remedy']}"
+        for ending in summary.get("endings", {}).values()
+    ]
+    if summary.get("crashes"):
+        means = ", ".join(
+            f"{dimension_label(dimension)} {number(score[CRASHES_AS_ZERO]['mean'])}"
+            + (f" ({scorer})" if summary["judges"] else "")
+            for scorer, block in by_scorer(summary).items()
+            for dimension, score in block.items()
+            if score[CRASHES_AS_ZERO]["mean"] is not None
+        )
+        failures = f"The means leave out {counted(summary['crashes'], 'episode')} that failed through the agent's own"
+        found.append(f"{failures} crash or timeout." + (f" With those counted as zero: {means}." if means else ""))
+    return found
+
+
 def warnings(summary: JsonDict) -> list[str]:
-    """Warnings about missing, failed and unscored episodes."""
-    found = []
+    """Warnings about abnormal endings, and about missing, failed and unscored episodes."""
+    found = ending_lines(summary)
     if not summary["complete"]:
         found.append("The run is incomplete. The same command with the same --out resumes it.")
-    if summary["errors"] or summary["unscored"]:
+    if summary["errors"] > summary.get("crashes", 0) or summary["unscored"]:
         found.append("Failed and unscored episodes are left out of the means.")
     if summary["scored"] and not has_score(summary):
         found.append("Nothing was measured: no key point has a check. `etapp judge RUN --judge SPEC` marks them.")
@@ -134,7 +164,7 @@ def further_tables(summary: JsonDict) -> Iterator[Table]:
         yield Table(
             "Reliability over trials",
             ["k", "pass^k", "Cases"],
-            [[k, with_interval(value), cell(value["cases"])] for k, value in summary["pass_k"].items()],
+            [[k, mean_text(value), cell(value["cases"])] for k, value in summary["pass_k"].items()],
             pass_k_note(summary["checks"]),
         )
     if recall := summary["retrieval"]:
@@ -163,7 +193,7 @@ def lead_scorer(summary: JsonDict) -> str:
 
 def _split_table(splits: JsonDict, dimensions: list[str]) -> Table:
     rows = [
-        [name, cell(splits[name]["cases"]), scorer_label(scorer), *(with_interval(block[d]) for d in dimensions)]
+        [name, cell(splits[name]["cases"]), scorer_label(scorer), *(mean_text(block[d]) for d in dimensions)]
         for name in SPLITS
         if name in splits
         for scorer, block in splits[name]["scores"].items()
@@ -178,7 +208,7 @@ def _lift_table(lift: JsonDict) -> Table:
             dimension_label(dimension),
             cell(difference["after"]),
             cell(difference["before"]),
-            with_interval(difference, signed=True),
+            mean_text(difference, signed=True),
             "beyond noise" if difference["beyond_noise"] else difference["verdict"],
         ]
         for scorer, differences in by_scorer(lift).items()
