@@ -30,9 +30,8 @@ def test_every_abnormal_ending_is_shown_with_its_remedy(tmp_path, capsys, name):
     assert remedy[:8] in write_report(run).read_text()
 
 
-def test_an_answer_is_no_abnormal_ending_and_nor_is_silence_to_an_event(tmp_path):
-    silent = make_run(tmp_path / "silent", episode={"stop_reason": "no_answer"}, card={"needs_help": False})
-    assert make_run(tmp_path / "answered").summary["endings"] == silent.summary["endings"] == {}
+def test_an_answer_is_no_abnormal_ending(tmp_path):
+    assert make_run(tmp_path).summary["endings"] == {}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.results.gates import Gate, check_gates, parse_gates
-from tests.support.runs import ERROR, UNPLAYED, UNSCORED, make_run, noisy
+from tests.support.runs import CRASH, ERROR, UNPLAYED, UNSCORED, make_run, noisy
 
 
 def passed(run, **gates):
@@ -50,7 +50,7 @@ def test_gaps_count_as_the_worst_score(tmp_path, gap):
     run = make_run(tmp_path / "run", lambda task, _, trial: gap if task < 4 and trial else 1.0, trials=2)
     assert run.summary["checks"]["procedure"]["mean"] == 1
     assert passed(run, fail_under=["procedure=0.8", "procedure=0.81"]) == [True, False]
-    assert passed(run, baseline=make_run(tmp_path / "saved").path) == [False] * 3
+    assert passed(run, baseline=make_run(tmp_path / "saved", trials=2).path) == [False] * 3
 
 
 @pytest.mark.parametrize("checks", [ERROR, (None, 1.0, 1.0)])
@@ -65,10 +65,12 @@ def test_regression_passes_noise_and_fails_a_real_drop(tmp_path):
     assert passed(make_run(tmp_path / "worse", noisy(3, skill=0.3), **size), baseline=saved) == [False] * 3
 
 
-def test_a_repeatable_agent_may_not_drop_at_all_unless_allowed(tmp_path):
+def test_a_small_drop_is_noise_unless_max_drop_is_set(tmp_path):
     saved = make_run(tmp_path / "saved").path
     run = make_run(tmp_path / "run", lambda task, *_: (1.0 if task else 0.5, 1.0, 1.0))
-    assert passed(run, baseline=saved) == [False, True, True]
+    assert passed(run, baseline=saved) == [True] * 3
+    assert "set --max-drop 0" in check_gates(run, baseline=saved)[0].message
+    assert passed(run, baseline=saved, max_drop=0) == [False, True, True]
     assert passed(run, baseline=saved, max_drop=0.05) == [True] * 3
     assert passed(run, baseline=saved, max_drop=0.04)[0] is False
 

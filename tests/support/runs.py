@@ -11,7 +11,7 @@ from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo, Manifest, SuiteInfo
 from etapp_langgraph.schema.verdict import Mark, Verdict
 
-ERROR, UNSCORED, UNPLAYED = "error", "unscored", "unplayed"
+CRASH, ERROR, UNSCORED, UNPLAYED = "crash", "error", "unscored", "unplayed"
 
 
 def noisy(seed, skill=0.5):
@@ -43,23 +43,25 @@ def make_run(
 ):
     """Write a run and its summary.
 
-    `checks`, and each value of `judges`, is a score, a tuple of scores by dimension, ERROR, UNSCORED or UNPLAYED,
-    or a function from (task, persona, trial) to one of those. `episode`, `verdict` and `card` override fields;
-    the first two may be such functions too.
+    `checks`, and each value of `judges`, is a score, a tuple of scores by dimension, CRASH, ERROR, UNSCORED or
+    UNPLAYED, or a function from (task, persona, trial) to one of those. `episode`, `verdict` and `card` override
+    fields, and may be such functions too.
     """
     scorers = {"checks": checks, **(judges or {})}
     cards, episodes, verdicts = [], [], []
     for task in range(tasks):
         for persona in range(personas):
-            cards.append(_card(task, persona, dimensions, card or {}))
+            cards.append(_card(task, persona, dimensions, _at(card, (task, persona, 0)) or {}))
             for trial in range(trials):
                 place = (task, persona, trial)
                 key = {"case_id": cards[-1].case_id, "trial": trial}
                 outcome = _at(checks, place)
                 if outcome == UNPLAYED:
                     continue
-                episodes.append(_episode(key, cards[-1], outcome == ERROR, _at(episode, place) or {}))
-                for name, scores in scorers.items() if outcome != ERROR else ():
+                crash = {"error": "KeyError: 'city'", "fault": "agent"} if outcome == CRASH else {}
+                failed = outcome in (CRASH, ERROR)
+                episodes.append(_episode(key, cards[-1], failed, crash | (_at(episode, place) or {})))
+                for name, scores in () if failed else scorers.items():
                     verdicts.append(_verdict(key, cards[-1], name, _at(scores, place), _at(verdict, place) or {}))
     if shuffle is not None:
         random.Random(shuffle).shuffle(episodes)

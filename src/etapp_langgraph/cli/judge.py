@@ -32,7 +32,7 @@ def judge(
     """Score a saved run again, with further judges or by its checks."""
     from etapp_langgraph.cli.progress import TerminalListener
     from etapp_langgraph.eval.rejudge import judge_run, judges_for
-    from etapp_langgraph.eval.rescore import rescored_manifest
+    from etapp_langgraph.eval.rescore import rescored_manifest, todays_cards
     from etapp_langgraph.eval.saved_suite import load_saved_suite
     from etapp_langgraph.runner.manifest import with_judges
     from etapp_langgraph.runs.run import load_run
@@ -41,9 +41,11 @@ def judge(
     # `judge_run` gives any warning.
     scorers = judges_for(saved, judges.load(), suite, lambda message: None)
     manifest = with_judges(run, saved.manifest, [scorer.info for scorer in scorers], replace=again)
+    cards = saved.cases
     if not scorers:
-        manifest = rescored_manifest(saved, load_saved_suite(saved, suite), None)
-    require_usable_gates(manifest, list(saved.cases), run, outcome)
+        loaded = load_saved_suite(saved, suite)
+        manifest, cards = rescored_manifest(saved, loaded, None), todays_cards(saved, loaded)
+    require_usable_gates(manifest, cards, run, outcome)
     listener = TerminalListener()
     with listener.showing_progress(run):
         judged = judge_run(

@@ -44,7 +44,7 @@ def rescore(
     api.require_key_points(saved)
     loaded = load_saved_suite(saved, suite)
     manifest = api.rescored_manifest(saved, loaded, resolve_reader(chosen))
-    require_usable_gates(manifest, list(saved.cases), out or run, outcome)
+    require_usable_gates(manifest, api.todays_cards(saved, loaded), out or run, outcome)
     listener = TerminalListener()
     with listener.showing_progress(out or run):
         marked = api.rescore(

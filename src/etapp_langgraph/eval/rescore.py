@@ -136,7 +136,7 @@ def _reset(store: RunStore, suite: Suite, reader: Reader | None, options: RunOpt
     """Remove the verdicts that are outdated, and record today's suite and reader."""
     run = load_run(store.path)
     manifest = rescored_manifest(run, suite, reader)
-    cards = _todays_cards(run, suite)
+    cards = todays_cards(run, suite)
     points = [(_texts(run.cases[case_id]), _texts(card)) for case_id, card in cards.items()]
     outdated = []
     if manifest.judges and any(new[: len(old)] != old for old, new in points):
@@ -154,7 +154,7 @@ def _reset(store: RunStore, suite: Suite, reader: Reader | None, options: RunOpt
     store.write_manifest(manifest.model_copy(update={"prices": {**options.budget.prices, **manifest.prices}}))
 
 
-def _todays_cards(run: Run, suite: Suite) -> dict[str, CaseCard]:
+def todays_cards(run: Run, suite: Suite) -> dict[str, CaseCard]:
     cards = case_cards(suite, [suite.case(case_id) for case_id in run.cases])
     # Only the run knows which split a case was in.
     return {one.case_id: one.model_copy(update={"groups": run.cases[one.case_id].groups}) for one in cards}

@@ -92,9 +92,8 @@ def public_url(url: str) -> str:
 
 
 def _known_keys(keys: Iterable[str]) -> list[str]:
-    found = {
-        key.strip() for key in (*keys, *(os.environ.get(name, "") for name in filter(SECRET_NAME.search, os.environ)))
-    }
+    exported = (os.environ.get(name, "") for name in filter(SECRET_NAME.search, os.environ))
+    found = {key.strip() for key in (*keys, *exported)}
     return sorted((key for key in found if len(key) >= _SHORTEST_KEY), key=len, reverse=True)
 
 

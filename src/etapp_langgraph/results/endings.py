@@ -63,10 +63,10 @@ def fault_of(episode: Episode) -> FaultSource | None:
     return "agent" if own or episode.stop_reason == TIMEOUT else "infrastructure"
 
 
-def ending_of(episode: Episode, *, may_be_silent: bool = False) -> str:
+def ending_of(episode: Episode) -> str:
     """The stop reason, made more exact: "answered", or a key of `ABNORMAL_ENDINGS`."""
     if fault := fault_of(episode):
         return INFRASTRUCTURE if fault == "infrastructure" else TIMEOUT if episode.stop_reason == TIMEOUT else CRASH
     if episode.usage.cut_off_replies and episode.stop_reason in ("answered", "no_answer", "format_errors"):
         return TOKEN_LIMIT
-    return "answered" if may_be_silent and episode.stop_reason == "no_answer" else episode.stop_reason
+    return episode.stop_reason

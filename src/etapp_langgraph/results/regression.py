@@ -96,10 +96,8 @@ class RegressionTest:
 
     def _decide(self, trials: list[Trials], change: float, top: float) -> tuple[bool, str]:
         if self._max_drop is not None:
-            return (
-                change >= -self._max_drop * top - ROUNDING,
-                f"; --max-drop allows a drop of {self._max_drop * top:.3f}",
-            )
+            allowed = self._max_drop * top
+            return change >= -allowed - ROUNDING, f"; --max-drop allows a drop of {allowed:.3f}"
         if change >= -ROUNDING:
             return True, ""
         if self._too_few:

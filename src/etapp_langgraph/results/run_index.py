@@ -59,7 +59,6 @@ class CaseFacts(NamedTuple):
     groups: tuple[tuple[str, tuple[str, ...]], ...]
     needed_tools: tuple[str, ...]
     checked_dimensions: frozenset[str]
-    may_be_silent: bool
     fingerprint: str
     line: int
 
@@ -228,7 +227,6 @@ class RunIndex:
             groups=share(tuple(card.groups.items())),
             needed_tools=share(card.needed_tools),
             checked_dimensions=share(frozenset(point.dimension for point in card.key_points if point.checked)),
-            may_be_silent=card.needs_help is not None,
             fingerprint=card.fingerprint,
             line=line,
         )
@@ -241,7 +239,7 @@ class RunIndex:
             case=case,
             trial=episode.trial,
             stop_reason=episode.stop_reason,
-            ending=ending_of(episode, may_be_silent=case.may_be_silent),
+            ending=ending_of(episode),
             error=self._share(episode.error),
             spend=self._share(Spend.of(episode.usage)),
             tool_calls=len(episode.tool_calls),

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.runs.jsonl import decode, read_records
+from etapp_langgraph.models.redaction import Redactor
+from etapp_langgraph.runs.jsonl import decode, read_records, without_keys
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard, Manifest
@@ -36,7 +37,7 @@ class Run:
         """The contents of summary.json."""
         path = self.path / SUMMARY
         try:
-            summary: JsonDict = json.loads(path.read_bytes())
+            summary: JsonDict = json.loads(without_keys(path.read_bytes(), Redactor()))
         except (OSError, ValueError) as error:
             cause = "missing" if isinstance(error, FileNotFoundError) else "damaged"
             raise FileError(path, f"{cause}. `etapp report {self.path}` writes it again.") from None
@@ -61,4 +62,5 @@ def load_run(path: "str | Path | Run") -> Run:
     if not (folder / MANIFEST).is_file():
         cause = f"not a run folder: it has no {MANIFEST}" if folder.exists() else "no such run folder"
         raise FileError(folder, cause)
-    return Run(folder, decode(Manifest, (folder / MANIFEST).read_bytes(), folder / MANIFEST))
+    manifest = decode(Manifest, (folder / MANIFEST).read_bytes(), folder / MANIFEST)
+    return Run(folder, manifest.model_copy(update={"notes": tuple(map(Redactor().text, manifest.notes))}))

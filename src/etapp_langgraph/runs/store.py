@@ -10,6 +10,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.models.redaction import Redactor
 from etapp_langgraph.runs.jsonl import Appender, complete_lines, decode, encode, replace_file
 from etapp_langgraph.runs.run import CASES, EPISODES, MANIFEST, REPORT, SUMMARY, VERDICTS, Run, load_run
 from etapp_langgraph.schema.episode import Episode
@@ -25,16 +26,19 @@ _LOCK = ".lock"
 class RunStore:
     """Writes one run folder, under a lock that keeps other processes out."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, keys: Iterable[str] = ()) -> None:
+        self.path, self._redactor = path, Redactor(keys)
         self.played: set[Key] = set()
         self.scored: dict[str, set[Key]] = {}
         self._appenders: dict[str, Appender] = {}
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, path: Path) -> Iterator["RunStore"]:
-        """Hold the folder's lock, which the operating system frees if the process is killed."""
+    def open(cls, path: Path, keys: Iterable[str] = ()) -> Iterator["RunStore"]:
+        """Hold the folder's lock, which the operating system frees if the process is killed.
+
+        `keys` are secrets to keep out of the files, beside those of the environment.
+        """
         require_run_or_empty(path)
         existed = path.exists()
         with writing(path):
@@ -44,7 +48,7 @@ class RunStore:
                 lock.acquire()
             except Timeout:
                 raise FileError(path, "another process is writing this run. Wait, or use another --out.") from None
-        store = cls(path)
+        store = cls(path, keys)
         try:
             yield store
         finally:
@@ -67,13 +71,17 @@ class RunStore:
             (self.path / name).unlink(missing_ok=True)
 
     def write_manifest(self, manifest: Manifest) -> None:
-        text = json.dumps(manifest.model_dump(mode="json"), indent=2, ensure_ascii=False)
+        fields = manifest.model_dump(mode="json")
+        # Verdicts refer to the judges and dimensions by name, so those stay as they are.
+        hidden = self._redactor.data({name: fields[name] for name in ("settings", "notes", "adaptations")})
+        hidden["judges"] = [self._redactor.data(judge) | {"name": judge["name"]} for judge in fields["judges"]]
+        text = json.dumps(fields | hidden, indent=2, ensure_ascii=False)
         with writing(self.path):
             replace_file(self.path / MANIFEST, [text.encode(), b"\n"])
 
     def write_cases(self, cards: Iterable[CaseCard]) -> None:
         with writing(self.path):
-            replace_file(self.path / CASES, map(encode, cards))
+            replace_file(self.path / CASES, (encode(card, self._redactor) for card in cards))
 
     def take_stock(self, *, retry_errors: bool, judges: Collection[str], afresh: Collection[str] = ()) -> None:
         """Record which episodes and verdicts are done, and delete those to be retried.
@@ -109,8 +117,11 @@ class RunStore:
             (self.path / name).unlink(missing_ok=True)
 
     def add(self, record: Episode | Verdict) -> None:
+        name, failure = (EPISODES, "error") if isinstance(record, Episode) else (VERDICTS, "unscored")
+        if message := getattr(record, failure):
+            record = record.model_copy(update={failure: self._redactor.message(message)})
         with writing(self.path):
-            self._appenders[EPISODES if isinstance(record, Episode) else VERDICTS].append(record)
+            self._appenders[name].append(record, self._redactor)
 
     def _filter_file(self, name: str, kind: type[Saved], keep: Callable[[Saved], bool]) -> None:
         path = self.path / name
