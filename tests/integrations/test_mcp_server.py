@@ -6,6 +6,7 @@ import sys
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
+from etapp_langgraph.agents.remote.mcp import new_server
 from etapp_langgraph.errors import MissingExtraError
 from etapp_langgraph.integrations.mcp_server import build_server
 from etapp_langgraph.tools import EpisodeContext
@@ -80,5 +81,6 @@ def test_what_a_tool_prints_stays_off_stdout():
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     monkeypatch.delitem(sys.modules, build_server.__module__)
+    monkeypatch.delitem(sys.modules, new_server.__module__)
     with pytest.raises(MissingExtraError, match=r"pip install .*\[mcp\]"):
         importlib.import_module(build_server.__module__)

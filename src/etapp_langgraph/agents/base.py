@@ -16,7 +16,7 @@ from etapp_langgraph.agents.adapter import AgentInput, Graph
 from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.agents.store import EpisodeStore
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.episode import StopReason, ToolCall
+from etapp_langgraph.schema.episode import Episode, StopReason, ToolCall
 
 
 class Environment(Protocol):
@@ -127,6 +127,10 @@ class Agent(ABC, Generic[Env]):
     def monitor(self, environment: Env) -> Monitor:
         """A monitor for one turn."""
         return Monitor()
+
+    def for_saving(self, episode: Episode) -> Episode:
+        """The episode without anything of this agent's that must not reach a file or a judge."""
+        return episode
 
     @property
     def notes(self) -> tuple[str, ...]:

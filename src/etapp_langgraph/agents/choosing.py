@@ -12,6 +12,9 @@ from etapp_langgraph.agents.guard import USER_AGENT_TIMEOUT
 from etapp_langgraph.agents.importing import import_agent
 from etapp_langgraph.agents.invoking import UserGraph
 from etapp_langgraph.agents.kinds import BuiltInAgent, SandboxAgent, ScriptedAgent, UserAgent
+from etapp_langgraph.agents.remote.address import SandboxAddress
+from etapp_langgraph.agents.remote.chat_endpoint import ChatEndpoint
+from etapp_langgraph.agents.remote.choosing import is_url, remote_adapter, remote_identity
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS
 from etapp_langgraph.errors import EtappError, did_you_mean, require_at_least
 from etapp_langgraph.graphs import METHODS, Limits, build_baseline, build_graph, graph_info
@@ -37,6 +40,10 @@ class AgentChoice:
     limits: Limits | None = None
     timeout: float | None = None
     embeddings: Embeddings | str | None = None
+    agent_url: str | None = None
+    agent_model: str | None = None
+    sandbox_listen: str | None = None
+    sandbox_url: str | None = None
 
     def __post_init__(self) -> None:
         require_at_least("timeout", self.timeout, 0.01)
@@ -45,7 +52,15 @@ class AgentChoice:
 
 
 def choose_agent(choice: AgentChoice, suite: Suite) -> SandboxAgent:
-    agent = choice.agent if choice.agent is not None else BASELINE if choice.model is None else "fc"
+    chosen = _choose(choice, suite)
+    if (choice.sandbox_listen or choice.sandbox_url) and not hasattr(chosen, "address"):
+        raise EtappError("sandbox_listen and sandbox_url apply to a RemoteGraph, or to an agent given by its URL.")
+    return chosen
+
+
+def _choose(choice: AgentChoice, suite: Suite) -> SandboxAgent:
+    agent = _chat_endpoint(choice) or choice.agent
+    agent = agent if agent is not None else BASELINE if choice.model is None else "fc"
     name = agent if isinstance(agent, str) else None
     if isinstance(agent, BaseChatModel):
         raise EtappError('That is a chat model, not an agent. Pass it as model=, or use build_graph("fc", model).')
@@ -66,11 +81,28 @@ def choose_agent(choice: AgentChoice, suite: Suite) -> SandboxAgent:
         agent, source = imported.agent, imported.source
     if info := graph_info(agent):
         return _built_in_agent(agent, info, choice, source)
-    adapter = adapt(agent)
+    adapter, kind = adapt(agent), UserAgent
     common = _common(choice, "given" if is_factory(adapter) else "all")
     common["timeout"] = choice.timeout or USER_AGENT_TIMEOUT
+    if remote := remote_adapter(adapter):
+        # Other runs need not load the server's libraries.
+        from etapp_langgraph.agents.remote.agent import RemoteAgent
+
+        common["address"] = SandboxAddress.of(choice.sandbox_listen, choice.sandbox_url)
+        kind, adapter, source = RemoteAgent, remote, f"{source or ''}{remote_identity(remote)}"
     source = agent_fingerprint(adapter, source)
-    return UserAgent(name=name or agent_name(adapter), graph=UserGraph(adapter), source=source, **common)
+    return kind(name=name or agent_name(adapter), graph=UserGraph(adapter), source=source, **common)
+
+
+def _chat_endpoint(choice: AgentChoice) -> ChatEndpoint | None:
+    if choice.agent_url is not None and choice.agent is not None:
+        raise EtappError("Give an agent or an agent's URL, not both.")
+    url = choice.agent if is_url(choice.agent) else choice.agent_url
+    if url is None and choice.agent_model is not None:
+        raise EtappError("agent_model names a model at an agent's URL, and there is no agent_url.")
+    if url is not None and choice.model is not None:
+        raise EtappError("An agent at a URL has its own model. To name one in its requests, use --agent-model.")
+    return None if url is None else ChatEndpoint(url, choice.agent_model)
 
 
 def _common(choice: AgentChoice, default_setting: Setting) -> dict[str, Any]:

@@ -118,8 +118,9 @@ class UserGraph:
         on_interrupt = self.adapter.on_interrupt or turn.on_interrupt
         for resumed in itertools.count():
             state = await call("invoke", request, **context)
-            pending = field_of(state, "__interrupt__") or ()
-            paused = bool(pending or (_has_breakpoints(graph) and (await call("get_state")).next))
+            # A remote graph marks a breakpoint with an empty list.
+            pending = field_of(state, "__interrupt__")
+            paused = pending is not None or bool(_has_breakpoints(graph) and (await call("get_state")).next)
             if not paused or on_interrupt is None or resumed == _MOST_INTERRUPTS:
                 break
             if pending:

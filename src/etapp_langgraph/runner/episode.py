@@ -75,4 +75,4 @@ async def play_episode(
     # The scenario has the last word, since a fault in one of its tools or in its user spoils the episode.
     episode = Episode(case_id=case_id, trial=trial, persona=persona, **(replied | logged))
     warnings = tuple(text for text in last.wiring_warnings if all(text in one.wiring_warnings for one in results))
-    return Attempt(episode, scenario.fault or last.cause, warnings)
+    return Attempt(agent.for_saving(episode), scenario.fault or last.cause, warnings)

@@ -84,6 +84,10 @@ class Sandbox:
         """The tools that can be called now."""
         return self._offered
 
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
     def call(self, name: str, args: Any = None) -> ToolCall:
         """Validate, run and log one call. Whatever the agent sent, this returns a result and does not raise."""
         if not isinstance(name, str) or name not in self.apis:

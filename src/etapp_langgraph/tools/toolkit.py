@@ -21,6 +21,7 @@ from etapp_langgraph.tools.ask_user import ASK_API
 from etapp_langgraph.tools.context import EpisodeContext, current_context, known_tools
 from etapp_langgraph.tools.finder import ToolFinder, queries_in, search_apis
 from etapp_langgraph.tools.retriever import ToolRetriever, default_retriever
+from etapp_langgraph.tools.sandbox_url import http_caller
 
 OUTSIDE_AN_EPISODE = "was called outside an episode"
 
@@ -138,8 +139,8 @@ def find_caller(sandbox: Sandbox | None, name: str, config: RunnableConfig) -> C
         if context and context.sandbox is not sandbox:
             context.bypassed = True
         return _Direct(sandbox)
-    if context:
-        return context
+    if caller := context or http_caller(config):
+        return caller
     raise EtappError(
         f"{name} {OUTSIDE_AN_EPISODE}. Tools from get_tools() and stand_in() work under evaluate(); elsewhere, use "
         "get_tools(sandbox) or stand_in(..., sandbox=sandbox). If your agent uses its own threads, pass the config on: "
@@ -152,7 +153,7 @@ def _find_search(sandbox: Sandbox | None, retriever: ToolRetriever | None, confi
     if sandbox and not (context and context.sandbox is sandbox):
         context = EpisodeContext(sandbox, setting="retrieval", shared=True)
     if context is None:
-        return _Searcher(retriever or default_retriever(), None)
+        return http_caller(config) or _Searcher(retriever or default_retriever(), None)
     return _Searcher(retriever.covering(context.sandbox.apis) if retriever else context.retriever, context)
 
 

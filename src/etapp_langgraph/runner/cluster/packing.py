@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from langchain_core.language_models import BaseChatModel
 from pydantic import SecretBytes, SecretStr
 
+from etapp_langgraph.agents.remote.deployed import is_remote_graph, rebuilt_remote_graph, remote_graph_arguments
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models import describe_error, load_model, model_identity
 from etapp_langgraph.models.redaction import SECRET_NAME, redact
@@ -73,6 +74,11 @@ def _pack(name: str, value: Any) -> bytes:
                 raise _KeyFound
             if isinstance(obj, BaseChatModel) and (load := _loader(obj)):
                 return load, ()
+            if is_remote_graph(obj):
+                # Its HTTP clients cannot be pickled.
+                if (arguments := remote_graph_arguments(obj)) is None:
+                    raise _KeyFound
+                return functools.partial(rebuilt_remote_graph, **arguments), ()
             if isinstance(obj, CodeType):
                 # cloudpickle drops the file name, which tells the user's code from a library's and places an error.
                 texts.update(_literals(obj))

@@ -1,0 +1,1 @@
+"""Agents in another process, and the server that gives each of their episodes a sandbox URL."""

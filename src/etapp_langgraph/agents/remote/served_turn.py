@@ -1,0 +1,100 @@
+"""One turn of an episode, as the sandbox server sees it: its tools, its calls and its limits."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable
+from typing import Any
+
+import anyio.to_thread
+
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.models import describe_error
+from etapp_langgraph.sandbox import Api, results
+from etapp_langgraph.schema.episode import ToolCall
+from etapp_langgraph.schema.text import compact_json
+from etapp_langgraph.tools.api_tool import ApiTool
+from etapp_langgraph.tools.context import EpisodeContext
+from etapp_langgraph.tools.finder import search_apis
+from etapp_langgraph.tools.stand_in_log import STAND_IN_REQUESTS, answer_stand_in
+
+# Beside its calls, an agent may list the tools, open MCP sessions and report for its stand-ins.
+_REQUESTS_A_CALL, _SPARE_REQUESTS = 10, 500
+
+
+class ServedTurn:
+    """Make it in the episode's own task. The server's thread then calls its methods.
+
+    Args:
+        context: The episode.
+        max_calls: The tool calls that the agent may make in this turn.
+        on_limit: Told when the agent goes past a limit. It may be told more than once.
+    """
+
+    def __init__(self, context: EpisodeContext, max_calls: int, on_limit: Callable[[], None] = lambda: None) -> None:
+        self.context, self._on_limit = context, on_limit
+        self.max_requests = _REQUESTS_A_CALL * max_calls + _SPARE_REQUESTS
+        self.requests = 0
+        self.stale_requests = 0
+        """The requests that came, during this turn, for an episode that had ended."""
+        self.unlisted: set[str] = set()
+        """The tools that the latest listing left out because they were locked."""
+        # A model that plays the user must run under the episode's retries and rate limit.
+        self._variables = contextvars.copy_context()
+        self._label: str | None = None
+        self._one_at_a_time = asyncio.Lock()
+
+    def admit(self) -> bool:
+        """Count a request, and say whether it is within the limit."""
+        self.requests += 1
+        if self.requests > self.max_requests:
+            self._on_limit()
+        return self.requests <= self.max_requests
+
+    def schemas(self) -> list[dict[str, Any]]:
+        """The tools that can be called now."""
+        context = self.context
+        self.unlisted = set(context.sandbox.apis) - set(context.offered)
+        return context.schemas
+
+    def apis(self) -> list[Api]:
+        """The tools for a client that lists them only once. In retrieval, locked ones refuse until unlocked."""
+        self.unlisted = set()
+        return [tool.api for tool in self.context.tools if isinstance(tool, ApiTool)]
+
+    async def call(self, name: str, args: Any, label: str | None = None) -> ToolCall:
+        """Make and log one call. Consecutive calls with the same `label` count as one model turn."""
+        return await self._in_thread(lambda: self._call(name, args, label))
+
+    async def reject(self, name: str, message: str) -> ToolCall:
+        """Log a call whose arguments could not be read."""
+        return await self._in_thread(lambda: self.context.sandbox.reject(name, None, message, "invalid_arguments"))
+
+    async def _in_thread(self, work: Callable[[], ToolCall]) -> ToolCall:
+        """A suite's own tool, a search or the simulated user may block, and must not hold up other episodes."""
+        async with self._one_at_a_time:
+            own_thread = anyio.CapacityLimiter(1)
+            call = await anyio.to_thread.run_sync(self._variables.run, work, abandon_on_cancel=True, limiter=own_thread)
+        if self.context.sandbox.over_limit:
+            self._on_limit()
+        return call
+
+    def _call(self, name: str, args: Any, label: str | None) -> ToolCall:
+        context, sandbox = self.context, self.context.sandbox
+        if name in STAND_IN_REQUESTS:
+            try:
+                answer = {"status": "success", "data": answer_stand_in(sandbox, name, args)}
+            except EtappError as error:
+                return _failed(name, str(error))
+            return ToolCall(name=name, args={}, ok=True, result=compact_json(answer))
+        if label is None or label != self._label:
+            sandbox.begin_turn(together=label is not None)
+        self._label = label
+        try:
+            return context.search(name, args) if name in search_apis() else context.call(name, args)
+        except Exception as error:
+            sandbox.fault = sandbox.fault or f"{name} failed: {describe_error(error)}"
+            return _failed(name, f"{name} failed through a fault of its own.")
+
+
+def _failed(name: str, message: str) -> ToolCall:
+    return ToolCall(name=name, args={}, ok=False, result=results.error(message, results.DEFAULT_RESULT_CHARS))
