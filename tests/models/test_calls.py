@@ -243,6 +243,12 @@ def test_a_model_without_tool_calling_is_pointed_to_react():
         ask(FakeListChatModel(responses=["Hi"]), HELLO, tools=[KETTLE])
 
 
+def test_a_blank_turn_is_never_sent(serve):
+    server = serve("Fine.")
+    ask(own(server), [*HELLO, AIMessage("\n\n"), HumanMessage("Again, please.")])
+    assert server.requests[0]["messages"][1]["content"].strip()
+
+
 def test_missing_token_counts_stay_unknown(serve):
     assert ask(own(serve("Fine.", usage=False)), HELLO).usage_metadata is None
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage
 
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.models.adaptation import EARLIER_REASONING, STOP_IN_REASONING, adaptable_parameters, adapted
@@ -61,7 +61,7 @@ class Endpoint:
         self, request: ModelRequestParts, refused: frozenset[str]
     ) -> tuple[Target, list[BaseMessage], JsonDict]:
         """What to invoke, with which messages and keyword arguments."""
-        model, messages = self._copy(refused), list(request.messages)
+        model, messages = self._copy(refused), [_not_blank(message) for message in request.messages]
         if EARLIER_REASONING in refused:
             messages = [_without_reasoning(message) for message in messages]
         options: JsonDict = {}
@@ -117,6 +117,14 @@ def _without_retries(model: BaseChatModel) -> BaseChatModel:
 
 def _is_from(model: BaseChatModel, package: str) -> bool:
     return any(kind.__module__.partition(".")[0] == package for kind in type(model).__mro__)
+
+
+def _not_blank(message: BaseMessage) -> BaseMessage:
+    """Some servers refuse an assistant turn of only white space, which a caller may send back to ask again."""
+    blank = isinstance(message.content, str) and not message.content.strip()
+    if blank and isinstance(message, AIMessage) and not (message.tool_calls or message.invalid_tool_calls):
+        return message.model_copy(update={"content": "(no reply)"})
+    return message
 
 
 def _without_reasoning(message: BaseMessage) -> BaseMessage:
