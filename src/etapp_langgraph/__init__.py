@@ -29,11 +29,15 @@ if TYPE_CHECKING:
     from etapp_langgraph.integrations.google import google_stand_ins as google_stand_ins
     from etapp_langgraph.integrations.middleware import PersonalizationMiddleware as PersonalizationMiddleware
     from etapp_langgraph.integrations.stand_in_middleware import StandInMiddleware as StandInMiddleware
-    from etapp_langgraph.integrations.user_store import asave_memory as asave_memory
-    from etapp_langgraph.integrations.user_store import save_memory as save_memory
     from etapp_langgraph.memory import MemoryState as MemoryState
     from etapp_langgraph.memory import build_memory as build_memory
     from etapp_langgraph.memory import render_memory as render_memory
+    from etapp_langgraph.memory.store import aload_memory as aload_memory
+    from etapp_langgraph.memory.store import asave_memory as asave_memory
+    from etapp_langgraph.memory.store import aupdate_memory as aupdate_memory
+    from etapp_langgraph.memory.store import load_memory as load_memory
+    from etapp_langgraph.memory.store import save_memory as save_memory
+    from etapp_langgraph.memory.store import update_memory as update_memory
     from etapp_langgraph.models import load_model as load_model
     from etapp_langgraph.results.gates import check_gates as check_gates
     from etapp_langgraph.results.report import records as records
@@ -85,8 +89,8 @@ _EXPORTS = {
     "integrations.google": ("google_stand_ins",),
     "integrations.middleware": ("PersonalizationMiddleware",),
     "integrations.stand_in_middleware": ("StandInMiddleware",),
-    "integrations.user_store": ("asave_memory", "save_memory"),
     "memory": ("MemoryState", "build_memory", "render_memory"),
+    "memory.store": ("aload_memory", "asave_memory", "aupdate_memory", "load_memory", "save_memory", "update_memory"),
     "models": ("load_model",),
     "results.gates": ("check_gates",),
     "results.report": ("records",),

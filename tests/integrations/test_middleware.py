@@ -148,7 +148,6 @@ async def test_concurrent_users_each_get_their_own_memory():
     ("options", "message"),
     [
         ({"user": None}, "No user is named"),
-        ({"user": "noor"}, "no memory of the user 'noor'"),
         ({"user": " "}, "A user id is"),
         ({"context": {"user_id": 7}}, "different users"),
     ],

@@ -1,8 +1,11 @@
-"""Hierarchical memory and tool retrieval for any `create_agent` agent."""
+"""Memory, learning and tool retrieval for any `create_agent` agent."""
 
 import json
 import warnings
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import replace
+from datetime import datetime
 from typing import Annotated, Any, NotRequired
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, ToolCallRequest
@@ -10,7 +13,7 @@ from langchain.agents.middleware.types import PrivateStateAttr
 from langchain_core.embeddings import Embeddings
 from langchain_core.messages import AnyMessage, ToolMessage
 from langchain_core.runnables import ensure_config
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.tools import tool as as_tool
 from langgraph.runtime import Runtime
 from langgraph.store.base import BaseStore
@@ -20,8 +23,10 @@ from etapp_langgraph.errors import EtappError
 from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.graphs.prompts import RETRIEVAL
 from etapp_langgraph.integrations.prompting import with_memory
-from etapp_langgraph.integrations.user_store import NAMESPACE, read_item, user_key
 from etapp_langgraph.memory import Memory, build_memory, render_facts, render_memory
+from etapp_langgraph.memory.learning import INSTRUCTIONS, MEMORY_TOOLS, Learner
+from etapp_langgraph.memory.sources import Sources
+from etapp_langgraph.memory.store import StoredMemory, UserStore, user_key
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.schema.base import DOC_TOOL, JsonDict, PreferenceMode
 from etapp_langgraph.schema.text import compact_json
@@ -30,9 +35,11 @@ from etapp_langgraph.tools.context import check_options
 from etapp_langgraph.tools.finder import search_apis
 
 ToolResult = ToolMessage | Command[Any]
-Recall = Callable[[BaseStore, str], Awaitable[Memory]]
+AnyRequest = ModelRequest[Any] | ToolCallRequest
 
 _UNLOCKED, _REVEALED = "unlocked", "revealed"
+# A sub-agent's "user" messages are written by the agent above it, so it learns from that agent's sources.
+_PARENT_SOURCES: ContextVar[Sources | None] = ContextVar("etapp_parent_sources", default=None)
 
 
 class _State(AgentState[Any]):
@@ -44,7 +51,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
     """Gives an agent its user's profile, the preferences that bear on its tools, and a way to find more tools.
 
     The user is the `user_id` in the run's context or `configurable`, and their memory is in the agent's store (see
-    `save_memory`). Under `evaluate` and `etapp chat` it comes from the episode, and neither is needed.
+    `update_memory`). A new user starts empty. Under `evaluate` and `etapp chat` the episode supplies both.
 
     A tool names its preference category, or a list of them, in `metadata["preferences"]`. List this middleware after
     any that replaces the system prompt.
@@ -55,6 +62,9 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         preferences: Show the categories "needed" by the tools on offer, "all" of them, or "none".
         situation: Given the run's `Runtime`, returns short-term facts such as the time and the place.
         embeddings: For tool search: LangChain embeddings, or a sentence-transformers id or folder.
+        learn: Add the tools `remember`, `forget` and `recall`, and show the agent what it has learned.
+        subagents: The tools that start a sub-agent, each with the argument that holds its instructions. The memory
+            is added to that argument. The `task` tool of deepagents needs no entry.
     """
 
     state_schema = _State
@@ -66,6 +76,8 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         preferences: PreferenceMode = "needed",
         situation: Callable[[Runtime[Any]], JsonDict] | None = None,
         embeddings: Embeddings | str | None = None,
+        learn: bool = False,
+        subagents: Mapping[str, str] | None = None,
     ) -> None:
         check_options("retrieval", preferences)
         given = [tool if isinstance(tool, BaseTool) else as_tool(tool) for tool in tools]
@@ -73,6 +85,8 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         locked = [tool for tool in given if tool.name not in search_apis()]
         retriever = ToolRetriever(tools=locked, embeddings=embeddings) if locked else None
         self.tools = [*get_search_tools(retriever=retriever), *locked] if retriever else []
+        self.tools += _memory_tools() if learn else []
+        self._learn, self._subagents = learn, dict(subagents or {})
         self._locked = {tool.name: tool for tool in locked}
         self._preferences, self._situation = preferences, situation
 
@@ -85,25 +99,25 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        return handler(run_blocking(self._personalized(request, _recall_blocking)))
+        return handler(run_blocking(self._personalized(request, blocking=True)))
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        return await handler(await self._personalized(request, _recall))
+        return await handler(await self._personalized(request, blocking=False))
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolResult]) -> ToolResult:
         async def run(request: ToolCallRequest) -> ToolResult:
             return handler(request)
 
-        return run_blocking(self._guarded(request, run, _recall_blocking))
+        return run_blocking(self._guarded(request, run, blocking=True))
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[ToolResult]]
     ) -> ToolResult:
-        return await self._guarded(request, handler, _recall)
+        return await self._guarded(request, handler, blocking=False)
 
-    async def _personalized(self, request: ModelRequest[Any], recall: Recall) -> ModelRequest[Any]:
+    async def _personalized(self, request: ModelRequest[Any], *, blocking: bool) -> ModelRequest[Any]:
         named = {tool.name: tool for tool in request.tools if isinstance(tool, BaseTool)}
         first = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name not in self._locked]
         # Unlocked tools come last and in order, so that the start of the list never changes.
@@ -111,30 +125,63 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         unlocked = [named[name] for name in read if name in self._locked and name in named]
         if context := _context():
             self._require_reachable(context, named)
-            memory_prompt = context.memory_prompt
-        else:
-            known = await recall(_store(request.runtime), _user(request.state, request.runtime))
-            if self._preferences == "needed" and known["preferences"] and not _categories(request.tools):
-                warnings.warn(_NO_CATEGORIES, stacklevel=1)
-            situation = self._situation(request.runtime) if self._situation else None
-            memory_prompt = render_memory(self._shown(known, first, situation))
+        memory_prompt, learned = await self._memory(request, request.tools, first, blocking=blocking)
+        instructions = [RETRIEVAL if self._locked else "", INSTRUCTIONS if self._learn else ""]
         offering = request.override(tools=[*first, *unlocked])
-        return with_memory(offering, RETRIEVAL if self._locked else "", memory_prompt)
+        return with_memory(offering, "\n".join(filter(None, instructions)), memory_prompt, learned)
+
+    async def _memory(
+        self, request: AnyRequest, tools: Sequence[object], on_offer: Sequence[object], *, blocking: bool
+    ) -> tuple[str, str]:
+        """The profile, preferences and situation as text, and what has been learned."""
+        context = _context()
+        if context and not self._learn:
+            return context.memory_prompt, ""
+        learner = _learner(request, blocking=blocking)
+        known = await learner.store.load()
+        if context:
+            return context.memory_prompt, learner.prompt(known)
+        if self._preferences == "needed" and known["preferences"] and not _categories(tools):
+            warnings.warn(_NO_CATEGORIES, stacklevel=1)
+        shown = self._shown(known, on_offer, self._situation(request.runtime) if self._situation else None)  # type: ignore[arg-type]
+        if self._learn:
+            shown["preferences"] = learner.narrowed(shown["preferences"])
+        return render_memory(shown), learner.prompt(known)
 
     async def _guarded(
-        self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], recall: Recall
+        self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], *, blocking: bool
     ) -> ToolResult:
         name, context = request.tool_call["name"], _context()
         # A resumed run skips `before_agent`, so the user is checked here too.
         user = None if context else _user(request.state, request.runtime)
         if name in self._locked and name not in _noted(request.state["messages"], _UNLOCKED):
             return _refusal(request, context)
-        result = await run(request)
+        if self._learn and name in MEMORY_TOOLS:
+            body = await _learner(request, blocking=blocking).call(name, request.tool_call["args"])
+            return ToolMessage(
+                compact_json(body), tool_call_id=request.tool_call["id"], name=name, status=body["status"]
+            )
+        token = _PARENT_SOURCES.set(_sources(request) if self._learn else _PARENT_SOURCES.get())
+        try:
+            result = await run(await self._briefed(request, blocking=blocking))
+        finally:
+            _PARENT_SOURCES.reset(token)
         if name != DOC_TOOL or not self._locked or not isinstance(result, ToolMessage) or result.status == "error":
             return result
-        # In an episode the scene has already put the preferences in.
-        known = await recall(_store(request.runtime), user) if user else Memory()
-        return self._unlocking(result, request, known.get("preferences", {}))
+        # An episode's context has already put the preferences in.
+        known = (await _learner(request, blocking=blocking).store.load())["preferences"] if user else {}
+        return self._unlocking(result, request, known)
+
+    async def _briefed(self, request: ToolCallRequest, *, blocking: bool) -> ToolCallRequest:
+        """If the call starts a sub-agent, the same call with the memory added to its instructions."""
+        call, args = request.tool_call, request.tool_call["args"]
+        is_deepagents = call["name"] == "task" and "subagent_type" in args
+        argument = self._subagents.get(call["name"], "description" if is_deepagents else "")
+        if not isinstance(args.get(argument), str):
+            return request
+        tools = request.runtime.tools
+        text = "\n".join(filter(None, await self._memory(request, tools, tools, blocking=blocking)))
+        return request.override(tool_call={**call, "args": {**args, argument: f"{text}\n\n{args[argument]}".strip()}})
 
     def _unlocking(self, result: ToolMessage, request: ToolCallRequest, known: Mapping[str, JsonDict]) -> ToolMessage:
         """The docs with their unseen preferences. What they unlock is noted on the message, and lasts as long as it."""
@@ -150,7 +197,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
         content = compact_json(body)
         return result.model_copy(update={"content": content, "artifact": {_UNLOCKED: list(docs), _REVEALED: revealed}})
 
-    def _shown(self, known: Memory, tools: Iterable[object], situation: JsonDict | None) -> Memory:
+    def _shown(self, known: StoredMemory, tools: Iterable[object], situation: JsonDict | None) -> Memory:
         needed = _categories(tools)
         return build_memory(
             known["profile"], known["preferences"], mode=self._preferences, needed=needed, situation=situation
@@ -171,12 +218,24 @@ _NO_CATEGORIES = (
 )
 
 
-async def _recall(store: BaseStore, user: str) -> Memory:
-    return read_item(user, await store.aget(NAMESPACE, user))
+def _memory_tools() -> list[BaseTool]:
+    """Their schemas only. The middleware answers their calls, since it knows the user and the conversation."""
+    return [
+        StructuredTool(name=name, description=schema.__doc__ or "", args_schema=schema)
+        for name, schema in MEMORY_TOOLS.items()
+    ]
 
 
-async def _recall_blocking(store: BaseStore, user: str) -> Memory:
-    return read_item(user, store.get(NAMESPACE, user))
+def _learner(request: AnyRequest, *, blocking: bool) -> Learner:
+    context = _context()
+    user = ensure_config()["configurable"]["user_id"] if context else _user(request.state, request.runtime)
+    now = context.sandbox.now if context else datetime.now().astimezone()
+    return Learner(UserStore(_store(request.runtime), user, blocking=blocking), _sources(request), now)
+
+
+def _sources(request: AnyRequest) -> Sources:
+    own, parent = Sources.of(request.state["messages"], MEMORY_TOOLS), _PARENT_SOURCES.get()
+    return replace(parent, results=parent.results + own.results) if parent else own
 
 
 def _context() -> EpisodeContext | None:

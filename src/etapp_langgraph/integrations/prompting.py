@@ -9,13 +9,15 @@ from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage
 from etapp_langgraph.agents.adapter import AgentInput
 
 
-def with_memory(request: ModelRequest[Any], instructions: str, memory_prompt: str) -> ModelRequest[Any]:
+def with_memory(
+    request: ModelRequest[Any], instructions: str, memory_prompt: str, learned: str = ""
+) -> ModelRequest[Any]:
     """The request with one system message, which ends with the instructions and the memory and is its only copy."""
     given = [message for message in (request.system_message, *request.messages) if isinstance(message, SystemMessage)]
     rest = [_bare(message, memory_prompt) for message in request.messages if not isinstance(message, SystemMessage)]
     # A factory may have written it into its own prompt.
     shown = any(memory_prompt in message.text for message in given)
-    added = "\n".join(filter(None, [instructions, "" if shown else memory_prompt]))
+    added = "\n".join(filter(None, [instructions, "" if shown else memory_prompt, learned]))
     return request.override(system_message=_joined(given, added), messages=rest)
 
 

@@ -1,0 +1,59 @@
+"""Facts that an assistant has learned from its user, and choosing which of them to show."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from etapp_langgraph.memory.render import render_facts
+from etapp_langgraph.sandbox.search import SearchIndex, terms
+from etapp_langgraph.schema.base import Data
+
+MOST_SHOWN = 25
+
+
+class LearnedFact(Data):
+    topic: str
+    text: str
+    source: str
+    """The user's own words that it came from."""
+    time: datetime
+    about: str | None = None
+    """Whose fact it is, if not the user's."""
+    condition: str | None = None
+    until: date | None = None
+    """The last day on which it holds."""
+    important: bool = False
+    """Shown whatever the request is about, as an allergy must be."""
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """A newer fact with the same identity replaces this one. One that will expire leaves a lasting one in place."""
+        return (*(topic_key(part or "") for part in (self.topic, self.about, self.condition)), self.until is None)
+
+    def holds_on(self, day: date) -> bool:
+        return self.until is None or day <= self.until
+
+    def line(self) -> str:
+        limits = {"about": self.about, "only": self.condition, "until": self.until, "said": self.time.date()}
+        details = "; ".join(f"{name} {value}" for name, value in limits.items() if value)
+        return render_facts({self.topic: f"{self.text} ({details})"})
+
+
+def topic_key(text: str) -> str:
+    """The same for "Usual coffees" and "usual_coffee"."""
+    return " ".join(sorted(terms(text))) or text.strip().casefold()
+
+
+def best_matches(lines: Sequence[str], query: str, limit: int) -> list[int]:
+    return SearchIndex(lines).search(query, limit) if lines else []
+
+
+def facts_to_show(facts: Sequence[LearnedFact], request: str) -> list[LearnedFact]:
+    """All of a small memory. Of a large one: the important facts, those that match the request, then the newest."""
+    if len(facts) <= MOST_SHOWN:
+        return list(facts)
+    important = [position for position, fact in enumerate(facts) if fact.important][-MOST_SHOWN:]
+    matching = best_matches([fact.line() for fact in facts], request, MOST_SHOWN)
+    newest = reversed(range(len(facts)))
+    others = [position for position in dict.fromkeys([*matching, *newest]) if position not in important]
+    room = max(MOST_SHOWN - len(important), MOST_SHOWN // 2)
+    return [facts[position] for position in sorted([*important, *others[:room]])]

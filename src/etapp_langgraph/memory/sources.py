@@ -1,0 +1,66 @@
+"""Telling what a user said from what an agent only read, so that a mail or a web page cannot write to the memory."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+
+from etapp_langgraph.sandbox.search import terms
+
+# Words that a model adds when it restates a preference.
+_FRAMING = frozenset(
+    terms("user they them he she his her prefer preference like want usual usually favorite favourite should now only")
+)
+_AGREES = re.compile(r"\W*(yes|yeah|yep|sure|correct|right|exactly|please do|that's right)\b", re.IGNORECASE)
+_WITHDRAWS = re.compile(
+    r"\b(forget|no longer|any ?more|stop|delete|remove|erase|scratch|scrap|never mind|drop|disregard|ignore|wrong)\b",
+    re.IGNORECASE,
+)
+_SOURCE_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The text of a conversation, by who wrote it."""
+
+    said: tuple[str, ...]
+    """The user's messages. One that agrees to the assistant's question has that question in front."""
+    results: tuple[str, ...]
+    """What tools returned."""
+
+    @classmethod
+    def of(cls, messages: Sequence[BaseMessage], own_tools: Collection[str] = ()) -> "Sources":
+        said, results, question = [], [], ""
+        for message in messages:
+            if isinstance(message, HumanMessage):
+                said.append(f"{question} {message.text}".strip() if _AGREES.match(message.text) else message.text)
+                question = ""
+            elif isinstance(message, AIMessage):
+                question = next((part for part in reversed(_sentences(message.text)) if part.endswith("?")), "")
+            elif isinstance(message, ToolMessage) and message.name not in own_tools:
+                results.append(message.text)
+        return cls(tuple(said), tuple(results))
+
+    def source_of(self, fact: str, qualifiers: str = "") -> str | None:
+        """The user's words that state the fact, if any do.
+
+        Half of its words must be in one of their messages. None of them, or of the qualifiers, may come from a tool's
+        result alone.
+        """
+        words = set(terms(fact)) - _FRAMING
+        best = max(reversed(self.said), key=lambda text: len(words.intersection(terms(text))), default="")
+        unsaid = (words | set(terms(qualifiers)) - _FRAMING).difference(*map(terms, self.said))
+        only_read = any(unsaid.intersection(terms(result)) for result in self.results)
+        if not words or 2 * len(words.intersection(terms(best))) < len(words) or only_read:
+            return None
+        return " ".join(part for part in _sentences(best) if words.intersection(terms(part)))[:_SOURCE_CHARS]
+
+    @property
+    def may_forget(self) -> bool:
+        """Once a tool's result could have suggested it, forgetting needs the user's latest message to ask for it."""
+        return not self.results or bool(self.said and _WITHDRAWS.search(self.said[-1]))
+
+
+def _sentences(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"(?<=[.!?])\s+|\n", text) if part.strip()]
