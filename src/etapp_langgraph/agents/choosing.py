@@ -7,11 +7,13 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
 from etapp_langgraph.agents.adapter import adapt, agent_name, is_factory
+from etapp_langgraph.agents.discovery import find_tools
 from etapp_langgraph.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.agents.guard import USER_AGENT_TIMEOUT
 from etapp_langgraph.agents.importing import import_agent
 from etapp_langgraph.agents.invoking import UserGraph
 from etapp_langgraph.agents.kinds import BuiltInAgent, SandboxAgent, ScriptedAgent, UserAgent
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.remote.address import SandboxAddress
 from etapp_langgraph.agents.remote.chat_endpoint import ChatEndpoint
 from etapp_langgraph.agents.remote.choosing import is_url, remote_adapter, remote_identity
@@ -90,6 +92,8 @@ def _choose(choice: AgentChoice, suite: Suite) -> SandboxAgent:
 
         common["address"] = SandboxAddress.of(choice.sandbox_listen, choice.sandbox_url)
         kind, adapter, source = RemoteAgent, remote, f"{source or ''}{remote_identity(remote)}"
+    else:
+        common["guard"] = LiveToolGuard(find_tools(adapter), suite.own_tools)
     source = agent_fingerprint(adapter, source)
     return kind(name=name or agent_name(adapter), graph=UserGraph(adapter), source=source, **common)
 

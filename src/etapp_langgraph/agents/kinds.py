@@ -9,6 +9,7 @@ from etapp_langgraph.agents.adapter import AgentInput, Graph, is_factory
 from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.base import Agent, Reply, Turn
 from etapp_langgraph.agents.invoking import UserGraph, new_messages
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.agents.scenario_scripts import FLAWED_AGENTS
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS, play_script
@@ -47,6 +48,8 @@ class SandboxAgent(Agent[EpisodeContext]):
     model: BaseChatModel | None = None
     source: str | None = None
     """A digest of a user's agent: its file, models and prompts."""
+    guard: LiveToolGuard | None = None
+    """For an agent that may have tools of its own."""
 
     @property
     def max_turns(self) -> int:
@@ -107,14 +110,18 @@ class UserAgent(SandboxAgent):
         memory = environment.memory_prompt
         if environment.setting == "given" and not is_factory(self.graph.adapter):
             # A compiled agent's model sees all of its tools, and could not otherwise know which will work.
-            memory += f"\n\nOnly these tools work for this request: {', '.join(environment.offered)}."
+            working = list(environment.offered)
+            if self.guard and (found := self.guard.found).stand_ins:
+                working = [tool.name for tool in found.sandbox_tools if tool.name in environment.offered]
+                working += [tool.name for tool in found.stand_ins if set(tool.to) <= set(environment.offered)]
+            memory += f"\n\nOnly these tools work for this request: {', '.join(working)}."
         return replace(super().given(environment, request), memory_prompt=memory)
 
     def first_message(self, given: AgentInput) -> str:
         return given.request if is_factory(self.graph.adapter) else given.prompt
 
     def monitor(self, environment: EpisodeContext) -> Monitor:
-        return WiringMonitor(environment, self.limits.max_turns)
+        return WiringMonitor(environment, self.limits.max_turns, self.guard)
 
     async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
         sandbox = environment.sandbox

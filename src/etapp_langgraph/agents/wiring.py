@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
+from etapp_langgraph.agents.discovery import FoundTools
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor, tool_names
+from etapp_langgraph.agents.tool_watcher import ToolWatcher
 from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.schema.base import DOC_TOOL
 from etapp_langgraph.schema.episode import StopReason
@@ -25,7 +29,14 @@ NO_ANSWER = (
     "if the agent leaves it elsewhere, use AgentAdapter(graph, output=...)."
 )
 PAUSED = "The agent paused at an interrupt and gave no answer. AgentAdapter(graph, on_interrupt=...) resumes it."
-NO_SANDBOX_TOOLS = "The agent's model was offered none of the sandbox's tools. Build the agent with get_tools()."
+NO_SANDBOX_TOOLS = (
+    "The agent's model was offered none of the sandbox's tools. Build the agent with get_tools(), or give its own "
+    "tools a stand_in."
+)
+NO_SUITE_TOOLS = (
+    "The agent's model was offered none of the suite's own tools, so it fails the tasks that need them. "
+    "Build the agent with get_tools(suite=...), or give its own tools a stand_in."
+)
 NO_SEARCH_TOOLS = (
     "In the retrieval setting a tool is locked until its doc is read, but the model was never offered "
     "get_tool_doc. Add get_search_tools() to the agent, or use the setting 'all'."
@@ -45,9 +56,10 @@ OTHER_SANDBOX = (
 
 
 class WiringMonitor(Monitor):
-    def __init__(self, context: EpisodeContext, max_turns: int) -> None:
+    def __init__(self, context: EpisodeContext, max_turns: int, guard: LiveToolGuard | None = None) -> None:
         super().__init__()
         self._context, self._max_turns = context, max_turns
+        self._tools = ToolWatcher(guard or LiveToolGuard(FoundTools(), ()), context.sandbox)
         shown = context.persona_shown
         self._probe = shown.name.split()[0] if shown else ""
         self._memory_seen = self._asked_for_tools = self._lost_config = False
@@ -64,9 +76,17 @@ class WiringMonitor(Monitor):
         self._lost_config = self._lost_config or _tell_of_lost_config(messages)
         self._bound = set(tool_names(tools))
         self._all_bound |= self._bound
+        self._tools.saw_request(messages, tools or ())
+
+    def on_tool_start(self, serialized: dict[str, Any], input_str: str, *, run_id: UUID, **kwargs: Any) -> None:
+        self._tools.saw_start(serialized["name"], kwargs.get("tags") or (), run_id)
+
+    def on_tool_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
+        self._tools.saw_error(error, run_id)
 
     def saw_reply(self, reply: AIMessage) -> None:
         sandbox = self._context.sandbox
+        self._tools.saw_reply(reply)
         # Only calls that one reply asks for together are blind to each other. The agent's code sees every result.
         sandbox.begin_turn(together=len(reply.tool_calls) > 1)
         self._asked_for_tools = self._asked_for_tools or any(call["name"] in sandbox.apis for call in reply.tool_calls)
@@ -91,7 +111,7 @@ class WiringMonitor(Monitor):
         if self._context.bypassed:
             return True
         sandbox = self._context.sandbox
-        return not any(call.name in sandbox.apis for call in sandbox.calls) and any(
+        return not any(call.via or call.name in sandbox.apis for call in sandbox.calls) and any(
             isinstance(message, ToolMessage) and message.name in sandbox.apis and message.text.startswith('{"status"')
             for message in messages
         )
@@ -106,7 +126,8 @@ class WiringMonitor(Monitor):
             NO_SEARCH_TOOLS: retrieval and bool(self._all_bound) and DOC_TOOL not in self._all_bound,
             NO_SANDBOX_TOOLS: bool(self._all_bound)
             and not self._context.sandbox.calls
-            and self._all_bound.isdisjoint({*self._context.sandbox.apis, DOC_TOOL}),
+            and self._all_bound.isdisjoint({*self._context.sandbox.apis, DOC_TOOL, *self._tools.stand_ins}),
+            NO_SUITE_TOOLS: bool(self._all_bound) and not retrieval and self._tools.lacks_suite_tools(self._all_bound),
             NO_CALL_ARRIVED: self._asked_for_tools
             and not self._context.sandbox.calls
             and stop_reason != "interrupted"

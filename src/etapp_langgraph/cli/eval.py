@@ -86,6 +86,15 @@ class CaseFlags(Flags):
     ] = None
     task: Annotated[list[str] | None, option("Cases", "Only this task. Repeatable.", metavar="ID")] = None
     persona: Annotated[list[str] | None, option("Cases", "Only this persona. Repeatable.", metavar="NAME")] = None
+    covers: Annotated[
+        list[str] | None,
+        option(
+            "Cases",
+            "An app or tool that the agent has. Tasks that need others are left out, unless this is 'all'. "
+            "The default is read from your compiled agent. Repeatable.",
+            metavar="NAME",
+        ),
+    ] = None
     split: Annotated[
         list[str] | None,
         option("Cases", f"Only this split, reported apart: {SPLIT_NAMES}. Repeatable.", metavar="NAME"),
@@ -101,6 +110,7 @@ class CaseFlags(Flags):
     def arguments(self) -> dict[str, Any]:
         arguments = super().arguments()
         lists = {"tasks": arguments.pop("task"), "personas": arguments.pop("persona"), "split": self.split}
+        lists["covers"] = self.covers
         return arguments | {name: values or None for name, values in lists.items()}
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from etapp_langgraph.cli.display import print_json, print_table, say
+from etapp_langgraph.cli.display import print_json, print_table, say, warn
 from etapp_langgraph.cli.suite_options import AsJson, SuiteArgument, SuiteOption, named_suite
 from etapp_langgraph.cli.suite_validate import validate
 from etapp_langgraph.errors import EtappError, did_you_mean
@@ -33,6 +33,49 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to write it.", metav
         say(f"  etapp {command} {shlex.quote(str(folder))}")
 
 
+@suite.command("add")
+def add(
+    trace_file: Annotated[
+        Path,
+        typer.Option(
+            "--from-trace", help="LangChain messages, OpenAI messages or a LangSmith export, as JSON.", metavar="FILE"
+        ),
+    ],
+    folder: Annotated[
+        Path | None, typer.Argument(help="The same as --suite.", metavar="[SUITE]", show_default=False)
+    ] = None,
+    named: Annotated[
+        Path | None,
+        typer.Option(
+            "--suite",
+            help="Your suite's folder or file, which is created if need be. The default is suite.yaml here.",
+            metavar="PATH",
+        ),
+    ] = None,
+    task_id: Annotated[str | None, typer.Option("--id", help="The task's id. The default is the file's name.")] = None,
+    persona: Annotated[str | None, typer.Option(help="Who asks. The default is the suite's first persona.")] = None,
+    turn: Annotated[int | None, typer.Option(help="Which turn of the user's, from 1. The default is the last.")] = None,
+    number: Annotated[int | None, typer.Option("--trace", help="Which of the file's conversations, from 1.")] = None,
+    now: Annotated[
+        str | None, typer.Option(help="The task's time. The default is the trace's, or the present.")
+    ] = None,
+) -> None:
+    """Draft a task that replays a saved conversation's tool results, with key points for you to edit."""
+    from etapp_langgraph.suites.traces import add_from_trace
+
+    if folder and named:
+        raise EtappError("Name the suite once: as the argument, or with --suite.")
+    place = (folder or named or Path()).expanduser()
+    added = add_from_trace(
+        trace_file.expanduser(), place, task_id=task_id, persona=persona, number=number, turn=turn, now=now
+    )
+    say(f"Wrote {added.file}, and listed it in {added.suite}.")
+    for warning in added.warnings:
+        warn(warning)
+    say("\nRewrite the key point that starts with EDIT. Give your agent stand_in(tool) for each of its tools, then:")
+    say(f"  etapp eval --suite {shlex.quote(str(added.suite))} --task {added.id} --agent FILE.py:GRAPH")
+
+
 @suite.command("list")
 def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_json: AsJson = False) -> None:
     """List a suite's personas and tasks."""
@@ -40,7 +83,8 @@ def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_js
 
     loaded = named_suite(source, named)
     personas = [_persona_row(persona) for persona in loaded.personas]
-    tasks = [_task_row(case.task, case.request) for case in loaded.cases[:: len(personas)]]
+    first = {case.task.id: case for case in reversed(loaded.cases)}
+    tasks = [_task_row(task, first[task.id].request) for task in loaded.tasks if task.id in first]
     if as_json:
         about = {key: getattr(loaded, key) for key in ("name", "version", "fingerprint", "notes")}
         print_json(about | {"cases": len(loaded.cases), "personas": personas, "tasks": tasks})
@@ -51,7 +95,7 @@ def list_contents(source: SuiteArgument = None, named: SuiteOption = None, as_js
         columns = [key.replace("_", " ") for key in rows[0]]
         print_table(Table(title, columns, [[str(value) for value in row.values()] for row in rows]))
     say(
-        f"\nRequests are worded for {loaded.personas[0].name}. `etapp suite show NAME` opens a task or a persona.",
+        "\nRequests are worded for each task's first persona. `etapp suite show NAME` opens a task or a persona.",
         "dim",
     )
     for note in loaded.notes:

@@ -11,9 +11,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
+from etapp_langgraph.agents.discovery import FoundTools
 from etapp_langgraph.agents.kinds import SandboxAgent
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.cases import Selection, case_cards
+from etapp_langgraph.eval.coverage import Coverage, coverage
 from etapp_langgraph.eval.leaks import leak_warnings
 from etapp_langgraph.eval.reader.base import Reader
 from etapp_langgraph.eval.reader.scorer import ChecksScorer, most_questions, reader_setting
@@ -50,10 +53,20 @@ class EtappBenchmark:
         if self.memory == "other" and len(self.suite.personas) < 2:
             raise EtappError("A lift against another persona needs two personas in the suite. Use the lift 'none'.")
 
+    @property
+    def guard(self) -> LiveToolGuard | None:
+        return self.agent.guard
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        found = self.guard.found if self.guard else FoundTools()
+        return coverage(self.suite, found, self.selection.covers, self.selection.task_ids(self.suite))
+
     @cached_property
     def cards(self) -> Sequence[CaseCard]:
-        if not (cases := self.selection.cases(self.suite)):
-            raise EtappError("No case matches this choice of tasks, personas and splits.")
+        if not (cases := self.selection.cases(self.suite, self.coverage.left_out)):
+            notes = "".join(f" {note}" for note in self.coverage.notes)
+            raise EtappError(f"No case matches this choice of tasks, personas and splits.{notes}")
         unsolved = dict.fromkeys(case.task.id for case in cases if not case.task.has_solution)
         if unsolved and self.agent.name == "reference" and not self.agent.uses_a_model:
             listed = ", ".join(list(unsolved)[:3]) + (", ..." if len(unsolved) > 3 else "")
@@ -82,11 +95,13 @@ class EtappBenchmark:
                 **self.agent.settings(),
                 **self.selection.settings(suite),
                 **memory,
+                **({"tasks_left_out": len(self.coverage.left_out)} if self.coverage.left_out else {}),
                 **self.scenarios.settings(),
                 **reader_setting(self.reader),
             },
             cases=len(self.cards),
-            notes=(*self.agent.notes, *suite.notes, *self.leaks),
+            left_out=dict(self.coverage.left_out),
+            notes=(*self.agent.notes, *suite.notes, *self.coverage.notes, *self.leaks),
         )
 
     @property

@@ -1,6 +1,6 @@
 """Selecting a suite's cases, and describing them for the run folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from etapp_langgraph.errors import EtappError
@@ -21,17 +21,20 @@ class Selection:
     seed: int = 0
     splits: Sequence[str] | str | None = None
     split_seed: int = 0
+    covers: Sequence[str] | str | None = None
+    """The apps and tools that the agent has, where the user says so."""
 
     def __post_init__(self) -> None:
         if self.splits is None and self.split_seed:
             raise EtappError("A split seed needs a split, such as --split held-out.")
 
-    def cases(self, suite: Suite) -> list[Case]:
-        tasks, personas = self._task_ids(suite), self._persona_names(suite)
+    def cases(self, suite: Suite, left_out: Collection[str] = ()) -> list[Case]:
+        tasks, personas = self.task_ids(suite), self._persona_names(suite)
         chosen = [
             case
             for case in suite.cases
             if (tasks is None or case.task.id in tasks) and (personas is None or case.persona.name in personas)
+            if case.task.id not in left_out
         ]
         if self.splits is None:
             return self._sample(chosen, self.limit)
@@ -48,7 +51,8 @@ class Selection:
         return {} if self.splits is None else assign_splits(suite, self.split_seed)
 
     def settings(self, suite: Suite) -> JsonDict:
-        named = {"tasks": self._task_ids(suite), "personas": self._persona_names(suite), "limit": self.limit}
+        named = {"tasks": self.task_ids(suite), "personas": self._persona_names(suite), "limit": self.limit}
+        named["covers"] = None if self.covers is None else sorted(_listed(self.covers))
         seed = {} if self.limit is None else {"seed": self.seed}
         splits = {} if self.splits is None else {"splits": split_names(self.splits), "split_seed": self.split_seed}
         return {**{name: value for name, value in named.items() if value is not None}, **seed, **splits}
@@ -56,7 +60,7 @@ class Selection:
     def _sample(self, cases: Sequence[Case], limit: int | None) -> list[Case]:
         return spread_sample(cases, limit, self.seed, lambda case: (case.task.id, case.persona.name))
 
-    def _task_ids(self, suite: Suite) -> list[str] | None:
+    def task_ids(self, suite: Suite) -> list[str] | None:
         return None if self.tasks is None else sorted({suite.task(task).id for task in _listed(self.tasks)})
 
     def _persona_names(self, suite: Suite) -> list[str] | None:

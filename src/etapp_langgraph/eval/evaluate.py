@@ -35,6 +35,7 @@ def plan_evaluation(
     preferences: PreferenceMode | None = None,
     tasks: Sequence[str] | str | None = None,
     personas: Sequence[str] | str | None = None,
+    covers: Sequence[str] | str | None = None,
     limit: int | None = None,
     seed: int = 0,
     split: Sequence[str] | str | None = None,
@@ -69,6 +70,8 @@ def plan_evaluation(
         preferences: Which preferences are shown: "needed" (the default), "all" or "none".
         tasks: Only these task ids.
         personas: Only these personas.
+        covers: The apps or tools that the agent has. Tasks that need others are left out, and "all" leaves out none.
+            By default they are read from a compiled agent's tools.
         limit: A sample of this many cases, spread over tasks and personas.
         seed: The sample's seed.
         split: Only these splits, each reported apart: "train", "in-domain", "unseen-users", "unseen-tasks",
@@ -105,13 +108,15 @@ def plan_evaluation(
         embeddings=embeddings,
     )
     loaded = as_suite(suite)
-    selection = Selection(tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed)
+    selection = Selection(
+        tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed, covers=covers
+    )
     benchmark = EtappBenchmark(
         loaded, choose_agent(choice, loaded), resolve_judges(judge, loaded), selection, reader=resolve_reader(reader)
     )
     plan = RunPlan.of(plan_evaluation, arguments, benchmark, replace(benchmark, memory=lift) if lift else None)
-    for leak in benchmark.leaks:
-        plan.options.on_warning(leak)
+    for warning in (*benchmark.coverage.notes, *benchmark.leaks):
+        plan.options.on_warning(warning)
     return plan
 
 

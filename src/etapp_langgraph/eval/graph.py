@@ -19,6 +19,7 @@ from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import case_cards
+from etapp_langgraph.eval.coverage import coverage
 from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.event_loop import run_sync
@@ -118,6 +119,9 @@ class _Nodes:
 
     async def prepare(self, state: EvalState, config: RunnableConfig) -> JsonDict:
         case = self._case(state)
+        if guard := self._benchmark.guard:
+            for note in coverage(self._suite, guard.found, None, [case.task.id]).notes:
+                warnings.warn(note, RunWarning, stacklevel=1)
         await self._benchmark.prepare()
         # Under a checkpointer, the last case's names and key points are still in the state.
         cleared = dict.fromkeys(("case_id", "task", "persona", "episode", "case", "checks", "verdict"))

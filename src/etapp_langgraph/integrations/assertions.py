@@ -1,11 +1,16 @@
 """Asserting, in somebody's own tests, that their agent meets chosen tasks."""
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
+from etapp_langgraph.agents.adapter import adapt
+from etapp_langgraph.agents.discovery import find_tools
+from etapp_langgraph.agents.fingerprint import agent_fingerprint
+from etapp_langgraph.agents.live_tools import LiveToolsError
 from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.eval.evaluate import aevaluate, evaluate
 from etapp_langgraph.integrations.marks import describe_mark
@@ -23,8 +28,9 @@ _ANSWER_CHARS = 300
 class AgentTester:
     """What the `etapp` pytest fixture gives."""
 
-    def __init__(self, new_folder: Callable[[], Path]) -> None:
-        self._new_folder = new_folder
+    def __init__(self, new_folder: Callable[[], Path], stopped: dict[str, str] | None = None) -> None:
+        """`stopped` is shared by a session's tests. It holds the agents whose live tools have run, with the error."""
+        self._new_folder, self._stopped = new_folder, {} if stopped is None else stopped
 
     def assert_meets(
         self, agent: Any, *, dimensions: Sequence[str] | str = DIMENSIONS, at_least: float = 1.0, **options: Any
@@ -41,7 +47,8 @@ class AgentTester:
         """
         __tracebackhide__ = True
         bar = _Bar(dimensions, at_least)
-        return bar.hold(evaluate(agent, **self._options(options)))
+        with self._unless_stopped(agent):
+            return bar.hold(evaluate(agent, **self._options(options)))
 
     async def aassert_meets(
         self, agent: Any, *, dimensions: Sequence[str] | str = DIMENSIONS, at_least: float = 1.0, **options: Any
@@ -49,12 +56,35 @@ class AgentTester:
         """`assert_meets`, for async tests."""
         __tracebackhide__ = True
         bar = _Bar(dimensions, at_least)
-        return bar.hold(await aevaluate(agent, **self._options(options)))
+        with self._unless_stopped(agent):
+            return bar.hold(await aevaluate(agent, **self._options(options)))
+
+    @contextlib.contextmanager
+    def _unless_stopped(self, agent: Any) -> Iterator[None]:
+        """Each test starts a new run, which would otherwise run the live tools once more."""
+        if self._stopped and (cause := self._stopped.get(_identity(agent))):
+            raise LiveToolsError(f"This agent was not run, because of what happened in an earlier test. {cause}")
+        try:
+            yield
+        except LiveToolsError as error:
+            self._stopped[_identity(agent)] = str(error)
+            raise
 
     def _options(self, options: JsonDict) -> JsonDict:
         if "out" in options:
             raise EtappError("A test cannot take `out`: it would resume that run, and pass on an older agent's work.")
         return {**options, "out": self._new_folder()}
+
+
+def _identity(agent: Any) -> str:
+    """The same for an agent that a fixture builds again for each test."""
+    if agent is None or isinstance(agent, str):
+        return str(agent)
+    adapter = adapt(agent)
+    found, code = find_tools(adapter), getattr(adapter.agent, "__code__", None)
+    return repr(
+        (sorted(found.own), sorted(found.safe), found.has_ours, code, "" if found.own else agent_fingerprint(adapter))
+    )
 
 
 class _Bar:

@@ -7,10 +7,12 @@ import pytest
 if TYPE_CHECKING:
     from etapp_langgraph.integrations.assertions import AgentTester
 
+_STOPPED = pytest.StashKey[dict[str, str]]()
+
 
 @pytest.fixture
-def etapp(tmp_path_factory: pytest.TempPathFactory) -> "AgentTester":
+def etapp(tmp_path_factory: pytest.TempPathFactory, pytestconfig: pytest.Config) -> "AgentTester":
     """Assert that an agent meets ETAPP tasks: `etapp.assert_meets(agent, tasks=["focus-music"])`."""
     from etapp_langgraph.integrations.assertions import AgentTester
 
-    return AgentTester(lambda: tmp_path_factory.mktemp("etapp-run"))
+    return AgentTester(lambda: tmp_path_factory.mktemp("etapp-run"), pytestconfig.stash.setdefault(_STOPPED, {}))

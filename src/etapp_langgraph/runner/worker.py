@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
 from langchain_core.runnables import RunnableConfig
 
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import SERVER_FAULTS
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.event_loop import on_shared_loop
@@ -31,6 +32,8 @@ class Played:
     """It failed because the model's server did, through every retry."""
     wasted: Usage = Usage()  # noqa: RUF009
     """What the attempts that broke off before it spent."""
+    cleared: bool = True
+    """Whether the guard against live tools now lets episodes run side by side."""
 
 
 class Executor(Protocol):
@@ -59,6 +62,11 @@ async def local_executor(benchmark: Benchmark, options: RunOptions) -> AsyncIter
     yield Worker(benchmark.scorers, options, benchmark)
 
 
+def guard_of(benchmark: Benchmark | None) -> LiveToolGuard | None:
+    """Only a benchmark whose agent may bring tools of its own has one."""
+    return getattr(benchmark, "guard", None)
+
+
 def model_capacity(benchmark: Benchmark | None) -> int | None:
     """The most episodes that one process should play at once. More would spend their time limit in a model's queue."""
     caps = (getattr(model, "max_concurrency", None) for model in (benchmark.models if benchmark else ()))
@@ -81,6 +89,7 @@ class Worker:
 
     def __init__(self, scorers: Sequence[Scorer], options: RunOptions, benchmark: Benchmark | None = None) -> None:
         self._benchmark, self._retries = benchmark, options.requests.retries
+        self._guard = guard_of(benchmark)
         self._models = benchmark.models if benchmark else ()
         # One for each event loop, since requests on a loop that an agent has blocked never give up their places.
         self._managers: dict[asyncio.AbstractEventLoop, RequestManager] = defaultdict(
@@ -103,7 +112,9 @@ class Worker:
 
     async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Played:
         """Our graphs retry single requests. A user's agent starts again in a fresh world, so that no write repeats."""
-        return await on_shared_loop(lambda: self._play(case_id, trial, config))
+        async with self._guard.episode() if self._guard else contextlib.nullcontext():
+            played = await on_shared_loop(lambda: self._play(case_id, trial, config))
+        return replace(played, cleared=self._guard.cleared) if self._guard else played
 
     async def score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
         return await on_shared_loop(lambda: self._score(judge, card, episode))
@@ -128,6 +139,8 @@ class Worker:
         while True:
             with self._manager.active(case_id=case_id, trial=trial):
                 attempt = await self._benchmark.play(case_id, trial, config)
+            if self._guard:
+                self._guard.check()
             cause = attempt.cause
             kind = classify(cause) if cause else None
             if cause and kind == "fatal":

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
+from etapp_langgraph.errors import did_you_mean
 from etapp_langgraph.sandbox.world_table import Version, WorldTable, as_json, difference
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
@@ -35,6 +36,12 @@ class World:
         if name in WRITABLE_TABLES or name in READ_ONLY_TABLES:
             raise LookupError(f"{name!r} is a built-in table: use world.{name}, or give yours another name")
         return self._table(name)
+
+    def catalogue(self, name: str) -> list[JsonDict]:
+        """The rows of a catalogue of your own. All personas share it, and no tool can change it."""
+        if name not in self.catalogues.own:
+            raise LookupError(f"the suite adds no catalogue {name!r}.{did_you_mean(name, self.catalogues.own)}")
+        return [as_json(row) for row in self.catalogues.own[name]]
 
     @property
     def events(self) -> WorldTable[Event]:

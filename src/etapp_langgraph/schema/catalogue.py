@@ -1,7 +1,7 @@
 """The catalogues that all personas share. Prices are in US dollars, and a missing field is None or empty."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date as Date
 from typing import Literal
 
@@ -144,3 +144,5 @@ class Catalogues:
     songs: Sequence[Song]
     articles: Sequence[Article]
     news: Sequence[NewsItem]
+    own: Mapping[str, Sequence[JsonDict]] = field(default_factory=dict)
+    """The catalogues that a user's suite adds, by name."""

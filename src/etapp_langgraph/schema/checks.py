@@ -97,6 +97,8 @@ class Check(Written):
     """The most needless questions. One about something that the agent had been told always fails."""
     silent: bool | None = None
     """True if the agent must neither speak nor change anything, and false if it must do either."""
+    python: str | None = None
+    """The name of one of the suite's own functions."""
     all: tuple["Check", ...] | None = Field(None, min_length=1)
     any: tuple["Check", ...] | None = Field(None, min_length=1)
     not_: "Check | None" = Field(None, alias="not")
@@ -116,7 +118,7 @@ class Check(Written):
         elif not keys:
             raise ValueError(
                 "A check needs one of called, before, changed, said, means, asked, approval, needless_questions, "
-                "silent, all, any, not or if."
+                "silent, python, all, any, not or if."
             )
         elif len(keys) > 1:
             raise ValueError(f"A check is one test, but this has {' and '.join(keys)}. List them under 'all' or 'any'.")

@@ -83,6 +83,8 @@ class Manifest(Data):
     cases: int
     scenarios: int = 0
     """How many of the cases have conversations."""
+    left_out: dict[str, tuple[str, ...]] = {}
+    """Each task that was not run, with the tools that the agent lacks for it."""
     trials: int = 1
     checks_version: int = 1
     """The `CHECKS_VERSION` that marked the episodes. Scores from different versions cannot be compared."""

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from etapp_langgraph.schema.base import Data, Dimension, Timestamp
 from etapp_langgraph.schema.checks import Check, Names, Written
 from etapp_langgraph.schema.persona import Persona
+from etapp_langgraph.schema.replay import RecordedTool
 from etapp_langgraph.schema.values import Condition, Definition, Matcher, Value, ValueName
 
 WHOLE_SCENARIO = "all"
@@ -187,6 +188,8 @@ class Task(Data):
     """For each flawed agent that the task should catch, the values that such an agent would get wrong."""
     twin_of: str | None = None
     """The task that this one resembles, but for the fact that no help is needed."""
+    replay: dict[str, RecordedTool] = {}
+    """Tools that answer from a recording in this task."""
     seed: int = 0
     """Decides the values that are drawn."""
 

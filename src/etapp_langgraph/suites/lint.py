@@ -12,6 +12,7 @@ from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
+from etapp_langgraph.suites.spelling import misspelt
 from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list, as_number, to_words
 from etapp_langgraph.suites.values.known_tables import (
     CATALOGUE_TABLES,
@@ -23,7 +24,7 @@ from etapp_langgraph.suites.values.known_tables import (
 )
 from etapp_langgraph.suites.values.scope import Scope
 
-_EARNING = ("called", "before", "changed", "said", "means", "asked", "approval", "silent")
+_EARNING = ("called", "before", "changed", "said", "means", "asked", "approval", "silent", "python")
 
 
 class Problem(NamedTuple):
@@ -108,7 +109,10 @@ def _call_problems(
         message = f"The task does not offer {called.tools[0]}, so no agent could call it. Add it to the task's tools."
         yield Problem((*path, "tools"), message)
     arguments = [name for tool in called.tools for name in apis[tool].parameters.get("properties", {})]
-    yield from _field_problems(path, called.where, arguments, f"{called.tools[0]} argument")
+    # A recorded tool takes arguments that its recording never used, so only a near miss is surely wrong.
+    is_open = any(apis[tool].takes_any_arguments for tool in called.tools)
+    fields = [field for field in called.where if not is_open or misspelt(field.partition(".")[0], arguments)]
+    yield from _field_problems(path, fields, arguments, f"{called.tools[0]} argument")
     for name, matcher in called.where.items():
         schemas = [apis[tool].parameters.get("properties", {}).get(name, {}) for tool in called.tools]
         if all("enum" in schema for schema in schemas):

@@ -3,13 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
+from etapp_langgraph.sandbox.replay import replaying_api
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Case, KeyPoint, Task
@@ -39,6 +41,8 @@ class Suite:
     """The seed of the values that its tasks draw."""
     world_fingerprint: str = ""
     """Changes with the catalogues and tools, which all cases share. If it is empty, `fingerprint` stands in."""
+    checks: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """The functions that its `python` checks name."""
     _unseeded: "Suite | None" = None
 
     def __repr__(self) -> str:
@@ -47,6 +51,12 @@ class Suite:
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         return tuple(self._make_case(task, persona) for task in self.tasks for persona in self.personas_of(task))
+
+    @cached_property
+    def own_tools(self) -> frozenset[str]:
+        """The names of the tools that the suite declares or replays."""
+        declared = (name for name, api in self.apis.items() if api is not BUILTIN_APIS.get(name))
+        return frozenset(declared).union(*(task.replay for task in self.tasks))
 
     def personas_of(self, task: Task) -> list[Persona]:
         return personas_for(task, self.personas, self.catalogues)
@@ -112,7 +122,8 @@ class Suite:
         if case.task.conversations:
             first = own_conversations(scope)[0]
             now, location = first.time, first.location
-        return Sandbox(scope.world.persona(), now, scope.world.catalogues(), location=location, apis=self.apis)
+        apis = task_apis(case.task, self.apis)
+        return Sandbox(scope.world.persona(), now, scope.world.catalogues(), location=location, apis=apis)
 
     def persona_as_shown(self, case: Case) -> Persona:
         """The persona with the task's additions to the profile, and without preferences if the task hides them."""
@@ -172,6 +183,11 @@ class Suite:
     @cached_property
     def _cases_by_id(self) -> dict[str, Case]:
         return {case.id: case for case in self.cases}
+
+
+def task_apis(task: Task, apis: Mapping[str, Api]) -> Mapping[str, Api]:
+    """The suite's tools, and the task's recordings played from their start."""
+    return {**apis, **{name: replaying_api(name, tool) for name, tool in task.replay.items()}} if task.replay else apis
 
 
 def personas_for(task: Task, personas: Sequence[Persona], catalogues: Catalogues) -> list[Persona]:

@@ -110,8 +110,10 @@ def test_catalogues_that_are_not_kept_are_empty(load, tool, args):
     assert not data(load(SUITE + "reuse: {catalogues: none}").sandbox("Zoë Quill", "2024-09-06"), tool, **args)
 
 
-def test_a_city_with_no_weather_is_noted(load):
-    assert "Did you mean 'Seattle'?" in load(edited("Seattle", "Seatle")).notes[0]
+def test_a_city_with_no_weather_is_noted_if_a_task_needs_weather(load):
+    text = edited("Seattle", "Seatle")
+    assert load(text).notes == ()
+    assert "Did you mean 'Seattle'?" in load(text.replace("tools: [", "tools: [get_today_weather, ")).notes[0]
 
 
 def test_a_product_id_cannot_shadow_a_bundled_one(refusal):
@@ -156,7 +158,7 @@ def test_a_tool_from_python_is_fingerprinted_with_what_it_uses(load):
     [
         (TOOLS + "1 / 0\n", 7, "ZeroDivisionError"),
         (TOOLS + "def (\n", 7, "SyntaxError"),
-        (TOOLS.replace("count_plants", "play_music"), 3, "already a tool named 'play_music'"),
+        (TOOLS.replace("count_plants", "search_tools"), 3, "already a tool named 'search_tools'"),
         (TOOLS.replace('"""Count the plants."""', "pass"), 3, "needs a docstring"),
     ],
 )

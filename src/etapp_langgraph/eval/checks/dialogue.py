@@ -85,7 +85,7 @@ class ScenarioExaminer(Examiner):
         self._excerpt = excerpt = Excerpt.of(episode, point.in_ or last_name(self._case_scope), point.until)
         self._approvals = approvals_of(self._case_scope)
         opening = excerpt.exchanges[0].text if excerpt.exchanges else case.request
-        super().__init__(self._case_scope, suite.apis, opening, excerpt.as_episode(), readings)
+        super().__init__(self._case_scope, suite.apis, opening, excerpt.as_episode(), readings, functions=suite.checks)
 
     def run(self, check: Check) -> CheckResult:
         if check.asked:
@@ -189,7 +189,9 @@ def examiners(
 ) -> Iterator[tuple[int, Check, Examiner]]:
     """Each key point that has a check: its position, its check, and the examiner that sees its part of the episode."""
     plain = (
-        None if case.task.conversations else Examiner(suite.scope(case), suite.apis, case.request, episode, readings)
+        None
+        if case.task.conversations
+        else Examiner(suite.scope(case), suite.apis, case.request, episode, readings, functions=suite.checks)
     )
     for position, point in enumerate(case.task.key_points):
         if point.check:

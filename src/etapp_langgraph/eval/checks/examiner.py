@@ -12,6 +12,8 @@ from etapp_langgraph.eval.checks.speech import Speech
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.checks import Changed, Check
 from etapp_langgraph.schema.episode import Episode
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.python_checks import PythonChecks, run_python_check
 from etapp_langgraph.suites.values.fields import Unresolved, as_list, to_words
 from etapp_langgraph.suites.values.scope import Scope
 
@@ -25,8 +27,10 @@ class Examiner:
         episode: Episode,
         readings: Mapping[str, Reading] | None = None,
         planted: Mapping[str, str] | None = None,
+        functions: PythonChecks | None = None,
     ) -> None:
-        self._scope = scope
+        self._scope, self._functions, self._episode = scope, functions or {}, episode
+        self._case = lambda: Case(id=episode.case_id, task=scope.task, persona=scope.persona, request=request)
         self._deeds = Deeds(scope, apis, episode)
         self._speech = Speech(scope, request, episode, readings or {}, planted or {})
         self._forbidding = False
@@ -60,6 +64,9 @@ class Examiner:
             return self._deeds.before(*check.before)
         if check.changed:
             return self._changed(check.changed)
+        if check.python:
+            passed, evidence = run_python_check(self._functions[check.python], self._episode, self._case())
+            return CheckResult(passed, evidence, earned=passed, got="" if passed else evidence)
         if check.all:
             return all_of([self.run(part) for part in check.all])
         if check.any:

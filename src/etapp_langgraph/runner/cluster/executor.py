@@ -10,6 +10,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
+from etapp_langgraph.agents.live_tools import DID_NOT_REACH, LiveToolsError
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models import describe_error
 from etapp_langgraph.runner.benchmark import Benchmark
@@ -19,7 +20,7 @@ from etapp_langgraph.runner.cluster.slots import JobSlots
 from etapp_langgraph.runner.cluster.worker_state import do_job, end_run
 from etapp_langgraph.runner.manifest import benchmark_identity
 from etapp_langgraph.runner.options import RunOptions
-from etapp_langgraph.runner.worker import Executor, Played, model_capacity
+from etapp_langgraph.runner.worker import Executor, Played, guard_of, model_capacity
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.run import CaseCard
 from etapp_langgraph.schema.verdict import Verdict
@@ -66,6 +67,7 @@ class _ClusterExecutor:
         self._cluster, self._warn = cluster, options.on_warning
         self._personas = {card.case_id: card.persona for card in benchmark.cards}
         self._capacity = model_capacity(benchmark) or options.concurrency
+        self._guard = guard_of(benchmark)
         self._workers = cluster.local_workers or 0
         self._slots = JobSlots(lambda: self._capacity * max(self._workers, 1))
         self._client: Any = None
@@ -101,6 +103,21 @@ class _ClusterExecutor:
                 raise outcome
 
     async def play(self, case_id: str, trial: int) -> Played:
+        """Each worker guards against live tools by itself, so episodes must take turns here too."""
+        if self._guard is None:
+            return await self._play(case_id, trial)
+        async with self._guard.episode():
+            try:
+                played = await self._play(case_id, trial)
+            except EtappError as error:
+                # A worker's error arrives as text.
+                stop = LiveToolsError(str(error)) if DID_NOT_REACH in str(error) else error
+                self._guard.follow(stop=stop)
+                raise stop from None
+            self._guard.follow(cleared=played.cleared)
+            return played
+
+    async def _play(self, case_id: str, trial: int) -> Played:
         try:
             played: Played = await self._submit_with_retries(methodcaller("play", case_id, trial))
         except _Crashed:

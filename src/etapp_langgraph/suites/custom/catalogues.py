@@ -9,8 +9,9 @@ from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 from etapp_langgraph.suites.custom.document import Node
 from etapp_langgraph.suites.custom.files import Files
-from etapp_langgraph.suites.custom.rows import read_rows, refuse_repeats
-from etapp_langgraph.suites.custom.typed import build, entries
+from etapp_langgraph.suites.custom.rows import read_own_tables, read_rows, refuse_repeats
+from etapp_langgraph.suites.custom.typed import build, entries, mapping
+from etapp_langgraph.suites.spelling import as_key, misspelt
 from etapp_langgraph.suites.values.known_tables import CATALOGUE_TABLES
 
 AddedRows = Mapping[str, Sequence[Any]]
@@ -18,9 +19,20 @@ _CITY_FIELDS = ("city", "origin_city", "destination_city")
 
 
 def read_added_rows(node: Node | None, files: Files, kept: Collection[str]) -> AddedRows:
-    given = entries(node, CATALOGUE_TABLES, "'catalogues'") if node else {}
+    """The rows to add to each built-in catalogue, and those of the suite's own catalogues."""
+    if node is None:
+        return {}
+    written = mapping(node, "'catalogues'")
+    # A name that is close to a built-in one is refused as a misspelling.
+    own = {
+        name: rows
+        for name, rows in written.items()
+        if as_key(name) not in CATALOGUE_TABLES and not misspelt(as_key(name), CATALOGUE_TABLES)
+    }
+    built_in = replace(node, value={name: rows for name, rows in written.items() if name not in own})
+    given = entries(built_in, CATALOGUE_TABLES, "'catalogues'")
     new_cities: dict[str, str] = {}
-    added = {}
+    added: dict[str, Sequence[Any]] = dict(read_own_tables(replace(node, value=own), files))
     for table in (table for table in CATALOGUE_TABLES if table in given):
         model, what, rows = CATALOGUE_TABLES[table], f"a row of {table}", []
         for row, fields in read_rows(given[table], files, model, what):
@@ -37,7 +49,7 @@ def combine(kept: Collection[str], added: AddedRows) -> Catalogues:
     bundled = bundled_catalogues()
     if not added and set(kept) == set(CATALOGUE_TABLES):
         return bundled
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = {"own": {name: rows for name, rows in added.items() if name not in CATALOGUE_TABLES}}
     for table in ("products", "songs", "articles", "news"):
         changes[table] = (*(getattr(bundled, table) if table in kept else ()), *added.get(table, ()))
     for table in ("restaurants", "accommodations", "attractions"):

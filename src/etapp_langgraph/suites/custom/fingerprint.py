@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
+from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Task
 from etapp_langgraph.suites.catalogues import catalogues_fingerprint
@@ -24,7 +25,7 @@ def fingerprint(
     tasks: Sequence[Task],
     *,
     kept_catalogues: Collection[str],
-    added_rows: Mapping[str, Sequence[BaseModel]],
+    added_rows: Mapping[str, Sequence[BaseModel | JsonDict]],
     apis: Mapping[str, Api],
     tool_code: Sequence[str],
 ) -> str:
@@ -32,15 +33,21 @@ def fingerprint(
         "personas": [content_of(persona) for persona in personas],
         "tasks": [content_of(task) for task in tasks],
         "catalogues": [catalogues_fingerprint() if kept_catalogues else None, sorted(kept_catalogues)],
-        "rows": {table: [content_of(row) for row in rows] for table, rows in added_rows.items() if rows},
+        "rows": {table: [_row_content(row) for row in rows] for table, rows in added_rows.items() if rows},
         "tools": {
             name: [api.schema, api.category, api.preferences, api.writes, api.hints]
             for name, api in apis.items()
-            if name not in BUILTIN_APIS
+            if api is not BUILTIN_APIS.get(name)
         },
         "code": tool_code,
     }
+    if dropped := sorted(BUILTIN_APIS.keys() - apis.keys()):
+        content["dropped tools"] = dropped
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _row_content(row: BaseModel | JsonDict) -> JsonDict:
+    return content_of(row) if isinstance(row, BaseModel) else row
 
 
 def code_of(function: Any) -> str:
@@ -50,7 +57,7 @@ def code_of(function: Any) -> str:
         current = waiting.pop()
         parts.append(_source(current))
         for name, value in _uses(current):
-            value = value.function if isinstance(value, Api) else value
+            value = value.source if isinstance(value, Api) else value
             if inspect.isfunction(value) or inspect.isclass(value):
                 if value.__module__ == function.__module__ and id(value) not in seen:
                     seen.add(id(value))

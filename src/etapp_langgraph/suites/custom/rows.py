@@ -26,7 +26,7 @@ _IMPLIED = {
 def read_history(node: Node, files: Files, *, owner: str, base: History) -> History:
     """Read a history. Each table given replaces that table of `base`. `owner` is the persona's email address."""
     given = entries(node, [*HISTORY_TABLES, "tables"], "a history")
-    own = _own_tables(given.pop("tables"), files) if "tables" in given else {}
+    own = read_own_tables(given.pop("tables"), files) if "tables" in given else {}
     tables = {name: _history_table(name, rows, files, owner) for name, rows in given.items()}
     return base.model_copy(update={**tables, "tables": {**base.tables, **own}})
 
@@ -84,7 +84,7 @@ def _implied(table: str, row: Node, fields: JsonDict, owner: str) -> JsonDict:
     return {"quantity": 1} if table == "cart" else {}
 
 
-def _own_tables(node: Node, files: Files) -> Mapping[str, tuple[JsonDict, ...]]:
+def read_own_tables(node: Node, files: Files) -> Mapping[str, tuple[JsonDict, ...]]:
     tables = {}
     for name, rows in mapping(node, "tables").items():
         if name in {*HISTORY_TABLES, *CATALOGUE_TABLES, *CHANGED_FIELDS}:

@@ -6,16 +6,18 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from etapp_langgraph.sandbox import Api
-from etapp_langgraph.schema.base import DIMENSIONS
+from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import Conversation, SetupStep, Task
 from etapp_langgraph.schema.values import FACTS, MATCHERS, names_in, reached_names, references
 from etapp_langgraph.suites.custom.document import MAX_DEPTH, Node
+from etapp_langgraph.suites.custom.replay import read_replay
 from etapp_langgraph.suites.custom.twins import twin_of
 from etapp_langgraph.suites.custom.typed import build, entries, items, keys_of, mapping, node_at, read_fields, text
 from etapp_langgraph.suites.lint_scenarios import scenario_problems
 from etapp_langgraph.suites.spelling import as_key
+from etapp_langgraph.suites.suite import task_apis
 from etapp_langgraph.suites.values.known_tables import HISTORY_TABLES
 
 MAX_EXPANSION = 10_000_000
@@ -43,13 +45,19 @@ class Shared(NamedTuple):
 
 def read_tasks(node: Node, apis: Mapping[str, Api], shared: Shared) -> list[Sourced]:
     """A task, followed by its twin if it has one."""
-    spelled = _respelled(node, "", {as_key(name): name for name in apis})
+    recorded = entries(node, [*TASK_KEYS, "twin"], "a task").get("replay")
+    replay = read_replay(recorded) if recorded else {}
+    node = replace(node, value={key: each for key, each in mapping(node, "a task").items() if each is not recorded})
+    spelled = _respelled(node, "", {as_key(name): name for name in (*apis, *replay)})
     given = {**shared.defaults, **entries(spelled, [*TASK_KEYS, "twin"], "a task")}
     for value in given.values():
         _refuse_blanks(value)
     twin = given.pop("twin", None)
     written = [given, *([twin_of(given, twin)] if twin else [])]
-    return [_read_task(node, _with_values(node, fields, shared.values), apis, shared.now) for fields in written]
+    defaults: JsonDict = {"tools": tuple(replay or apis), "replay": replay} | (
+        {"now": shared.now} if shared.now else {}
+    )
+    return [_read_task(node, _with_values(node, fields, shared.values), defaults) for fields in written]
 
 
 def _with_values(node: Node, given: dict[str, Node], common: Mapping[str, Node]) -> dict[str, Node]:
@@ -69,7 +77,7 @@ def _texts(node: Node) -> Any:
     return node.value if isinstance(node.value, str) else [_texts(item) for item in node.value]
 
 
-def _read_task(node: Node, given: dict[str, Node], apis: Mapping[str, Api], now: datetime | None) -> Sourced:
+def _read_task(node: Node, given: dict[str, Node], defaults: JsonDict) -> Sourced:
     given = dict(given)
     if "conversations" in given:
         conversations = [_with_setup_read(item) for item in items(given["conversations"])]
@@ -81,7 +89,6 @@ def _read_task(node: Node, given: dict[str, Node], apis: Mapping[str, Api], now:
     if "setup" in given:
         given["setup"] = replace(given["setup"], value=[_with_text_kept(step) for step in items(given["setup"])])
     node = replace(node, value=given)
-    defaults = {"tools": tuple(apis)} | ({"now": now} if now else {})
     task = build(node, Task, defaults | read_fields(node, Task, "a task"), "a task")
     if not task.id or any(char.isspace() or char in "/," for char in task.id):
         raise given["id"].error(f"the id {task.id!r} must be one word with no '/' or ',', such as wind-down.")
@@ -99,14 +106,14 @@ def require_sound(sourced: Sourced, personas: Sequence[Persona], apis: Mapping[s
     """Refuse a task with an unknown name in it, or with a reference that some persona has no value for."""
     task, node, reused = sourced
     try:
-        problems = scenario_problems(task, personas, apis, world)
+        problems = scenario_problems(task, personas, task_apis(task, apis), world)
     except (ArithmeticError, RecursionError) as error:
         raise node.error(f"the values of the task {task.id!r} cannot be worked out: {error}.") from None
     if not problems:
         return
     path, message = problems[0]
     if reused:
-        fix = "It needs personas that are based_on bundled ones, and the bundled catalogues."
+        fix = "It needs personas that are based_on bundled ones, and the bundled tools and catalogues."
         raise node.error(f"the bundled task {task.id!r} does not fit this suite. {message} {fix}")
     more = f" The task has {len(problems) - 1} more such problem(s)." if len(problems) > 1 else ""
     raise node_at(node, path).error(("In the twin: " if task.twin_of else "") + message + more)
@@ -197,6 +204,6 @@ def _refuse_explosion(task: Task, node: Node) -> None:
         used = [name for reference in references(data) for name in names_in(f"${{{reference}}}")]
         return 10 + len(str(data)) + sum(size_of_value(name, chain) for name in used)
 
-    if size(task.model_dump(mode="json"), ()) > MAX_EXPANSION:
+    if size(task.model_dump(mode="json", exclude={"replay"}), ()) > MAX_EXPANSION:
         cause = f"the references of this task would expand past the limit of {MAX_EXPANSION:,} characters."
         raise node_at(node, ("values",)).error(cause)

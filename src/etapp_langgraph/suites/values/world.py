@@ -59,6 +59,8 @@ class StartingWorld:
 
         `where` only selects from tables that are too large to list, such as flights. The caller still has to filter.
         """
+        if table in self._catalogues.own:
+            return list(self._catalogues.own[table])
         rows = self._catalogue_rows(table, where) if table in CATALOGUE_TABLES else self._table(table)
         if table == "health_summaries":
             return [row for row in rows if row.date < self._scope.named("today")]
@@ -87,10 +89,10 @@ class StartingWorld:
         key = f"the set-up of {table}"
         if key not in self._cache:
             scope, steps = self._scope.inside(key), self._steps(table)
-            if table in CATALOGUE_TABLES:
+            if table in CATALOGUE_TABLES or table in self._catalogues.own:
                 raise Unresolved(f"set-up can edit a persona's tables and the weather, but not {table}.")
             if table not in HISTORY_TABLES and table not in self._history.tables and not steps:
-                known = [*HISTORY_TABLES, *CATALOGUE_TABLES, *self._history.tables]
+                known = [*HISTORY_TABLES, *CATALOGUE_TABLES, *self._history.tables, *self._catalogues.own]
                 raise Unresolved(f"there is no table {table!r}.{did_you_mean(table, known)}")
             rows = getattr(self._history, table) if table in HISTORY_TABLES else self._history.tables.get(table, ())
             for step in steps:
