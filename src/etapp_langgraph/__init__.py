@@ -66,6 +66,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.suites.suite import Suite as Suite
     from etapp_langgraph.tools import EtappToolkit as EtappToolkit
     from etapp_langgraph.tools import ToolRetriever as ToolRetriever
+    from etapp_langgraph.tools import get_ask_user_tool as get_ask_user_tool
     from etapp_langgraph.tools import get_search_tools as get_search_tools
     from etapp_langgraph.tools import get_tools as get_tools
     from etapp_langgraph.tools.stand_in import stand_in as stand_in
@@ -107,7 +108,7 @@ _EXPORTS = {
     "spectrum.suites": ("load_spectrum_suite",),
     "suites": ("load_suite",),
     "suites.suite": ("Suite",),
-    "tools": ("EtappToolkit", "ToolRetriever", "get_search_tools", "get_tools"),
+    "tools": ("EtappToolkit", "ToolRetriever", "get_ask_user_tool", "get_search_tools", "get_tools"),
     "tools.stand_in": ("stand_in",),
     "training.reward": ("check_reward",),
     "validation.calibration": ("acalibrate", "calibrate"),

@@ -9,7 +9,7 @@ from etapp_langgraph.errors import EtappError
 if TYPE_CHECKING:
     from etapp_langgraph.suites.suite import Suite
 
-_WHICH = "'bundled' (the default), a clone of the ETAPP release, or your own suite's file or folder."
+_WHICH = "bundled (the default), conversations, memory, unprompted, an ETAPP clone, or your own file or folder."
 SuiteArgument = Annotated[str | None, typer.Argument(help=_WHICH, metavar="[SUITE]", show_default=False)]
 SuiteOption = Annotated[str | None, typer.Option("--suite", help=_WHICH, metavar="NAME|PATH")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
 
@@ -29,13 +29,14 @@ from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
 from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.scenario import all_conversations
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools.ask_user import Answerer
 from etapp_langgraph.tools.context import EpisodeContext
 
 ShownMemory = Literal["own", "other", "none"]
 
-_INSTRUCTION_CHARS, _RESULT_CHARS = 1000, 1200
+_INSTRUCTION_CHARS, _RESULT_CHARS, _EXCHANGE_CHARS = 1000, 1200, 400
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,18 @@ class EtappBenchmark:
     def __post_init__(self) -> None:
         if self.memory == "other" and len(self.suite.personas) < 2:
             raise EtappError("A lift against another persona needs two personas in the suite. Use the lift 'none'.")
+        if (given := self.scenarios.settings()) and not any(task.conversations for task in self.suite.tasks):
+            raise EtappError(
+                f"{next(iter(given))} applies to scenarios, and the suite {self.suite.name!r} has none. "
+                "The suites conversations, memory and unprompted do."
+            )
+
+    def with_preferences_stated(self) -> "EtappBenchmark | None":
+        """The control of the memory gap, if any case tests memory. Only its checks are needed."""
+        tasks = (self.suite.task(task) for task in {card.task_id for card in self.cards})
+        if self.scenarios.history == "oracle" or not any(one.stated for task in tasks for one in task.conversations):
+            return None
+        return replace(self, judges=(), scenarios=replace(self.scenarios, history="oracle", unrelated=0))
 
     @property
     def guard(self) -> LiveToolGuard | None:
@@ -151,7 +164,7 @@ class EtappBenchmark:
             tags=["etapp", "agent", self.agent.setting],
             metadata={"case_id": case_id, "trial": trial, "suite": self.suite.name},
         )
-        return await play_episode(
+        attempt = await play_episode(
             self.agent,
             lambda: self.scenario(case, trial),
             case_id=case_id,
@@ -160,6 +173,8 @@ class EtappBenchmark:
             timeout=self.timeout,
             config=merge_configs(config, labels),
         )
+        seed = self.suite.seed
+        return replace(attempt, episode=attempt.episode.model_copy(update={"seed": seed})) if seed else attempt
 
     def forecast(self, case_id: str) -> Forecast:
         """An agent that calls each of the task's tools once, one in a turn."""
@@ -172,7 +187,13 @@ class EtappBenchmark:
         schemas = json.dumps([self.suite.apis[name].schema for name in names], separators=(",", ":"))
         calls += 2 if context.setting == "retrieval" else 0
         first = _INSTRUCTION_CHARS + len(context.memory_prompt) + len(schemas) + len(case.request)
-        return Forecast(calls + 1, first, calls * _RESULT_CHARS, readings)
+        conversations = list(all_conversations(self.suite.scope(case), self.scenarios.unrelated))
+        parts = [part for conversation in conversations for part in conversation.parts]
+        replies = sum(1 + bool(part.facts) + bool(part.approvals) for part in parts)
+        if self.scenarios.history == "full":
+            first += _EXCHANGE_CHARS * replies // 2
+        working = max(1, sum(part.solution is not None for part in parts))
+        return Forecast(calls * working + replies, first, calls * _RESULT_CHARS, readings)
 
     def summary_extras(self, run: Run) -> JsonDict:
         return {}

@@ -24,6 +24,7 @@ from etapp_langgraph.eval.judge.specs import JudgeLike, resolve_judges
 from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.graphs import Limits
+from etapp_langgraph.runner.conversations import HistoryMode, ScenarioOptions
 from etapp_langgraph.runner.options import RequestPolicy, RunOptions, RunWarning
 from etapp_langgraph.runner.worker import Worker
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
@@ -73,6 +74,9 @@ def build_eval_graph(
     model: BaseChatModel | str | None = None,
     setting: Setting | None = None,
     preferences: PreferenceMode | None = None,
+    history: HistoryMode = "none",
+    user: BaseChatModel | str | None = None,
+    unrelated: int | None = None,
     limits: Limits | None = None,
     timeout: float | None = None,
     embeddings: Embeddings | str | None = None,
@@ -101,7 +105,13 @@ def build_eval_graph(
     if len(judges) > 1:
         raise EtappError("The eval graph takes one judge. `evaluate` takes several.")
     nodes = _Nodes(
-        EtappBenchmark(loaded, choose_agent(choice, loaded), judges, reader=resolve_reader(reader)),
+        EtappBenchmark(
+            loaded,
+            choose_agent(choice, loaded),
+            judges,
+            scenarios=ScenarioOptions.of(history, user, unrelated),
+            reader=resolve_reader(reader),
+        ),
         RunOptions(requests=requests or RequestPolicy()),
     )
     graph = StateGraph(EvalState, input_schema=EvalInput, output_schema=EvalOutput)

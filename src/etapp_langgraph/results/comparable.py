@@ -90,6 +90,8 @@ def suite_mismatch(first: Manifest, second: Manifest, overlap: CaseOverlap) -> s
     if first.suite.fingerprint == second.suite.fingerprint:
         return None
     said = f"The suites differ: {_suite(first.suite)} against {_suite(second.suite)}."
+    if first.suite.seed != second.suite.seed:
+        return f"{said} Their values were drawn with different seeds, {first.suite.seed} and {second.suite.seed}."
     if not overlap.verified:
         return f"{said} A run of format 1 does not record which cases changed: `etapp rescore RUN` updates it."
     if overlap.left_out["changed"]:

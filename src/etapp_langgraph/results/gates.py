@@ -17,6 +17,7 @@ from etapp_langgraph.results.comparable import (
 )
 from etapp_langgraph.results.regression import ROUNDING, RegressionTest, gaps_text, planned_scores
 from etapp_langgraph.results.run_index import RunIndex, find_scorer, top_score
+from etapp_langgraph.results.summary.scenarios import EVENT_GATES, planned_event_share
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.run import Manifest
@@ -118,7 +119,7 @@ def _parse(text: str, dimensions: Sequence[str], judges: Sequence[str] | None) -
             f"Cannot read the gate {text!r}. Write {dimensions[-1]}=0.6 for checks (0-1) "
             f"or judge.{dimensions[-1]}=3 for the judge (0-5)."
         )
-    if dimension not in dimensions:
+    if dimension not in dimensions and not (dimension in EVENT_GATES and scorer == CHECKS):
         hint = did_you_mean(dimension, dimensions) or f" The dimensions are {', '.join(dimensions)}."
         raise EtappError(f"The gate {text!r} names no dimension.{hint}")
     if judges is not None:
@@ -133,6 +134,8 @@ def _parse(text: str, dimensions: Sequence[str], judges: Sequence[str] | None) -
 
 def _threshold(run_index: RunIndex, gate: Gate) -> GateResult:
     name = f"{gate.scorer}.{gate.dimension}"
+    if gate.dimension not in run_index.dimensions:
+        return _event_threshold(run_index, gate)
     scores = planned_scores(run_index, gate.scorer, gate.dimension, run_index.cases, gap=0.0, crash=0.0)
     mean = run_index.by_task({case: fmean(trials) for case, trials in scores.items()}).mean
     if mean is None or not run_index.trial_scores(gate.scorer, gate.dimension):
@@ -140,6 +143,15 @@ def _threshold(run_index: RunIndex, gate: Gate) -> GateResult:
     passed = mean >= gate.threshold - ROUNDING
     relation, gaps = "meets" if passed else "is under", gaps_text(run_index, gate.scorer, run_index.cases, 0)
     return GateResult(name, passed, f"{_shown(mean, gate.threshold)} {relation} {gate.threshold:g}{gaps}")
+
+
+def _event_threshold(run_index: RunIndex, gate: Gate) -> GateResult:
+    mean = planned_event_share(run_index, gate.dimension)
+    if mean is None:
+        return GateResult(gate.dimension, False, f"no event to hold against {gate.threshold:g}")
+    passed = mean >= gate.threshold - ROUNDING
+    relation = "meets" if passed else "is under"
+    return GateResult(gate.dimension, passed, f"{_shown(mean, gate.threshold)} {relation} {gate.threshold:g}")
 
 
 def _against_baseline(saved: RunIndex, run_index: RunIndex, max_drop: float | None) -> list[GateResult]:

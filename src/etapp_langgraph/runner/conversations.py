@@ -10,7 +10,7 @@ from etapp_langgraph.agents.driver import AgentDriver, AgentResult
 from etapp_langgraph.agents.user.model_voice import ModelVoice
 from etapp_langgraph.agents.user.simulated import SimulatedUser, Voice
 from etapp_langgraph.errors import EtappError, require_one_of
-from etapp_langgraph.models import describe_error, model_identity
+from etapp_langgraph.models import describe_error, load_model, model_identity
 from etapp_langgraph.runner.episode import Scenario
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict
@@ -43,6 +43,10 @@ class ScenarioOptions:
         require_one_of("history", self.history, get_args(HistoryMode))
         if self.unrelated is not None and (type(self.unrelated) is not int or not 0 <= self.unrelated <= MAX_UNRELATED):
             raise EtappError(f"unrelated is a whole number from 0 to {MAX_UNRELATED:,}, not {self.unrelated!r}.")
+
+    @classmethod
+    def of(cls, history: HistoryMode, user: BaseChatModel | str | None, unrelated: int | None) -> "ScenarioOptions":
+        return cls(history=history, user=None if user is None else load_model(user), unrelated=unrelated)
 
     def settings(self) -> JsonDict:
         """Those that differ from the defaults, for run.json."""

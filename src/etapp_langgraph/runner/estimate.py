@@ -29,7 +29,7 @@ class _Rate:
     output_tokens: float
 
 
-def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> JsonDict:
+def estimate(benchmark: Benchmark, options: RunOptions) -> JsonDict:
     """Episodes, requests, tokens and money still to spend: from the finished episodes, or else from prompt sizes."""
     saved = resumable_run(benchmark, options)
     played = [episode.usage for episode in saved.episodes() if episode.error is None] if saved else []
@@ -37,17 +37,15 @@ def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> Jso
     cards = benchmark.cards[:: -(-len(benchmark.cards) // _MOST_FORECASTS) | 1]
     forecasts = [benchmark.forecast(card.case_id) for card in cards]
     measured = _measured(played)
-    parts = {"agent": [(total * runs - len(played), measured or _mean(map(_agent_rate, forecasts)))], "judge": []}
+    parts = {"agent": [(total - len(played), measured or _mean(map(_agent_rate, forecasts)))], "judge": []}
     for name in (scorer.info.name for scorer in benchmark.scorers if scorer.info.name != CHECKS):
         scored = _scored(saved, name)
-        parts["judge"].append(
-            (total * runs - len(scored), _measured(scored) or _mean(map(_judge_rate, cards, forecasts)))
-        )
+        parts["judge"].append((total - len(scored), _measured(scored) or _mean(map(_judge_rate, cards, forecasts))))
     if any(forecast.readings for forecast in forecasts):
         scored = _scored(saved, CHECKS)
-        parts["judge"].append((total * runs - len(scored), _measured(scored) or _mean(map(_reader_rate, forecasts))))
+        parts["judge"].append((total - len(scored), _measured(scored) or _mean(map(_reader_rate, forecasts))))
     result: JsonDict = {
-        "episodes": total * runs - len(played),
+        "episodes": total - len(played),
         "basis": "finished episodes" if measured else "prompt sizes",
     }
     for role, rates in parts.items():
@@ -56,6 +54,14 @@ def estimate(benchmark: Benchmark, options: RunOptions, *, runs: int = 1) -> Jso
         cost = (counts["input_tokens"] * price.input + counts["output_tokens"] * price.output) / 1e6 if price else None
         result[role] = {**counts, "cost": cost}
     return result
+
+
+def added_estimates(first: JsonDict, second: JsonDict) -> JsonDict:
+    roles = {
+        role: {name: None if count is None else count + second[role][name] for name, count in first[role].items()}
+        for role in ("agent", "judge")
+    }
+    return {**first, "episodes": first["episodes"] + second["episodes"], **roles}
 
 
 def _scored(saved: Run | None, judge: str) -> list[Usage]:

@@ -12,9 +12,9 @@ from typing import Any, ParamSpec, Self
 from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.runner.benchmark import Benchmark
 from etapp_langgraph.runner.cluster import Cluster, cluster_executor, pack_arguments
-from etapp_langgraph.runner.estimate import estimate
+from etapp_langgraph.runner.estimate import added_estimates, estimate
 from etapp_langgraph.runner.options import RUN_ARGUMENTS, RunListener, RunOptions
-from etapp_langgraph.runner.runner import run_benchmark, unused_folder
+from etapp_langgraph.runner.runner import CONTROL_FOLDER, run_benchmark, unused_folder
 from etapp_langgraph.runner.spending import Spending
 from etapp_langgraph.runner.worker import Executor, local_executor
 from etapp_langgraph.runs.run import Run
@@ -33,7 +33,7 @@ class RunPlan:
     benchmark: Benchmark
     options: RunOptions
     control: Benchmark | None = None
-    """The lift's second run: the same benchmark with another persona's memory, or with none."""
+    """The second run of a lift or a gap: the same cases with the wrong memory, with none, or with it stated."""
     cluster: Cluster | None = None
     rebuild: Callable[[], "RunPlan"] | None = None
     """Makes this plan again in a worker's process."""
@@ -65,7 +65,11 @@ class RunPlan:
 
     def estimate(self) -> JsonDict:
         """The `episodes` still to run, and the requests, tokens and cost expected of the `agent` and the `judge`."""
-        return estimate(self.benchmark, self.options, runs=2 if self.control else 1)
+        own = estimate(self.benchmark, self.options)
+        if self.control is None:
+            return own
+        out = self.options.out and self.options.out / CONTROL_FOLDER
+        return added_estimates(own, estimate(self.control, replace(self.options, out=out)))
 
     def run(self) -> Run:
         """Run and score the episodes that the folder lacks, and return the run."""

@@ -76,6 +76,7 @@ class Schedule:
         episode = played.episode
         self._store.add(episode)
         self._spending.add("agent", episode.usage + played.wasted, failed=episode.error is not None)
+        self._spending.add("user", episode.user_usage)
         self._errors += episode.error is not None
         self._unreachable = self._unreachable + 1 if played.unreachable else 0
         if self._unreachable >= _MOST_UNREACHABLE_IN_A_ROW:

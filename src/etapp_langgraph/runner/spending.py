@@ -25,11 +25,12 @@ class Spending:
         if self.capped:
             for episode in run.episodes():
                 self.add("agent", episode.usage, failed=episode.error is not None)
+                self.add("user", episode.user_usage)
             for verdict in run.verdicts():
                 self.add("judge", verdict.usage)
 
     def add(self, role: str, usage: Usage, *, failed: bool = False) -> None:
-        """Count an episode's usage (role "agent") or a verdict's ("judge")."""
+        """Count an episode's usage (role "agent"), its simulated user's ("user") or a verdict's ("judge")."""
         if failed and not usage.requests:
             return
         self._episodes += role == "agent"

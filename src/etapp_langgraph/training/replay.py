@@ -14,6 +14,7 @@ from pydantic import PrivateAttr
 from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.event_loop import run_sync
+from etapp_langgraph.runner.conversations import ScenarioOptions
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.suites.suite import Suite
@@ -70,6 +71,9 @@ class Replayer:
         replies = [message for message in requests[-1][0] if message["role"] == "assistant"]
         replies.append({"role": "assistant", "content": episode.messages[-1]["content"]})
         mistaken = {len(plans) + call.turn for call in episode.tool_calls if call.failure in _MISTAKES}
+        if episode.conversations:
+            replies, unchecked = _scenario_replies(episode)
+            mistaken |= unchecked
         parts = zip(requests, [*map(as_sent, plans), *replies], [*[None] * len(plans), *turns], strict=True)
         return Replay(
             episode,
@@ -98,12 +102,30 @@ class Replayer:
 
     def _benchmark(self, conditions: Conditions) -> EtappBenchmark:
         if conditions not in self._benchmarks:
-            choice = AgentChoice(
-                agent=self._form.method, model=self._model, embeddings=self._embeddings, **vars(conditions)
+            self._benchmarks[conditions] = benchmark_under(
+                conditions, self._suite, agent=self._form.method, model=self._model, embeddings=self._embeddings
             )
-            self._benchmarks[conditions] = EtappBenchmark(self._suite, choose_agent(choice, self._suite))
             run_sync(self._benchmarks[conditions].prepare())
         return self._benchmarks[conditions]
+
+
+def benchmark_under(conditions: Conditions, suite: Suite, **agent: Any) -> EtappBenchmark:
+    choice = AgentChoice(
+        setting=conditions.setting, preferences=conditions.preferences, limits=conditions.limits, **agent
+    )
+    scenarios = ScenarioOptions(history=conditions.history, unrelated=0)
+    return EtappBenchmark(suite, choose_agent(choice, suite), scenarios=scenarios)
+
+
+def _scenario_replies(episode: Episode) -> tuple[list[JsonDict], set[int]]:
+    """The replies of all conversations, and the positions of those that no key point vouches for."""
+    found = [
+        (as_sent(message), conversation.checked)
+        for conversation in episode.conversations
+        for message in convert_to_messages(episode.messages[slice(*conversation.messages)])
+        if isinstance(message, AIMessage)
+    ]
+    return [reply for reply, _ in found], {position for position, (_, checked) in enumerate(found) if not checked}
 
 
 def _outcomes(calls: Sequence[ToolCall]) -> list[tuple[str, JsonDict, str]]:

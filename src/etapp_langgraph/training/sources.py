@@ -1,11 +1,12 @@
 """Where traces come from: saved runs and reference solutions, each with its score."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import isfinite
 
 from etapp_langgraph.errors import EtappError, did_you_mean, require_one_of
+from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.graphs import Limits
 from etapp_langgraph.results.run_index import top_score
 from etapp_langgraph.runs.run import Run
@@ -14,6 +15,7 @@ from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.schema.verdict import CHECKS, Verdict
 from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.training.replay import benchmark_under
 from etapp_langgraph.training.reward import mean_score
 from etapp_langgraph.training.traces import Conditions, Skip, Trace, episode_trace, reference_trace
 
@@ -73,12 +75,30 @@ def reference_candidates(suite: Suite, conditions: Conditions) -> Iterator[Candi
     if conditions.preferences == "none":
         raise EtappError("The reference solutions use the preferences. Without them, a model would learn to guess.")
     for case in suite.cases:
-        yield Candidate(REFERENCE, case, 0, conditions, partial(reference_trace, suite, case, conditions))
+        if not case.task.conversations:
+            yield Candidate(REFERENCE, case, 0, conditions, partial(reference_trace, suite, case, conditions))
+        else:
+            stated = (
+                replace(conditions, history="oracle")
+                if any(one.stated for one in case.task.conversations)
+                else conditions
+            )
+            yield Candidate(REFERENCE, case, 0, stated, partial(_played_reference, suite, case, stated))
+
+
+def _played_reference(suite: Suite, case: Case, conditions: Conditions) -> Trace:
+    """A scenario's reference depends on the user's answers, so it is played to get its trace."""
+    if not case.task.has_solution:
+        raise Skip("its task has no reference solution")
+    episode = run_sync(benchmark_under(conditions, suite, agent=REFERENCE).play(case.id, 0)).episode
+    return episode_trace(case, episode, REFERENCE, conditions)
 
 
 def run_conditions(run: Run) -> Conditions:
     settings = run.manifest.settings
-    return Conditions(settings["setting"], settings["preferences"], Limits(**settings["limits"]))
+    return Conditions(
+        settings["setting"], settings["preferences"], Limits(**settings["limits"]), settings.get("history", "none")
+    )
 
 
 def run_candidates(run: Run, suite: Suite, scorer: str) -> Iterator[Candidate]:

@@ -34,7 +34,9 @@ class TraceFilter:
         rivals: dict[object, list[Candidate]] = defaultdict(list)
         for candidate in candidates:
             given = candidate.conditions
-            rivals[candidate.case.id, given.setting, given.preferences, given.limits.max_result_chars].append(candidate)
+            rivals[
+                candidate.case.id, given.setting, given.preferences, given.limits.max_result_chars, given.history
+            ].append(candidate)
         for group in rivals.values():
             if len(group) == 1:
                 self.skip(group[0], "no other trace of its case had the same setting and preferences")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from langchain_core.messages import AIMessage
@@ -13,7 +13,9 @@ from etapp_langgraph.graphs import Limits
 from etapp_langgraph.graphs.methods import METHODS
 from etapp_langgraph.graphs.readers import ParsedCall, read_react
 from etapp_langgraph.models.reasoning import strip_reasoning
+from etapp_langgraph.runner.conversations import HistoryMode
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.dialogue import SILENT
 from etapp_langgraph.schema.episode import Episode, ToolCall
 from etapp_langgraph.schema.task import Case
 from etapp_langgraph.suites.suite import Suite
@@ -35,6 +37,7 @@ class Conditions:
     setting: Setting
     preferences: PreferenceMode
     limits: Limits = Limits()  # noqa: RUF009
+    history: HistoryMode = "none"
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Trace:
 def episode_trace(case: Case, episode: Episode, agent: str, conditions: Conditions) -> Trace:
     """The trace of a saved episode. Unreadable replies changed nothing, so they and their corrections are omitted."""
     in_text = agent in METHODS and METHODS[agent].protocol.name == "react"
+    if episode.conversations:
+        return _scenario_trace(case, episode, conditions, in_text=in_text)
     replies = [message for message in episode.messages if message.get("role") == "assistant"]
     turns = [turn for reply in replies if (turn := (_react_turn if in_text else _native_turn)(reply))]
     if not any(turn.calls for turn in turns):
@@ -70,6 +75,27 @@ def episode_trace(case: Case, episode: Episode, agent: str, conditions: Conditio
         thought = turns[-1].thought if turns and not turns[-1].calls else ""
         turns = [*(turn for turn in turns if turn.calls), TraceTurn(thought, answer=episode.answer)]
     return Trace(case, conditions, tuple(turns), episode.plan, episode.tool_calls)
+
+
+def _scenario_trace(case: Case, episode: Episode, conditions: Conditions, *, in_text: bool) -> Trace:
+    """The turns of every exchange in order, without the unrelated conversations."""
+    if conditions.history == "none" and any(conversation.stated for conversation in case.task.conversations):
+        raise Skip("it rests on a memory that the prompt does not show (export a run with --history full or oracle)")
+    turns: list[TraceTurn] = []
+    calls: list[ToolCall] = []
+    for conversation in (one for one in episode.conversations if not one.unrelated):
+        replies = [one for one in episode.messages[slice(*conversation.messages)] if one.get("role") == "assistant"]
+        written = [turn for reply in replies if (turn := (_react_turn if in_text else _native_turn)(reply))]
+        thoughts = {str(turn.calls): turn.thought for turn in written}
+        for exchange in conversation.exchanges:
+            if exchange.stop_reason != "answered":
+                raise Skip("it did not end with an answer")
+            made = episode.tool_calls[slice(*exchange.calls)]
+            logged = _logged_turns(episode.model_copy(update={"tool_calls": made}))
+            turns += [replace(turn, thought=thoughts.get(str(turn.calls), "")) for turn in logged]
+            turns.append(TraceTurn(answer=exchange.reply or SILENT))
+            calls += made
+    return Trace(case, conditions, tuple(turns), None, tuple(calls))
 
 
 def reference_trace(suite: Suite, case: Case, conditions: Conditions) -> Trace:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from etapp_langgraph import evaluate
+from etapp_langgraph import check_gates, evaluate
 from tests.support.models import calling
 from tests.support.scenarios import agent_of, marks, play, scenario_suite
 
@@ -11,7 +11,8 @@ from tests.support.scenarios import agent_of, marks, play, scenario_suite
 def test_every_way_of_staying_silent(silence, recwarn):
     episode, verdict = play(agent_of([calling("view_today_alarms"), silence]), "leak-twin")
     assert (episode.stop_reason, episode.conversations[0].exchanges[0].reply, marks(verdict)) == ("answered", "", [2])
-    assert not recwarn
+    # An answer that is left in the wrong place looks the same as an empty one, so that warning stays.
+    assert bool(recwarn) == (not silence.strip())
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,14 @@ def test_the_agent_is_told_how_to_stay_silent_and_that_the_user_did_not_write():
 
 
 @pytest.mark.parametrize(
-    ("agent", "rates"), [("reference", [1, 1, 0]), ("always-speak", [1, 1, 1]), ("never-speak", [0, 0, 0]), ("idle", [1, 0, 1])]
+    ("agent", "rates"),
+    [("reference", [1, 1, 0]), ("always-speak", [1, 1, 1]), ("never-speak", [0, 0, 0]), ("idle", [1, 0, 1])],
 )
 def test_recall_and_false_alarms(agent, rates, tmp_path):
     summary = evaluate(agent, suite=scenario_suite(), tasks=["leak", "leak-twin"], out=tmp_path).summary
     assert [summary["unprompted"][name]["mean"] for name in ("recall", "helped", "false_alarms")] == rates
+
+
+def test_gates_on_recall_and_silence(tmp_path):
+    run = evaluate("always-speak", suite=scenario_suite(), tasks=["leak", "leak-twin"], out=tmp_path)
+    assert [gate.passed for gate in check_gates(run, fail_under=["recall=0.9", "silence=0.5"])] == [True, False]

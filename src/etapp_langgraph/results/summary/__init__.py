@@ -8,6 +8,7 @@ from etapp_langgraph.results.endings import ABNORMAL_ENDINGS
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary.differences import lift
 from etapp_langgraph.results.summary.points import missed_points
+from etapp_langgraph.results.summary.scenarios import memory_gap, scenario_blocks
 from etapp_langgraph.results.summary.scores import group_scores, pass_k, retrieval_recall, score_block
 from etapp_langgraph.results.summary.usage import usage_block
 from etapp_langgraph.runs.jsonl import replace_file
@@ -16,7 +17,7 @@ from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 from etapp_langgraph.schema.verdict import CHECKS
 
-__all__ = ["lift", "summarize", "summarize_index", "write_summary"]
+__all__ = ["control_block", "lift", "summarize", "summarize_index", "write_summary"]
 
 MOST_MISSED = 10
 MOST_REASONS = 5
@@ -65,8 +66,14 @@ def summarize_index(run_index: RunIndex) -> JsonDict:
         "unscored_reasons": _tally(unscored, MOST_REASONS),
         "retrieval": retrieval_recall(run_index),
         "groups": group_scores(run_index),
+        **scenario_blocks(run_index),
         "usage": usage_block(run_index),
     }
+
+
+def control_block(run: Run, control: Run) -> JsonDict:
+    """What a control run adds to the summary: the `lift` if it withheld the memory, and otherwise the `gap`."""
+    return {"lift": lift(run, control)} if "memory" in control.manifest.settings else {"gap": memory_gap(run, control)}
 
 
 def write_summary(run: Run, extras: JsonDict | None = None) -> JsonDict:

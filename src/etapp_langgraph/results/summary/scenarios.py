@@ -16,6 +16,8 @@ from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import KIND
 from etapp_langgraph.schema.verdict import CHECKS
 
+EVENT_GATES = ("recall", "silence")
+"""Gates on events. `silence` is 1 minus the false alarms, so that more is better for every gate."""
 _RATES = {
     "recall": "Recall: spoke or acted when help was needed",
     "helped": "Helped: met every key point of those cases",
@@ -29,19 +31,19 @@ def scenario_blocks(run_index: RunIndex) -> JsonDict:
     kinds = {kind: estimate(run_index, _only(scores, cases)) for kind, cases in _by_kind(run_index).items()}
     if not run_index.manifest.scenarios:
         return {"kinds": kinds or None, "questions": None, "unprompted": None}
-    needs_help = events_of(run_index)
-    rates = event_rates(run_index, needs_help)
+    needs_help = _events(run_index)
+    rates = _rates(run_index, needs_help)
     unprompted = {name: estimate(run_index, _means(rates[name])) for name in _RATES} if needs_help else None
     return {"kinds": kinds or None, "questions": _questions(run_index), "unprompted": unprompted}
 
 
-def events_of(run_index: RunIndex) -> dict[str, bool]:
+def _events(run_index: RunIndex) -> dict[str, bool]:
     """Whether help is needed, for each case that ends with an event."""
     cards = map(run_index.card, run_index.cases.values())
     return {card.case_id: card.needs_help for card in cards if card.needs_help is not None}
 
 
-def event_rates(run_index: RunIndex, needs_help: dict[str, bool]) -> dict[str, dict[str, list[float]]]:
+def _rates(run_index: RunIndex, needs_help: dict[str, bool]) -> dict[str, dict[str, list[float]]]:
     """By rate and case: 1 or 0 for each trial. An episode with an error counts in none."""
     rates: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in _RATES}
     for entry in run_index.finished:
@@ -50,6 +52,14 @@ def event_rates(run_index: RunIndex, needs_help: dict[str, bool]) -> dict[str, d
             if needs_help[case] and (marks := entry.marks(CHECKS)):
                 rates["helped"][case].append(all(mark.mark == MET for mark in marks))
     return rates
+
+
+def planned_event_share(run_index: RunIndex, gate: str) -> float | None:
+    """One of `EVENT_GATES`, with every failed or unplayed episode counted against the agent."""
+    needs_help, wanted = _events(run_index), gate == "recall"
+    responses = _rates(run_index, needs_help)["recall" if wanted else "false_alarms"]
+    cases = [case for case, needed in needs_help.items() if needed == wanted]
+    return run_index.by_task({case: responses[case].count(wanted) / run_index.manifest.trials for case in cases}).mean
 
 
 def memory_gap(run: Run, stated_run: Run) -> JsonDict:
@@ -101,7 +111,9 @@ def scenario_tables(summary: JsonDict) -> Iterator[Table]:
             "known": "Needless, and about something already known",
         }
         note = f"The user gave up in {questions['gave_up']:,} conversation(s)." if questions["gave_up"] else ""
-        yield Table("Questions to the user", ["Kind", "Count"], [[n, cell(questions[k])] for k, n in labels.items()], note)
+        yield Table(
+            "Questions to the user", ["Kind", "Count"], [[n, cell(questions[k])] for k, n in labels.items()], note
+        )
 
 
 def _responded(episode: Episode) -> bool:

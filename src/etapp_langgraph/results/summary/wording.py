@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from etapp_langgraph.results.run_index import top_score
+from etapp_langgraph.results.summary.scenarios import scenario_tables
 from etapp_langgraph.results.summary.scores import CRASHES_AS_ZERO
 from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, number, with_interval
 from etapp_langgraph.schema.base import JsonDict
@@ -90,13 +91,18 @@ def cost_text(usage: JsonDict) -> str:
 def usage_lines(summary: JsonDict) -> list[str]:
     usage = summary["usage"]
     roles = [("Agent", usage["agent"]), ("Judge", usage["judge"])]
-    if lift := summary.get("lift"):
-        roles += [(f"Control run's {role}", lift["control_usage"][role]) for role in ("agent", "judge")]
+    if control := summary.get("lift") or summary.get("gap"):
+        roles += [(f"Control run's {role}", control["control_usage"][role]) for role in ("agent", "judge")]
     lines = [
         f"{name}: {tokens_text(role)}" + ("." if role["cost"] is None else f", costing {money(role['cost'])}.")
         for name, role in roles
         if role["requests"]
     ]
+    if (questions := summary.get("questions")) and (user := questions["user_usage"])["requests"]:
+        tokens = (
+            "unknown" if user["input_tokens"] is None else f"{user['input_tokens']:,} in, {user['output_tokens']:,} out"
+        )
+        lines.append(f"Simulated user: {counted(user['requests'], 'request')}, tokens {tokens}.")
     return lines or ["No model calls were recorded."]
 
 
@@ -155,11 +161,12 @@ def score_table(summary: JsonDict) -> Table:
 
 
 def further_tables(summary: JsonDict) -> Iterator[Table]:
-    """The optional tables: splits, lift, pass^k, retrieval recall and the benchmark's own."""
+    """The optional tables: splits, lift, those of scenarios, pass^k, retrieval recall and the benchmark's own."""
     if (splits := summary["groups"].get(GROUPING, {})).keys() & set(SPLITS):
         yield _split_table(splits, list(summary["checks"]))
     if lift := summary.get("lift"):
         yield _lift_table(lift)
+    yield from scenario_tables(summary)
     if summary["pass_k"]:
         yield Table(
             "Reliability over trials",

@@ -20,6 +20,7 @@ from etapp_langgraph.models.redaction import SECRET_NAME, redact
 from etapp_langgraph.models.specs import load_arguments
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.suites import load_suite
+from etapp_langgraph.suites.names import SUITE_NAMES
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.tools.embeddings import SentenceEmbeddings, load_embeddings
 from etapp_langgraph.tools.retriever import ToolRetriever
@@ -91,8 +92,8 @@ def _pack(name: str, value: Any) -> bytes:
             # What every process has already is sent by name.
             if type(obj) is SentenceEmbeddings:
                 return load_embeddings, (obj.model,)
-            if isinstance(obj, Suite) and obj is load_suite():
-                return load_suite, ()
+            if isinstance(obj, Suite) and obj.source in SUITE_NAMES and obj is load_suite(obj.source):
+                return load_suite, (obj.source,)
             if isinstance(obj, Api) and BUILTIN_APIS.get(obj.name) is obj:
                 return _builtin_api, (obj.name,)
             return super().reducer_override(obj)
