@@ -70,6 +70,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.tools import get_search_tools as get_search_tools
     from etapp_langgraph.tools import get_tools as get_tools
     from etapp_langgraph.tools.stand_in import stand_in as stand_in
+    from etapp_langgraph.training.environment import TrainingEnvironment as TrainingEnvironment
     from etapp_langgraph.training.reward import check_reward as check_reward
     from etapp_langgraph.validation.calibration import acalibrate as acalibrate
     from etapp_langgraph.validation.calibration import calibrate as calibrate
@@ -110,6 +111,7 @@ _EXPORTS = {
     "suites.suite": ("Suite",),
     "tools": ("EtappToolkit", "ToolRetriever", "get_ask_user_tool", "get_search_tools", "get_tools"),
     "tools.stand_in": ("stand_in",),
+    "training.environment": ("TrainingEnvironment",),
     "training.reward": ("check_reward",),
     "validation.calibration": ("acalibrate", "calibrate"),
     "validation.suite.validate": ("validate_suite",),

@@ -38,8 +38,7 @@ def check_reward(
     Raises:
         EtappError: It is not an episode of this suite, or the weights are not valid.
     """
-    if weights is not None:
-        _check_weights(weights)
+    check_weights(weights)
     try:
         played = Episode.model_validate(episode)
     except ValidationError as error:
@@ -64,7 +63,9 @@ def mean_score(scores: Mapping[str, float | None], weights: Mapping[str, float] 
     return sum(score * weight for score, weight in weighed) / total if total else None
 
 
-def _check_weights(weights: Mapping[str, float]) -> None:
+def check_weights(weights: Mapping[str, float] | None) -> None:
+    if weights is None:
+        return
     for name, weight in weights.items():
         require_one_of("A weight's dimension", name, DIMENSIONS)
         if not isinstance(weight, int | float) or not isfinite(weight) or weight < 0:
