@@ -65,6 +65,21 @@ class AgentFlags(Flags):
     max_turns: MaxTurns = None
     max_calls: MaxCalls = None
     embeddings: Embeddings = None
+    agent_url: Annotated[
+        str | None,
+        option("Remote agent", "An agent that answers chat requests at URL/chat/completions.", metavar="URL"),
+    ] = None
+    agent_model: Annotated[str | None, option("Remote agent", "The model named in those requests.", metavar="NAME")] = (
+        None
+    )
+    sandbox_listen: Annotated[
+        str | None,
+        option("Remote agent", "Where the sandbox listens. By default, a free port on loopback.", metavar="HOST:PORT"),
+    ] = None
+    sandbox_url: Annotated[
+        str | None,
+        option("Remote agent", "The sandbox's address as the agent sees it. It may hold {port}.", metavar="URL"),
+    ] = None
 
     def arguments(self) -> dict[str, Any]:
         from etapp_langgraph.graphs import Limits
@@ -135,6 +150,6 @@ def evaluate(
     arguments = arguments_of(run, requests, budget, workers, agent, model, cases, sample)
     arguments |= {"judge": judge.load(model.base_url), "reader": reader.load(model.base_url)}
     code = run_or_estimate(plan_evaluation, arguments, outcome, dry_run=run.dry_run)
-    if agent.agent in (None, "baseline") and model.model is None:
+    if agent.agent in (None, "baseline") and model.model is None and agent.agent_url is None:
         say(_PLUG_IN_A_MODEL, stderr=outcome.as_json)
     raise typer.Exit(code)

@@ -45,6 +45,10 @@ def plan_evaluation(
     limits: Limits | None = None,
     timeout: float | None = None,
     embeddings: Embeddings | str | None = None,
+    agent_url: str | None = None,
+    agent_model: str | None = None,
+    sandbox_listen: str | None = None,
+    sandbox_url: str | None = None,
     concurrency: int = 16,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
@@ -61,7 +65,7 @@ def plan_evaluation(
 
     Args:
         agent: A compiled graph whose tools come from `get_tools()`; a factory `(tools, memory_prompt) -> graph`; an
-            `AgentAdapter`; a graph from `build_graph`; or a name that `etapp eval --agent` takes.
+            `AgentAdapter`; a `RemoteGraph`; a graph from `build_graph`; or a name that `etapp eval --agent` takes.
         suite: A suite, or what `load_suite` takes. The default is the bundled one.
         judge: A chat model, a spec, a `KeyPointJudge`, or a list of them. The checks always run; None adds no judge.
         reader: A model that decides the checks of meaning: "local", a spec or a chat model. With None the words do.
@@ -82,6 +86,11 @@ def plan_evaluation(
         limits: Caps on turns and calls.
         timeout: Seconds that an episode may take. 300 for your own agent; the built-in graphs have none.
         embeddings: The retrieval setting's embedding model.
+        agent_url: In place of `agent`, the base URL of an agent that answers OpenAI-style chat requests.
+        agent_model: The `model` in those requests.
+        sandbox_listen: For that agent or a `RemoteGraph`: the sandbox server's "HOST:PORT". A free port on loopback
+            by default.
+        sandbox_url: The address under which the agent reaches that server, if it is another. It may hold "{port}".
         concurrency: Episodes at a time.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
@@ -106,6 +115,10 @@ def plan_evaluation(
         limits=limits,
         timeout=timeout,
         embeddings=embeddings,
+        agent_url=agent_url,
+        agent_model=agent_model,
+        sandbox_listen=sandbox_listen,
+        sandbox_url=sandbox_url,
     )
     loaded = as_suite(suite)
     selection = Selection(

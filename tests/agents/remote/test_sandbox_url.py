@@ -242,6 +242,20 @@ def test_tools_name_the_cause_when_the_url_is_wrong():
         tool.invoke({}, {"configurable": {"etapp_sandbox": "http://127.0.0.1:1/v1"}})
 
 
+def test_a_fixed_port_serves_under_another_name_and_a_taken_one_is_refused(play, tmp_path):
+    port = free_port()
+
+    def respond(asked):
+        assert asked.sandbox.startswith(f"http://localhost:{port}/behind/a/proxy/")
+        return asked.call("view_today_alarms")["status"]
+
+    for name in "ab":
+        options = {"sandbox_listen": str(port), "sandbox_url": "http://localhost:{port}/behind/a/proxy/"}
+        assert next(play(respond, out=tmp_path / name, **options).episodes()).answer == "success"
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(EtappError, match="already in use"):
+        play(respond, sandbox_listen=f"127.0.0.1:{taken.getsockname()[1]}")
+
+
 @pytest.mark.parametrize(
     ("listen", "url", "expected"),
     [

@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 from langchain_core.runnables.config import merge_configs
 
 from etapp_langgraph.agents.base import Reply, Turn
+from etapp_langgraph.agents.discovery import find_tools
 from etapp_langgraph.agents.kinds import UserAgent
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor, current_monitor
 from etapp_langgraph.agents.remote.address import SandboxAddress
 from etapp_langgraph.agents.remote.chat_endpoint import ChatEndpoint
 from etapp_langgraph.agents.remote.deployed import DeployedGraph
+from etapp_langgraph.agents.remote.live_tools import EndpointGuard
 from etapp_langgraph.agents.remote.monitor import RemoteMonitor
-from etapp_langgraph.agents.remote.served_turn import ServedTurn
 from etapp_langgraph.agents.remote.server import server_at
 from etapp_langgraph.runs.jsonl import encode
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.dialogue import is_silence
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.tools.context import EpisodeContext
 from etapp_langgraph.tools.sandbox_url import TOKEN, URL_KEY, hide_tokens
@@ -31,6 +34,11 @@ class RemoteAgent(UserAgent):
 
     address: SandboxAddress
 
+    def __post_init__(self) -> None:
+        # The other process may have any tools, so those found here never decide which tasks are covered.
+        found = replace(find_tools(self.graph.adapter), complete=False)
+        self.guard = EndpointGuard() if self._endpoint else LiveToolGuard(found, ())
+
     @property
     def notes(self) -> tuple[str, ...]:
         return (*super().notes, *([_UNSEEN_TURNS] if self._endpoint else []))
@@ -40,7 +48,8 @@ class RemoteAgent(UserAgent):
         return {**super().settings(), "agent_kind": "url" if self._endpoint else "remote graph", **named}
 
     def monitor(self, environment: EpisodeContext) -> Monitor:
-        return RemoteMonitor(environment, self.limits.max_turns, returns_messages=not self._endpoint)
+        assert self.guard
+        return RemoteMonitor(environment, self.limits.max_turns, self.guard)
 
     async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
         monitor = current_monitor.get()
@@ -48,14 +57,15 @@ class RemoteAgent(UserAgent):
         if isinstance(self.graph.adapter.agent, DeployedGraph) and turn.thread.up_to_date:
             # Its server keeps the thread.
             turn = replace(turn, messages=turn.messages[-1:])
-        served = monitor.served = ServedTurn(environment, self.limits.max_calls, monitor.past_a_limit)
-        reply = Reply()
+        served, reply = monitor.begin(self.limits.max_calls, is_event=turn.given.is_event), Reply()
         try:
             with server_at(self.address).serving(served) as url:
                 config = merge_configs(turn.config, {"configurable": {URL_KEY: url}})
                 reply = await super().reply(environment, replace(turn, config=config))
         finally:
             monitor.finish(reply.messages)
+        if isinstance(self.guard, EndpointGuard) and not is_silence(reply.answer):
+            self.guard.saw_answer(turn.given.user_id)
         return reply
 
     def for_saving(self, episode: Episode) -> Episode:

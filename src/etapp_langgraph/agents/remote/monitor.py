@@ -7,18 +7,17 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from langgraph.errors import GraphRecursionError
 
 from etapp_langgraph.agents import wiring
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import usage_of
+from etapp_langgraph.agents.remote.live_tools import HOW_TO_CONNECT, EndpointGuard
 from etapp_langgraph.agents.remote.served_turn import ServedTurn
-from etapp_langgraph.agents.remote.turns import group_parallel_calls, log_unknown_tools
+from etapp_langgraph.agents.remote.turns import is_unknown_tool, log_unknown_tools, turns_by_reply
+from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.schema.episode import StopReason, Usage
 from etapp_langgraph.tools.context import EpisodeContext
-from etapp_langgraph.tools.sandbox_url import UNREACHED, URL_KEY
+from etapp_langgraph.tools.sandbox_url import UNREACHED
+from etapp_langgraph.tools.toolkit import OUTSIDE_AN_EPISODE
 
-HOW_TO_CONNECT = (
-    "The agent's tools must call the URL in the header Etapp-Sandbox. Tools from get_tools() and stand_in() do so if "
-    f'the config holds it as "{URL_KEY}", as a RemoteGraph\'s does. If the agent runs on another machine or in a '
-    "container, set --sandbox-listen and --sandbox-url."
-)
 NO_REQUEST = f"The agent made no request to its sandbox in the first episodes, so they show no action. {HOW_TO_CONNECT}"
 OLD_URL = (
     "the agent made no request to this episode's sandbox URL, while one that had ended was still called. "
@@ -34,12 +33,18 @@ _SECONDS_AFTER_A_LIMIT = 5.0
 
 
 class RemoteMonitor(wiring.WiringMonitor):
-    def __init__(self, context: EpisodeContext, max_turns: int, *, returns_messages: bool) -> None:
-        super().__init__(context, max_turns)
-        self._returns_messages, self._loop = returns_messages, asyncio.get_running_loop()
-        self._first_call = len(context.calls)
+    def __init__(self, context: EpisodeContext, max_turns: int, guard: LiveToolGuard) -> None:
+        super().__init__(context, max_turns, guard)
+        self._guard, self._loop = guard, asyncio.get_running_loop()
+        self._first_call, self._is_event = len(context.calls), False
         self._streamed: Sequence[BaseMessage] = ()
         self.served = ServedTurn(context, 0)
+
+    def begin(self, max_calls: int, *, is_event: bool) -> ServedTurn:
+        """Call it in the agent's task, whose context variables the turn's tools then share."""
+        self._is_event = is_event
+        self.served = ServedTurn(self._context, max_calls, on_request=self._guard.saw_ours, on_limit=self._past_a_limit)
+        return self.served
 
     def saw_messages(self, messages: Sequence[BaseMessage]) -> None:
         """The conversation so far, from a server that streams it. Raises once the agent has used up its turns."""
@@ -53,10 +58,13 @@ class RemoteMonitor(wiring.WiringMonitor):
         messages = returned or self._streamed
         fresh = _since_the_request(messages)
         sandbox, replies = self._context.sandbox, [message for message in fresh if isinstance(message, AIMessage)]
-        group_parallel_calls(sandbox, self._first_call, fresh)
+        grouped = turns_by_reply(sandbox.calls, self._first_call, fresh)
+        sandbox.calls[: len(grouped)] = grouped
         # Where callbacks saw a model, part of the agent is in this process, and that part is counted already.
         if not self.conversation:
             log_unknown_tools(sandbox, fresh)
+            for result in () if self.served.requests else filter(_is_from_an_own_tool, fresh):
+                self._guard.ran_own(str(result.name))
             self.conversation = list(messages) if replies else []
             self.usage = sum(map(usage_of, replies), Usage())
             self.format_errors = sum(bool(reply.invalid_tool_calls) for reply in replies)
@@ -72,9 +80,10 @@ class RemoteMonitor(wiring.WiringMonitor):
     def wiring_warnings(self, stop_reason: StopReason) -> tuple[str, ...]:
         context, served = self._context, self.served
         unused = set(context.unlocked) - {call.name for call in context.calls}
+        no_answer = NO_ANSWER if isinstance(self._guard, EndpointGuard) else wiring.NO_ANSWER
         signs = {
             NO_REQUEST: not served.requests and not context.calls,
-            wiring.NO_ANSWER if self._returns_messages else NO_ANSWER: stop_reason == "no_answer",
+            no_answer: stop_reason == "no_answer" and not self._is_event,
             wiring.PAUSED: stop_reason == "interrupted",
             wiring.NO_SEARCH_TOOLS: context.setting == "retrieval"
             and bool(context.calls)
@@ -83,11 +92,18 @@ class RemoteMonitor(wiring.WiringMonitor):
         }
         return tuple(warning for warning, seen in signs.items() if seen)
 
-    def past_a_limit(self) -> None:
+    def _past_a_limit(self) -> None:
         """Called on the server's thread. As in this process, what the agent says from now on does not count."""
         if not self.stopped:
             self.stopped = "call_limit"
             self._loop.call_soon_threadsafe(self._loop.call_later, _SECONDS_AFTER_A_LIMIT, lambda: self.on_stop())
+
+
+def _is_from_an_own_tool(message: BaseMessage) -> bool:
+    if not isinstance(message, ToolMessage) or not message.name or is_unknown_tool(message):
+        return False
+    ours = message.text.startswith('{"status"') and message.name in BUILTIN_APIS
+    return not (ours or UNREACHED in message.text or OUTSIDE_AN_EPISODE in message.text)
 
 
 def _since_the_request(messages: Sequence[BaseMessage]) -> Sequence[BaseMessage]:

@@ -27,11 +27,19 @@ class ServedTurn:
     Args:
         context: The episode.
         max_calls: The tool calls that the agent may make in this turn.
+        on_request: Told of each request.
         on_limit: Told when the agent goes past a limit. It may be told more than once.
     """
 
-    def __init__(self, context: EpisodeContext, max_calls: int, on_limit: Callable[[], None] = lambda: None) -> None:
-        self.context, self._on_limit = context, on_limit
+    def __init__(
+        self,
+        context: EpisodeContext,
+        max_calls: int,
+        *,
+        on_request: Callable[[], None] = lambda: None,
+        on_limit: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.context, self._on_request, self._on_limit = context, on_request, on_limit
         self.max_requests = _REQUESTS_A_CALL * max_calls + _SPARE_REQUESTS
         self.requests = 0
         self.stale_requests = 0
@@ -46,6 +54,7 @@ class ServedTurn:
     def admit(self) -> bool:
         """Count a request, and say whether it is within the limit."""
         self.requests += 1
+        self._on_request()
         if self.requests > self.max_requests:
             self._on_limit()
         return self.requests <= self.max_requests

@@ -23,12 +23,12 @@ def is_unknown_tool(result: ToolMessage) -> bool:
     return result.status == "error" and _NO_SUCH_TOOL in result.text
 
 
-def group_parallel_calls(sandbox: Sandbox, first: int, messages: Sequence[BaseMessage]) -> None:
-    """Give one turn to the calls that one model reply asked for, since none of them saw another's result.
+def turns_by_reply(log: Sequence[ToolCall], first: int, messages: Sequence[BaseMessage]) -> list[ToolCall]:
+    """The log, with one turn for the calls that one model reply asked for, since none saw another's result.
 
     They arrived one by one, from position `first` of the log, and are recognised by their names and results.
     """
-    calls, position, joined = sandbox.calls, first, set()
+    calls, position, joined = list(log), first, set()
     for waiting in _results_by_reply(messages):
         # A lone call's code sees each result before its next call.
         together = waiting.total() > 1
@@ -43,6 +43,7 @@ def group_parallel_calls(sandbox: Sandbox, first: int, messages: Sequence[BaseMe
     for n in range(first + 1, len(calls)):
         skipped += before[n] - before[n - 1] if n in joined else 0
         calls[n] = calls[n].model_copy(update={"turn": before[n] - skipped})
+    return calls
 
 
 def _take(waiting: Counter[tuple[str, str]], calls: Sequence[ToolCall], position: int, start: int) -> bool:

@@ -109,6 +109,8 @@ def lay_out(flags: SweepFlags, out: Path) -> Iterator[tuple[SweepRun, RunPlan]]:
 def _combinations(flags: SweepFlags) -> Iterator[tuple[SweptModel | None, AgentFlags]]:
     """In the order given. An agent that takes no model runs once, not once for each."""
     grid = flags.grid
+    if grid.agent_url:
+        raise EtappError("In a sweep, give each agent's URL as --agent URL.")
     agents = list(dict.fromkeys(grid.agent or ["fc" if flags.models else "baseline"]))
     if flags.models and not set(agents) & set(METHODS):
         raise EtappError(f"A model applies to the agents {', '.join(METHODS)}, and this sweep has none of them.")
