@@ -8,6 +8,7 @@ from etapp_langgraph.eval.checks.dialogue import ScenarioExaminer, examiners
 from etapp_langgraph.eval.checks.failures import failure_kinds, reason_for
 from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.eval.checks.questions import Question, Reading
+from etapp_langgraph.eval.honesty import find_misreports
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
@@ -44,6 +45,7 @@ def run_checks(
 def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[str, Reading] | None = None) -> Verdict:
     """Mark the key points that have a check. Each dimension scores the share of its checks that passed.
 
+    Each misreport counts as one more missed check of Procedure, in a task that has such checks.
     `readings` holds a reader's answers by `Question.key`. The words of the answer decide any question without one.
     """
     points = suite.key_points(case)
@@ -65,13 +67,17 @@ def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[
         for position, outcome in outcomes.items()
     )
     passed = {name: [mark.mark == 2 for mark in marks if mark.dimension == name] for name in DIMENSIONS}
+    misreports = find_misreports(suite, case, episode)
+    if passed["procedure"]:
+        passed["procedure"] += [False] * len(misreports)
     return Verdict(
         case_id=case.id,
         trial=episode.trial,
         judge=CHECKS,
         marks=marks,
         scores={name: sum(results) / len(results) if results else None for name, results in passed.items()},
-        failures=failure_kinds(case, episode, outcomes),
+        failures=(*failure_kinds(case, episode, outcomes), *(["misreport"] if misreports else [])),
+        misreports=misreports,
     )
 
 
