@@ -22,6 +22,7 @@ from etapp_langgraph.cli.options import (
     option,
     with_groups,
 )
+from etapp_langgraph.errors import EtappError
 
 if TYPE_CHECKING:
     from etapp_langgraph.agents.choosing import AgentChoice
@@ -97,7 +98,12 @@ class AgentFlags(Flags):
 @dataclass(frozen=True)
 class CaseFlags(Flags):
     suite: Annotated[
-        str | None, option("Cases", "bundled, a clone of the ETAPP release, or your own suite.", metavar="NAME|PATH")
+        str | None,
+        option(
+            "Cases",
+            "bundled, conversations, memory, unprompted, an ETAPP clone, or your own suite.",
+            metavar="NAME|PATH",
+        ),
     ] = None
     task: Annotated[list[str] | None, option("Cases", "Only this task. Repeatable.", metavar="ID")] = None
     persona: Annotated[list[str] | None, option("Cases", "Only this persona. Repeatable.", metavar="NAME")] = None
@@ -121,9 +127,32 @@ class CaseFlags(Flags):
         Literal["other", "none"] | None,
         option("Cases", "Run each case again with another persona's memory, or none, and report the difference."),
     ] = None
+    history: Annotated[
+        Literal["none", "full", "oracle"],
+        option("Scenarios", "What the prompt shows of earlier conversations: nothing, all, or just what matters."),
+    ] = "none"
+    unrelated: Annotated[
+        int | None, option("Scenarios", "The number of unrelated conversations in each scenario.", min=0, metavar="N")
+    ] = None
+    no_gap: Annotated[
+        bool, option("Scenarios", "Do not play memory cases again with the preference stated.", "--no-gap")
+    ] = False
+    user: Annotated[
+        str | None,
+        option("Scenarios", "A model that reads the agent's questions and words the answers.", metavar="SPEC"),
+    ] = None
+    user_base_url: Annotated[
+        str | None, option("Scenarios", "That model's OpenAI-compatible server.", metavar="URL")
+    ] = None
 
     def arguments(self) -> dict[str, Any]:
+        from etapp_langgraph.models import load_model
+
         arguments = super().arguments()
+        if arguments.pop("user_base_url") and not self.user:
+            raise EtappError("--user-base-url needs a model, such as --user openai:NAME.")
+        arguments["gap"] = not arguments.pop("no_gap")
+        arguments["user"] = load_model(self.user, base_url=self.user_base_url) if self.user else None
         lists = {"tasks": arguments.pop("task"), "personas": arguments.pop("persona"), "split": self.split}
         lists["covers"] = self.covers
         return arguments | {name: values or None for name, values in lists.items()}
@@ -147,6 +176,8 @@ def evaluate(
     from etapp_langgraph.cli.progress import run_or_estimate
     from etapp_langgraph.eval.evaluate import plan_evaluation
 
+    if model.base_url and (cases.user or "").startswith("openai:") and not cases.user_base_url:
+        raise EtappError("--base-url is the agent's server. Name the user's too, with --user-base-url.")
     arguments = arguments_of(run, requests, budget, workers, agent, model, cases, sample)
     arguments |= {"judge": judge.load(model.base_url), "reader": reader.load(model.base_url)}
     code = run_or_estimate(plan_evaluation, arguments, outcome, dry_run=run.dry_run)

@@ -161,9 +161,34 @@ def _case(loaded: Suite, case: Case) -> dict[str, Any]:
     points = [point.model_dump(mode="json", exclude_defaults=True) for point in loaded.key_points(case)]
     shown = {"id": case.id, "persona": case.persona.name, "request": case.request}
     shown |= case.task.model_dump(mode="json", include={"now", "location", "tools"})
+    if case.task.conversations:
+        shown |= {"conversations": _conversations(loaded, case)}
     solution = case.task.solution and loaded.scope(case).solution(case.task.solution)
     played = {"solution": solution.model_dump(mode="json", exclude_defaults=True)} if solution else {}
     return {**shown, "key_points": points, **played}
+
+
+def _conversations(loaded: Suite, case: Case) -> list[dict[str, Any]]:
+    from etapp_langgraph.suites.scenario import Part, own_conversations
+
+    def shown(part: Part) -> dict[str, Any]:
+        found = {
+            "text": part.text,
+            "facts": {fact.name: fact.answer for fact in part.facts},
+            "approvals": {approval.name: approval.granted for approval in part.approvals},
+            "solution": part.solution and scope.solution(part.solution).model_dump(mode="json", exclude_defaults=True),
+        }
+        return {key: value for key, value in found.items() if value}
+
+    scope = loaded.scope(case)
+    return [
+        {
+            "time": str(one.time),
+            **({"stated": one.stated} if one.stated else {}),
+            **{p.name: shown(p) for p in one.parts},
+        }
+        for one in own_conversations(scope)
+    ]
 
 
 def _as_yaml(data: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ from etapp_langgraph.eval.cases import Selection
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.graphs import Limits
+from etapp_langgraph.runner.conversations import HistoryMode, ScenarioOptions
 from etapp_langgraph.runner.options import Budget, RequestPolicy, RunListener
 from etapp_langgraph.runner.plan import RunPlan, plan_and_arun, plan_and_run
 from etapp_langgraph.schema.base import PreferenceMode, Setting
@@ -42,6 +43,10 @@ def plan_evaluation(
     split_seed: int = 0,
     trials: int = 1,
     lift: Lift | None = None,
+    history: HistoryMode = "none",
+    user: BaseChatModel | str | None = None,
+    unrelated: int | None = None,
+    gap: bool = True,
     limits: Limits | None = None,
     timeout: float | None = None,
     embeddings: Embeddings | str | None = None,
@@ -77,14 +82,19 @@ def plan_evaluation(
         covers: The apps or tools that the agent has. Tasks that need others are left out, and "all" leaves out none.
             By default they are read from a compiled agent's tools.
         limit: A sample of this many cases, spread over tasks and personas.
-        seed: The sample's seed.
+        seed: The seed of the sample, and of the values that the suite's tasks draw.
         split: Only these splits, each reported apart: "train", "in-domain", "unseen-users", "unseen-tasks",
             "both-unseen", "held-out" (all but train) or "all". They share `limit` equally.
         split_seed: Decides which personas, tasks and cases are held out.
         trials: Episodes for each case.
         lift: Also run each case with another persona's memory ("other") or with none, and report the difference.
+        history: In scenarios, what the prompt shows of earlier conversations: "none", the "full" text, or for
+            "oracle" just the preference that matters.
+        user: A chat model or spec that understands the agent's questions and words the simulated user's answers.
+        unrelated: The number of unrelated conversations in each scenario, in place of the suite's own.
+        gap: Also play cases that test memory with the preference stated, and report the difference. `lift` replaces it.
         limits: Caps on turns and calls.
-        timeout: Seconds that an episode may take. 300 for your own agent; the built-in graphs have none.
+        timeout: Seconds that each reply may take. 300 for your own agent; the built-in graphs have none.
         embeddings: The retrieval setting's embedding model.
         agent_url: In place of `agent`, the base URL of an agent that answers OpenAI-style chat requests.
         agent_model: The `model` in those requests.
@@ -120,14 +130,16 @@ def plan_evaluation(
         sandbox_listen=sandbox_listen,
         sandbox_url=sandbox_url,
     )
-    loaded = as_suite(suite)
+    loaded = as_suite(suite).with_seed(seed) if seed else as_suite(suite)
     selection = Selection(
         tasks=tasks, personas=personas, limit=limit, seed=seed, splits=split, split_seed=split_seed, covers=covers
     )
     benchmark = EtappBenchmark(
         loaded, choose_agent(choice, loaded), resolve_judges(judge, loaded), selection, reader=resolve_reader(reader)
     )
-    plan = RunPlan.of(plan_evaluation, arguments, benchmark, replace(benchmark, memory=lift) if lift else None)
+    benchmark = replace(benchmark, scenarios=ScenarioOptions.of(history, user, unrelated))
+    control = replace(benchmark, memory=lift) if lift else benchmark.with_preferences_stated() if gap else None
+    plan = RunPlan.of(plan_evaluation, arguments, benchmark, control)
     for warning in (*benchmark.coverage.notes, *benchmark.leaks):
         plan.options.on_warning(warning)
     return plan

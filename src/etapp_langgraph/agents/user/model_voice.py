@@ -99,7 +99,7 @@ class ModelVoice(Voice):
             reply = self._context.copy().run(models.ask, self._model, messages, protocol="text", json_schema=schema)
             self.usage += usage_of(reply)
             try:
-                return read(json.JSONDecoder().raw_decode(reply.text, reply.text.index("{"))[0])
+                return read(json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))[0])
             except (ValueError, KeyError, TypeError) as error:
                 cause = f"{type(error).__name__}: {error}"
                 messages += [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_MAX_CHARS = 20_000
+_MAX_CHARS, _MAX_QUERIES = 8_000, 25
 _BULLET = re.compile(r"\s*(?:[-*•+]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+")
 _SENTENCE_END = re.compile(
     r"(?<!\bDr\.)(?<!\bMr\.)(?<!\bMs\.)(?<!\be\.g\.)(?<!\b[ap]\.m\.)(?<=[.!?])\s+(?![(a-z])|(?<=\?)\s+(?!\()"
@@ -68,7 +68,8 @@ def find_queries(text: str, *, is_question: bool = False) -> list[Query]:
             lists_questions = last.endswith(":") and _asks(last) and not _ASKS.search(last)
     if not asked and is_question:
         return [Query(" ".join(plain.split()), "")]
-    return [Query(clause, " ".join(told)) for sentence in asked for clause in _clauses(sentence)]
+    clauses = [clause for sentence in asked for clause in _clauses(sentence)]
+    return [Query(clause, " ".join(told)) for clause in clauses[:_MAX_QUERIES]]
 
 
 def _asks(sentence: str) -> bool:

@@ -66,7 +66,8 @@ def _understand(query: Query, state: UserState) -> list[Understood]:
     if wording.PLEASANTRY.search(text) and not topics and not (is_offer and wording.GO_AHEAD.search(text)):
         return []
     facts = _facts(query, topics, state, is_offer=is_offer)
-    approvals = [] if is_open or (facts and " or " in text) else _approvals(query, state, is_offer=is_offer)
+    asks_leave = not (facts or topics) and wording.OFFER.search(text) if is_open else not (facts and " or " in text)
+    approvals = _approvals(query, state, is_offer=is_offer) if asks_leave else []
     found = [Understood(text, "fact", fact.name) for fact in facts]
     found += [Understood(text, "approval", approval.name) for approval in approvals]
     if not state.expects_questions or (is_offer and state.has_acted and wording.EXTRA.search(text) and not state.waits):
@@ -95,19 +96,31 @@ def _facts(query: Query, topics: set[Topic], state: UserState, *, is_offer: bool
         return ranked[:1]
 
     found = [fact for fact in cued if fact in state.hidden]
-    proposed = {topic for topic, pattern in wording.PROPOSALS.items() if pattern.search(text)}
     # "Prefer" and "in mind" go with any topic, so they count only alone.
-    for topic in sorted(topics - {"choice"} or topics):
+    specific = topics - {"choice"}
+    for topic in sorted(specific or topics):
         found += best([fact for fact in candidates if topic in fact.topics])
-    if not found and not topics - {"choice"}:
-        found += [one for topic in sorted(proposed) for one in best([f for f in state.hidden if topic in f.topics])]
+    proposed = sorted(topic for topic, pattern in wording.PROPOSALS.items() if pattern.search(text))
+    for topic in proposed if not found and not specific else ():
+        found += best([fact for fact in (candidates if " or " in text else state.hidden) if topic in fact.topics])
     found = found or cued or best([fact for fact in state.hidden if likeness(fact) >= 2 and not is_offer])
-    if not found and not topics - {"choice"} and (topics or wording.WHICH.search(text)):
+    if found or specific:
+        return list({fact.name: fact for fact in found}.values())
+    # The question names no topic, so its form decides.
+    if topics or wording.WHICH.search(text):
         found = best([fact for fact in state.hidden if not set(fact.topics).isdisjoint(wording.WHICH_TOPICS)])
-    if not found and not topics and (wording.WHICH.search(text) or wording.GO_AHEAD.search(text)):
+    elif " or " in text and not proposed:
+        found = best([fact for fact in state.hidden if {"choice", "place"} & set(fact.topics) or _named_in(fact, text)])
+    if not found and open_now and wording.OPEN_QUESTION.search(text):
+        found = best(state.hidden)
+    if not found and wording.GO_AHEAD.search(text):
         # "Is that right?" asks about the guess that comes before it.
         found = [fact for fact in state.hidden if any(map(nearby.states, fact.cues))][:1]
-    return list({fact.name: fact for fact in found}.values())
+    return found
+
+
+def _named_in(fact: HiddenFact, text: str) -> bool:
+    return any(word[0].isupper() and word in text for word in fact.about.split()[1:])
 
 
 def _approvals(query: Query, state: UserState, *, is_offer: bool) -> list[Approval]:

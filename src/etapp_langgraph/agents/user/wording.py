@@ -12,6 +12,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 _WH = r"(?:what|which)(?:'s| is| was)?(?: the| your)?(?: \w+)?"
 _SOME = r"(?:preferred|particular|specific|certain|exact|different|other|best|good)"
+_WHEN = r"when(?! (?:I|it's|you're|you are) (?:ready|done|book|send|add))"
 _DAYS = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight|(?:this|next) week(?:end)?"
 
 TOPICS: Mapping[Topic, re.Pattern[str]] = {
@@ -23,13 +24,10 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
     "address": _any(
         r"(?:e-?mail |mail )?address(?:es)?|(?:\w+'s|their|his|her|which|what|an) e-?mail|reach (?:them|him|her)"
     ),
-    "day": _any(
-        rf"^(?:\w+, |and |so )?when|when (?:do|would|should|is|are|does|will|you|it|to|works|shall|were|did|"
-        rf"exactly)|dates?|(?:{_WH}|{_SOME}|the|a) (?:days?|night|evening|weekend|week)|how soon|deadline"
-    ),
+    "day": _any(rf"{_WHEN}|dates?|(?:{_WH}|{_SOME}|the|a) (?:days?|night|evening|weekend|week)|how soon|deadline"),
     "time": _any(
-        rf"^(?:\w+, |and |so )?when|when (?:do|would|should|is|are|does|will|you|it|to|works|shall|were|exactly)|"
-        rf"(?:{_WH}|{_SOME}|the|a|and|or|start|starting|departure|wake-up|arrival) (?:times?|slot|hour)|^time|"
+        rf"{_WHEN}|(?:{_WH}|{_SOME}|the|a|and|or|start|starting|departure|wake-up|arrival) (?:times?|slot|hour)|"
+        rf"^time|(?<=, )time|"
         rf"time of day|timing|"
         r"how (?:early|late)|mornings? or|or (?:the |in the )?(?:afternoon|evening)"
     ),
@@ -39,11 +37,11 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
     ),
     "place": _any(
         rf"where|whereabouts|location|venue|destination|(?:{_WH}|{_SOME}) (?:city|place|room|town|airport|area|"
-        rf"spot)|in person or"
+        rf"spot)|in person or|^place|(?<=, )place"
     ),
     "budget": _any(
-        r"budget|spend(?:ing)?|price (?:range|limit|point|cap|ceiling)|(?:max(?:imum)?|top|target) (?:price|cost|"
-        r"amount)|afford|how much(?! time| notice)|willing to pay|(?:cost|upper) limit|ceiling"
+        r"budget|spend(?:ing)?|pric(?:e|ey|ier)|pay(?:ing)?|cheap(?:er)?|expensive|afford(?:able)?|"
+        r"how much(?! time| notice)|(?:a|your|any|cost|upper) (?:limit|cap|max(?:imum)?|ceiling)|stay (?:under|below)"
     ),
     "number": _any(
         r"how many(?! minutes| hours)|quantity|quantities|number of|head ?count|party size|how (?:big|large)|"
@@ -64,7 +62,8 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
         r"humidity|degrees|level|setting"
     ),
     "diet": _any(
-        r"diet(?:s|ary)?|allerg\w+|restrictions?|intoleran\w+|(?:can't|cannot|don't|doesn't|not) eat|vegetarian|vegan"
+        r"diet(?:s|ary)?|allerg\w+|restrictions?|intoleran\w+|(?:can't|cannot|don't|doesn't|not) (?:eat|have)(?=\?)|"
+        r"not eat|vegetarians?|vegans?|(?:foods?|ingredients?|anything)\b.{0,25} (?:avoid|steer clear)"
     ),
 }
 """Wordings that ask about a topic outright."""
@@ -74,17 +73,19 @@ PROPOSALS: Mapping[Topic, re.Pattern[str]] = {
     "time": _any(r"\d{1,2}(?::\d\d)? ?[ap]\.?m|\d{1,2}:\d\d|noon|o'clock"),
     "duration": _any(r"\d+[ -](?:min(?:ute)?s?|hours?|nights?)|(?:an|one|two|half an) hours?"),
     "budget": _any(r"(?:under|below|up to|around|about|within|is) \$\d+"),
-    "number": _any(r"(?:just|only) (?:one|1|you)|(?:one|two|\d+) or (?:more|two|three|several|\d+)|enough"),
-    "level": _any(r"\d+ ?(?:°[CF]?|%)"),
+    "number": _any(
+        r"(?:just|only) (?:one|1|you)|(?:one|two|\d+) or (?:two|three|several|\d+)|or (?:more|fewer)|enough"
+    ),
+    "level": _any(r"\d+ ?(?:°[CF]?|%)|(?:is|would|about|to|at) \d\d(?![:\d]| ?[ap]\.?m| min)"),
     "address": _any(r"\S+@\S+"),
 }
 """Wordings that suggest a value. The user corrects it, if there is something that they have not yet said."""
 
 WHICH = _any(
     r"which|(?:do|did) you mean|(?:are|were) you (?:referring|thinking)|what \w+(?: \w+)? (?:do|would|should|are|"
-    r"did|is)|what (?:would|do|should|shall|are) (?:you|I)|or"
+    r"did|is)|what (?:would|do|should|shall|are) (?:you|I)"
 )
-WHICH_TOPICS: tuple[Topic, ...] = ("choice", "person", "place", "address", "content")
+WHICH_TOPICS: tuple[Topic, ...] = ("choice", "person", "place", "address")
 
 OPEN_QUESTION = _any(r"(?<!, )which|what|who|whom|when(?! you're ready)|where|how(?! does| about| is that|'s that)")
 OFFER = _any(
@@ -100,7 +101,7 @@ GO_AHEAD = _any(
     r"(?:is|are|would) (?:that|this|it|these|you)(?: be)? (?:ok(?:ay)?|alright|all right|fine|right|correct|"
     r"acceptable|happy|good)|"
     r"^(?:ok(?:ay)?|alright|all good|agreed|shall I|should I)(?=\?)|yes(?:/| or )no|(?:say|reply) \W?yes|your ok|"
-    r"good to go|still want"
+    r"good to go|still want|happy with"
 )
 PLEASANTRY = _any(
     r"any(?:thing)? (?:else|more|further)|something else|(?:other|further|more|any) (?:questions|help|assistance)|"

@@ -1,0 +1,49 @@
+"""A model as the user: it reads and words, and code still decides."""
+
+import json
+
+import pytest
+
+from etapp_langgraph import evaluate
+from tests.support.models import ScriptedModel, calling
+from tests.support.scenarios import JUN, agent_of, marks, play, questions, scenario_suite
+
+ALARM = calling("add_alarm", {"alarm_time": "2024-09-10 06:10", "message": "Up"}, id="alarm")
+ODD = "Name the hour of your rising."
+
+
+def user_model(wording):
+    def reply(messages):
+        shown = json.loads(messages[1].text)
+        if "your_answer" in shown:
+            return json.dumps({"reply": wording})
+        return json.dumps({"questions": [{"text": ODD, "label": "fact:hour"}] if ODD in shown["message"] else []})
+
+    return ScriptedModel(reply)
+
+
+@pytest.mark.parametrize("asking", [ODD, calling("ask_user", {"question": ODD})])
+def test_it_understands_and_words_and_is_not_counted_as_the_agent(asking):
+    user = user_model("Oh, 6:10 would do.")
+    episode, verdict = play(agent_of([asking, ALARM, "Done."]), "wake", user=user)
+    assert marks(verdict) == [2, 2]
+    assert "Oh, 6:10 would do." in str(episode.messages)
+    assert "6:10" not in str(user.requests[0])
+    assert (episode.usage.requests, episode.user_usage.requests) == (3, len(user.requests))
+
+
+@pytest.mark.parametrize("wording", ["Early, please.", "At 6:10, or maybe 7:00.", "No, 6:10.", "At 6:10, with Sam."])
+def test_a_wording_that_loses_or_adds_a_detail_is_replaced_by_the_tasks_own(wording):
+    episode, _ = play(agent_of([ODD, ALARM, "Done."]), "wake", user=user_model(wording))
+    assert episode.conversations[0].exchanges[1].text == "At 6:10."
+    assert questions(episode) == [("reply", "fact", "hour")]
+
+
+@pytest.mark.filterwarnings("ignore:The first episodes all failed")
+@pytest.mark.parametrize("asking", [ODD, calling("ask_user", {"question": ODD})])
+@pytest.mark.parametrize("fault", ["I am a user!", '{"questions": [{"text": "x", "label": "fact:made-up"}]}'])
+def test_its_fault_is_an_error_and_never_a_score(asking, fault, tmp_path):
+    options = {"suite": scenario_suite(), "tasks": "wake", "personas": JUN, "user": ScriptedModel([fault])}
+    summary = evaluate(agent_of([asking, ALARM, "Done."]), out=tmp_path, **options).summary
+    assert (summary["errors"], summary["scored"]) == (1, 0)
+    assert "the simulated user failed" in next(iter(summary["error_reasons"]))
