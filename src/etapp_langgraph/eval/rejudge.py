@@ -57,7 +57,8 @@ async def ajudge_run(
     spending, control = Spending(options.budget), run.path / CONTROL_FOLDER
     with RunStore.open(run.path) as store, reporting(store, lambda run: {}):
         await _score(store, judges, options, spending, again=again)
-        if control.is_dir():
+        # The control of a memory gap needs only its checks.
+        if control.is_dir() and "memory" in load_run(control).manifest.settings:
             with RunStore.open(control) as control_store, reporting(control_store, lambda run: {}):
                 await _score(control_store, judges, options, spending, again=again)
     return load_run(run.path)
