@@ -71,6 +71,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.tools import get_tools as get_tools
     from etapp_langgraph.tools.stand_in import stand_in as stand_in
     from etapp_langgraph.training.environment import TrainingEnvironment as TrainingEnvironment
+    from etapp_langgraph.training.prompts.optimize import optimize as optimize
     from etapp_langgraph.training.reward import check_reward as check_reward
     from etapp_langgraph.validation.calibration import acalibrate as acalibrate
     from etapp_langgraph.validation.calibration import calibrate as calibrate
@@ -112,6 +113,7 @@ _EXPORTS = {
     "tools": ("EtappToolkit", "ToolRetriever", "get_ask_user_tool", "get_search_tools", "get_tools"),
     "tools.stand_in": ("stand_in",),
     "training.environment": ("TrainingEnvironment",),
+    "training.prompts.optimize": ("optimize",),
     "training.reward": ("check_reward",),
     "validation.calibration": ("acalibrate", "calibrate"),
     "validation.suite.validate": ("validate_suite",),

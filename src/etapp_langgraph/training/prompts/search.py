@@ -1,0 +1,146 @@
+"""The adapter through which gepa scores prompts and asks for new ones.
+
+Every batch is a run folder, and every rewrite is saved. gepa is seeded, so a second search in the same folder takes
+the same steps, and pays only for those that the first did not finish.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any, cast
+
+from gepa import EvaluationBatch
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage, SystemMessage
+
+from etapp_langgraph.agents.monitor import usage_of
+from etapp_langgraph.errors import EtappError
+from etapp_langgraph.eval.benchmark import EtappBenchmark
+from etapp_langgraph.eval.cases import Selection
+from etapp_langgraph.models import ask, explain_error
+from etapp_langgraph.models.reasoning import strip_reasoning
+from etapp_langgraph.results.output_files import write_text
+from etapp_langgraph.results.run_index import scorer_names, top_score
+from etapp_langgraph.runner.options import Budget, RequestPolicy
+from etapp_langgraph.runner.plan import RunPlan
+from etapp_langgraph.runner.spending import Spending
+from etapp_langgraph.runner.worker import request_manager
+from etapp_langgraph.runs.run import Run
+from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.episode import Usage
+from etapp_langgraph.schema.task import Case
+from etapp_langgraph.suites.suite import Suite
+from etapp_langgraph.training.prompts.evidence import evidence_of, read_prompt, rewrite_request
+
+PROMPT = "prompt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ChosenCases(Selection):
+    case_ids: frozenset[str]
+
+    def cases(self, suite: Suite, left_out: Collection[str] = ()) -> list[Case]:
+        return [case for case in suite.cases if case.id in self.case_ids]
+
+
+class PromptSearch:
+    """`plan(prompt, out=...)` sets up a run of the agent with that prompt."""
+
+    def __init__(
+        self, plan: Callable[..., RunPlan], model: BaseChatModel, out: Path, budget: Budget, requests: RequestPolicy
+    ) -> None:
+        self._plan, self._model, self._out, self._budget = plan, model, out, budget
+        self._requests = request_manager(requests, 1)
+        self._spent: list[Spending] = []
+        self._runs: dict[str, Run] = {}
+        self._asked: Counter[str] = Counter()
+        self.episodes = 0
+        """Those that gepa has asked for, saved ones included."""
+        self.failure: EtappError | None = None
+        """Why a rewrite failed. gepa would only log that, and go on to report no gain."""
+
+    def run(self, plan: RunPlan) -> Run:
+        """Run on the shared budget. Anything left unscored, but for the agent's own crashes, stops the search."""
+        run = replace(plan, spending=self._spending()).run()
+        episodes = list(run.episodes())
+        faults = [episode.error for episode in episodes if episode.error and episode.fault != "agent"]
+        faults += [verdict.unscored for verdict in run.verdicts() if verdict.unscored]
+        if faults or len(episodes) < run.manifest.cases:
+            raise self._stopped(faults[0] if faults else self._spent[-1].stop_cause() or "a run ended early")
+        return run
+
+    def evaluate(
+        self, batch: list[str], candidate: dict[str, str], capture_traces: bool = False
+    ) -> EvaluationBatch[JsonDict, str]:
+        self.episodes += len(batch)
+        name = digest(candidate[PROMPT], sorted(set(batch)))
+        if name not in self._runs:
+            plan = self._plan(candidate[PROMPT], out=self._out / "search" / name)
+            benchmark = replace(cast(EtappBenchmark, plan.benchmark), selection=_ChosenCases(case_ids=frozenset(batch)))
+            self._runs[name] = self.run(replace(plan, benchmark=benchmark))
+        run = self._runs[name]
+        episodes, verdicts = {episode.case_id: episode for episode in run.episodes()}, list(run.verdicts())
+        scores, evidence = [], []
+        for case_id in batch:
+            own = [verdict for verdict in verdicts if verdict.case_id == case_id]
+            if episodes[case_id].error is None and len(own) < len(scorer_names(run.manifest)):
+                raise self._stopped(f"{case_id} was not scored")
+            shares = [
+                score / top_score(verdict.judge)
+                for verdict in own
+                for score in (verdict.scores or {}).values()
+                if score is not None
+            ]
+            # An episode that the agent itself crashed has no verdict, and a prompt must gain nothing by that.
+            scores.append(fmean(shares) if shares else 0.0)
+            evidence.append(evidence_of(run.cases[case_id], episodes[case_id], own))
+        return EvaluationBatch([episodes[case_id].answer for case_id in batch], scores, evidence)
+
+    def make_reflective_dataset(
+        self, candidate: dict[str, str], eval_batch: EvaluationBatch[JsonDict, str], components_to_update: list[str]
+    ) -> Mapping[str, Sequence[JsonDict]]:
+        return {PROMPT: eval_batch.trajectories or []}
+
+    def propose_new_texts(
+        self,
+        candidate: dict[str, str],
+        reflective_dataset: Mapping[str, Sequence[Mapping[str, Any]]],
+        components_to_update: list[str],
+    ) -> dict[str, str]:
+        if self.failure is None:
+            try:
+                return {PROMPT: self._rewrite(candidate[PROMPT], reflective_dataset[PROMPT]) or candidate[PROMPT]}
+            except Exception as error:
+                self.failure = self._stopped(f"no new prompt could be written: {explain_error(error)}")
+        raise self.failure
+
+    def _rewrite(self, prompt: str, evidence: Sequence[Mapping[str, Any]]) -> str:
+        system, user = rewrite_request(prompt, evidence)
+        self._asked[user] += 1
+        name, spending = digest(user, self._asked[user]), self._spending()
+        path = self._out / "search" / f"rewrite-{name}.json"
+        if not path.exists():
+            if cause := spending.stop_cause():
+                raise EtappError(cause)
+            with self._requests.active(case_id=name):
+                reply = ask(self._model, [SystemMessage(system), HumanMessage(user)])
+            saved = {PROMPT: read_prompt(strip_reasoning(reply.text)), "usage": usage_of(reply).model_dump()}
+            write_text(path, json.dumps(saved, ensure_ascii=False))
+        saved = json.loads(path.read_bytes())
+        spending.add("judge", Usage.model_validate(saved["usage"]))
+        return str(saved[PROMPT])
+
+    def _spending(self) -> Spending:
+        self._spent.append(Spending(self._budget, self._spent))
+        return self._spent[-1]
+
+    def _stopped(self, cause: str) -> EtappError:
+        return EtappError(f"The search stopped: {cause.rstrip('.')}. What finished is kept in {self._out}, to resume.")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]

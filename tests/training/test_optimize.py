@@ -1,0 +1,111 @@
+"""The agent here is a script with a planted weakness: it does well only if its prompt holds one word."""
+
+import json
+
+import pytest
+from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableLambda
+from typer.testing import CliRunner
+
+from etapp_langgraph import AgentAdapter, Budget, EtappError, RequestPolicy, RunWarning, load_suite, optimize
+from etapp_langgraph.agents.scripts import play_script, reference_script
+from etapp_langgraph.cli.main import app
+from etapp_langgraph.suites.splits import assign_splits
+from etapp_langgraph.tools import current_context
+from tests.support.models import ScriptedModel
+from tests.support.server import Fault, ScriptedServer
+
+pytestmark = pytest.mark.filterwarnings("ignore:No LangChain chat model")
+SMALL = {"max_episodes": 28, "limit": 18}
+played = []
+
+
+def build(prompt):
+    def act(given):
+        suite = load_suite()
+        played.append(given.case_id)
+        if "thorough" not in prompt or (
+            "only when training" in prompt and assign_splits(suite)[given.case_id] != "train"
+        ):
+            return AIMessage("Hello.")
+        return AIMessage(play_script(reference_script(suite, suite.case(given.case_id)), current_context())[1])
+
+    return AgentAdapter(RunnableLambda(act), input=lambda given: given)
+
+
+def test_it_finds_the_planted_improvement_from_training_cases_alone_and_resumes_for_free(tmp_path):
+    model = ScriptedModel(["<prompt>Be brief.</prompt>", "Why not:\n<prompt>Help.\nBe thorough.</prompt>"])
+    result = optimize(build, "Help.", model=model, out=tmp_path, **SMALL)
+
+    assert (result.prompt, result.verdict, result.copied) == ("Help.\nBe thorough.", "better", ())
+    assert (tmp_path / "prompt.txt").read_text() == "Help.\nBe thorough.\n"
+    assert "+Be thorough." in (tmp_path / "prompt.diff").read_text()
+    assert json.loads((tmp_path / "optimize.json").read_text())["episodes"] <= SMALL["max_episodes"]
+    suite = load_suite()
+    training = {case.request for case in suite.cases if assign_splits(suite)[case.id] == "train"}
+    shown = [case for request in model.requests for case in json.loads(request[1].text)["cases"]]
+    assert shown and all(case["request"] in training and case["missed"] for case in shown)
+
+    spent = len(played), len(model.requests)
+    assert optimize(build, "Help.", model=model, out=tmp_path, **SMALL) == result
+    assert (len(played), len(model.requests)) == spent
+
+
+def test_a_gain_on_the_training_cases_alone_is_no_gain_and_copied_text_is_named(tmp_path):
+    def copying(messages):
+        return f"Be thorough only when training. {json.loads(messages[1].text)['cases'][0]['missed'][0]}"
+
+    with pytest.warns(RunWarning, match="copies the suite's text"):
+        result = optimize(build, "Help.", model=ScriptedModel(copying), out=tmp_path, **SMALL)
+    assert result.verdict == "no gain" and result.copied
+
+
+def test_a_servers_fault_stops_the_search_and_is_no_zero(tmp_path):
+    from langchain.agents import create_agent
+    from langchain_openai import ChatOpenAI
+
+    from etapp_langgraph import get_tools
+
+    model = ScriptedModel(["Be thorough."])
+    with ScriptedServer(lambda request: Fault.error(503, "Overloaded.")) as server:
+        remote = ChatOpenAI(model="m", base_url=server.url, api_key="none", max_retries=0, use_responses_api=False)
+        with pytest.raises(EtappError, match=r"search stopped.*Overloaded.*to resume"), pytest.warns(RunWarning):
+            optimize(
+                lambda prompt: create_agent(remote, get_tools(), system_prompt=prompt),
+                "Help.",
+                model=model,
+                requests=RequestPolicy(retries=0),
+                out=tmp_path,
+                **SMALL,
+            )
+    assert model.requests == []
+
+
+def test_a_rewriter_that_fails_is_an_error_and_not_no_gain(tmp_path):
+    with pytest.raises(EtappError, match=r"no new prompt could be written.*broken"):
+        optimize(build, "Help.", model=ScriptedModel([ValueError("broken")]), out=tmp_path, **SMALL)
+
+
+def test_one_budget_covers_all_the_runs(tmp_path):
+    from langchain.agents import create_agent
+
+    from etapp_langgraph import get_tools
+
+    agent, options = ScriptedModel(["Hello."]), {"model": ScriptedModel(["Be kind."]), "out": tmp_path, **SMALL}
+
+    def building(prompt):
+        return create_agent(agent, get_tools(), system_prompt=prompt)
+
+    with pytest.raises(EtappError, match="token cap was reached"), pytest.warns(RunWarning):
+        optimize(building, "Help.", budget=Budget(max_tokens=6000), **options)
+    assert 4 < len(agent.requests) < 14
+    assert optimize(building, "Help.", **options).comparison is None
+
+
+def test_the_command(tmp_path):
+    (tmp_path / "prompt.txt").write_bytes("Help.\r\n".encode("utf-16"))
+    with ScriptedServer(lambda request: "<prompt>Be thorough.</prompt>") as server:
+        flags = ["--agent", f"{__file__}:build", "--prompt", tmp_path / "prompt.txt", "--out", tmp_path / "out"]
+        flags += ["--model", "openai:m", "--base-url", server.url, "--max-episodes", 16, "--limit", 18]
+        result = CliRunner().invoke(app, ["optimize", *map(str, flags)], catch_exceptions=False)
+    assert "-Help.\n+Be thorough." in result.stdout and "held-out people and tasks: better" in result.stdout
