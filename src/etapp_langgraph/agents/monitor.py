@@ -37,6 +37,7 @@ def usage_of(reply: AIMessage) -> Usage:
     # Some providers bill reasoning but leave it out of the output tokens. The total or the details then show it.
     reasoning = counts.get("output_token_details", {}).get("reasoning") or 0
     received = max(received + reasoning * (reasoning > received), counts.get("total_tokens", 0) - sent)
+    reused = counts.get("input_token_details", {}).get("cache_read") or 0
     return Usage(
         requests=1,
         cached_requests=cached,
@@ -44,6 +45,7 @@ def usage_of(reply: AIMessage) -> Usage:
         output_tokens=received,
         cached_input_tokens=sent * cached,
         cached_output_tokens=received * cached,
+        provider_cached_input_tokens=0 if cached else min(reused, sent),
         cut_off_replies=cut_off,
     )
 

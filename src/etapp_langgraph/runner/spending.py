@@ -43,7 +43,7 @@ class Spending:
         )
         self._tokens += sent + received
         if price := self._prices.get(role):
-            self._money += (sent * price.input + received * price.output) / 1e6
+            self._money += price.cost(sent, received, usage.provider_cached_input_tokens)
 
     def stop_cause(self) -> str | None:
         """Why no more work may start."""

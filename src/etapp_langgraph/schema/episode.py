@@ -65,6 +65,8 @@ class Usage(Data):
     cached_input_tokens: int = 0
     cached_output_tokens: int = 0
     """With `cached_input_tokens`, the part of the token counts that the reply cache answered."""
+    provider_cached_input_tokens: int = 0
+    """The paid input tokens that the provider read from its own prompt cache, which it may bill for less."""
     cut_off_replies: int = 0
     """The replies that ended because they reached the token limit."""
 

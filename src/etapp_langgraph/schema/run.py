@@ -69,6 +69,13 @@ class Price(Data):
 
     input: float
     output: float
+    cached_input: float | None = None
+    """For input tokens that the provider read from its own prompt cache. None is the price of any input."""
+
+    def cost(self, input_tokens: int, output_tokens: int, provider_cached_tokens: int) -> float:
+        """`provider_cached_tokens` is a part of `input_tokens`."""
+        saving = 0.0 if self.cached_input is None else provider_cached_tokens * (self.input - self.cached_input)
+        return (input_tokens * self.input + output_tokens * self.output - saving) / 1e6
 
 
 class Manifest(Data):
