@@ -33,6 +33,7 @@ from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools import EpisodeContext, ToolRetriever, current_context, get_search_tools
 from etapp_langgraph.tools.context import check_options
 from etapp_langgraph.tools.finder import search_apis
+from etapp_langgraph.tools.sandbox_url import remote_clock
 
 ToolResult = ToolMessage | Command[Any]
 AnyRequest = ModelRequest[Any] | ToolCallRequest
@@ -229,7 +230,7 @@ def _memory_tools() -> list[BaseTool]:
 def _learner(request: AnyRequest, *, blocking: bool) -> Learner:
     context = _context()
     user = ensure_config()["configurable"]["user_id"] if context else _user(request.state, request.runtime)
-    now = context.sandbox.now if context else datetime.now().astimezone()
+    now = context.sandbox.now if context else remote_clock(ensure_config()) or datetime.now().astimezone()
     return Learner(UserStore(_store(request.runtime), user, blocking=blocking), _sources(request), now)
 
 

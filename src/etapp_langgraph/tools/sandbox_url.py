@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 URL_KEY = "etapp_sandbox"
 """The key of the URL in a config's "configurable"."""
+NOW_KEY = "etapp_now"
+"""The key of the sandbox's clock, beside it."""
 UNREACHED = "could not reach its sandbox"
 
 # The prefix lets a token be found in any text, even if it was cut short or is another episode's.
@@ -89,6 +92,12 @@ def http_caller(config: RunnableConfig | None) -> HttpCaller | None:
             f"got {hide_tokens(repr(url))[:100]}."
         )
     return HttpCaller(url.rstrip("/"))
+
+
+def remote_clock(config: RunnableConfig) -> datetime | None:
+    """The time in the episode, for an agent in another process."""
+    now = config.get("configurable", {}).get(NOW_KEY)
+    return datetime.fromisoformat(now) if isinstance(now, str) else None
 
 
 @cache

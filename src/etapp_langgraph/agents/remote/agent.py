@@ -16,11 +16,11 @@ from etapp_langgraph.agents.remote.live_tools import EndpointGuard
 from etapp_langgraph.agents.remote.monitor import RemoteMonitor
 from etapp_langgraph.agents.remote.server import server_at
 from etapp_langgraph.runs.jsonl import encode
-from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.base import JsonDict, format_time
 from etapp_langgraph.schema.dialogue import is_silence
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.tools.context import EpisodeContext
-from etapp_langgraph.tools.sandbox_url import TOKEN, URL_KEY, hide_tokens
+from etapp_langgraph.tools.sandbox_url import NOW_KEY, TOKEN, URL_KEY, hide_tokens
 
 _UNSEEN_TURNS = (
     "The agent's model calls were not seen. Its tool calls count as made one after another, except those that it "
@@ -60,7 +60,8 @@ class RemoteAgent(UserAgent):
         served, reply = monitor.begin(self.limits.max_calls, is_event=turn.given.is_event), Reply()
         try:
             with server_at(self.address).serving(served) as url:
-                config = merge_configs(turn.config, {"configurable": {URL_KEY: url}})
+                episode = {URL_KEY: url, NOW_KEY: format_time(environment.sandbox.now)}
+                config = merge_configs(turn.config, {"configurable": episode})
                 reply = await super().reply(environment, replace(turn, config=config))
         finally:
             monitor.finish(reply.messages)
