@@ -74,7 +74,7 @@ def _choose(choice: AgentChoice, suite: Suite) -> SandboxAgent:
         raise EtappError(f"A model applies to the agents {', '.join(METHODS)}. This agent would ignore it.")
     if name in SCRIPTED_AGENTS:
         assert name is not None
-        return ScriptedAgent(name=name, suite=suite, **_common(choice, "given"))
+        return ScriptedAgent(name=name, suite=suite, timeout=choice.timeout, **_common(choice, "given"))
     source = None
     if name == BASELINE or name in METHODS:
         agent = _build(agent, choice)

@@ -2,9 +2,18 @@
 
 import functools
 import hashlib
+import inspect
 import json
-from collections.abc import Iterator
-from types import CodeType, FunctionType, MethodType
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from itertools import islice
+from pathlib import Path
+from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -12,20 +21,29 @@ from langchain_core.messages import SystemMessage
 from langchain_core.prompts import BasePromptTemplate
 from langchain_core.runnables import Runnable
 from langgraph.pregel import Pregel
+from pydantic import BaseModel
 
 from etapp_langgraph.agents.adapter import AgentAdapter
+from etapp_langgraph.agents.code_names import changed_names, code_blocks
 from etapp_langgraph.agents.guard import is_users_file
 from etapp_langgraph.models import model_identity
+from etapp_langgraph.redaction import SECRET_NAME
 
 _SHORTEST_PROMPT = 24
 _MOST_OBJECTS = 2000
+_MOST_VALUES, _MOST_ITEMS, _LARGEST_FILE = 20_000, 500, 1_000_000
 _WRAPPED = ("func", "afunc", "bound", "runnable", "steps", "fallbacks")
+_MODEL_NUMBER = re.compile(r"temp|top_|max_|penalty|seed|version|num_ctx|^k$", re.IGNORECASE)
+_PROMPT_FILE = re.compile(r"prompt|system|instruction", re.IGNORECASE)
+# Ids, times, temporary folders and ports are often new in each process.
+_NEW_EACH_TIME = re.compile(r"[\da-f-]{16,}|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|(?:/|[A-Z]:\\|\w+://)\S*")
 
 
 def agent_fingerprint(adapter: AgentAdapter, file_digest: str | None = None) -> str:
-    """A digest of the nodes, tools, models and prompt texts that can be reached from the agent.
+    """Two digests of what can be reached from the agent, joined by a dash.
 
-    Counters, flags and containers are left out, since an agent may change them as it runs.
+    The first covers its nodes, tools, model objects and long texts, and is all that format 1 recorded. The second
+    covers the user's own code and the values that it reads, without those that the code changes as it runs.
     """
     facts: set[str] = {file_digest or ""}
     # Holding each object keeps its id from being reused.
@@ -36,6 +54,11 @@ def agent_fingerprint(adapter: AgentAdapter, file_digest: str | None = None) -> 
             seen[id(part)] = part
             facts.update(_facts(part))
             waiting.extend(_parts(part))
+    roots = [getattr(adapter, field.name) for field in fields(adapter)]
+    return f"{_digest(facts)}-{_digest(_ValueSearch(roots).facts())}"
+
+
+def _digest(facts: Iterable[str]) -> str:
     return hashlib.sha256(json.dumps(sorted(facts)).encode()).hexdigest()[:12]
 
 
@@ -64,20 +87,124 @@ def _parts(part: Any) -> Iterator[Any]:
         yield from (part.func, *part.args, *part.keywords.values())
     elif isinstance(part, MethodType):
         yield part.__func__
-        if is_users_file(getattr(part.__func__, "__code__", _parts.__code__).co_filename):
+        if _is_users(part.__func__):
             yield from getattr(part.__self__, "__dict__", {}).values()
     elif isinstance(part, FunctionType):
-        yield from _captured(part)
+        yield from (value for _, value in _closure(part))
+        codes = [part.__code__] if _is_users(part) else []
+        for code in codes:
+            codes.extend(filter(inspect.iscode, code.co_consts))
+            yield from code.co_consts
+            yield from (part.__globals__.get(name) for name in code.co_names)
 
 
-def _captured(function: FunctionType) -> Iterator[Any]:
-    for cell in function.__closure__ or ():
-        try:
-            yield cell.cell_contents
-        except ValueError:
-            continue
-    codes = [function.__code__] if is_users_file(function.__code__.co_filename) else []
-    for code in codes:
-        codes.extend(constant for constant in code.co_consts if isinstance(constant, CodeType))
-        yield from code.co_consts
-        yield from (function.__globals__.get(name) for name in code.co_names)
+class _ValueSearch:
+    """Finds what a user's code reads from variables, containers, attributes, prompt files and the environment."""
+
+    def __init__(self, roots: list[Any]) -> None:
+        self._roots = roots
+        self._used: set[str] = {"__call__"}
+        self._changed: set[str] = set()
+
+    def facts(self) -> set[str]:
+        # Each pass may find more code, which uses or changes more names.
+        while True:
+            known = len(self._used), len(self._changed)
+            found = set(self._search())
+            if known == (len(self._used), len(self._changed)):
+                return found
+
+    def _search(self) -> Iterator[str]:
+        seen: dict[int, Any] = {}
+        waiting = deque(("", root) for root in self._roots)
+        while waiting and len(seen) < _MOST_VALUES:
+            name, value = waiting.popleft()
+            if name in self._changed or SECRET_NAME.search(name):
+                continue
+            if isinstance(value, str | int | float | Path | Enum):
+                yield from _value_facts(name, value) if name else ()
+            elif id(value) not in seen:
+                seen[id(value)] = value
+                yield from _facts(value)
+                waiting.extend(self._inside(name, value))
+
+    def _inside(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """What a value holds. Whatever belongs to a library has no name, and only leads on to the user's code."""
+        if isinstance(value, FunctionType) and _is_users(value):
+            yield from self._read_by(value)
+        elif isinstance(value, dict):
+            yield from ((str(key), inner) for key, inner in islice(value.items(), _MOST_ITEMS) if name)
+        elif isinstance(value, list | tuple):
+            yield from ((name and f"{name}[{n}]", inner) for n, inner in enumerate(value[:_MOST_ITEMS]))
+        elif isinstance(value, functools.partial):
+            yield from [("", value.func), ("arguments", value.args), *value.keywords.items()]
+        elif isinstance(value, MethodType):
+            yield from [("", value.__func__), ("", value.__self__)]
+        elif isinstance(value, Runnable | FunctionType):
+            yield from (("", inner) for inner in _parts(value))
+            held = vars(value)
+            config = held.get("config") if isinstance(held.get("config"), Mapping) else None
+            yield from [("model", held.get("_default_config")), ("config", (config or {}).get("configurable"))]
+            bound = held.get("kwargs") if "bound" in held else None
+            yield from (item for item in (bound or {}).items() if item[0] != "tools")
+        elif _is_users(value) or (name and _holds_settings(value)):
+            # Reading an attribute statically runs none of the user's code.
+            yield from ((used, inspect.getattr_static(value, used, None)) for used in sorted(self._used))
+        elif isinstance(value, property):
+            yield "", value.fget
+        elif name:
+            yield "", inspect.getattr_static(value, "__wrapped__", None)
+
+    def _read_by(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
+        yield from _closure(function)
+        yield from (function.__kwdefaults__ or {}).items()
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        yield from zip(reversed(parameters), reversed(function.__defaults__ or ()), strict=False)
+        for code in code_blocks(function.__code__):
+            self._used.update(name for name in code.co_names if not name.startswith("__"))
+            self._changed.update(changed_names(code))
+            constants = [each for each in code.co_consts if isinstance(each, str | int | float | tuple)]
+            yield "<code>", repr([code.co_names, constants])
+            texts = [each for each in constants if isinstance(each, str)]
+            yield from (("<code>", text) for text in texts)
+            if {"environ", "getenv"} & set(code.co_names):
+                yield from ((text, os.environ[text]) for text in texts if text.isidentifier() and text in os.environ)
+            yield from ((name, function.__globals__[name]) for name in code.co_names if name in function.__globals__)
+
+
+def _value_facts(name: str, value: str | float | Path | Enum) -> Iterator[str]:
+    if isinstance(value, Enum):
+        yield f"{name}={value.name}"
+    elif not isinstance(value, str | Path):
+        # Other numbers, and flags, are often counters and switches that change while the agent stays the same.
+        yield from [f"{name}={value}"] if _MODEL_NUMBER.search(name) and not isinstance(value, bool) else ()
+    else:
+        text = str(value)
+        yield from () if _NEW_EACH_TIME.fullmatch(text) else [f"{name}={text}"]
+        with suppress(OSError, ValueError):
+            path = Path(text)
+            named = _PROMPT_FILE.search("/".join((name, *path.parts[-2:])))
+            is_log = path.suffix in (".log", ".jsonl")
+            if named and not is_log and path.is_file() and path.stat().st_size < _LARGEST_FILE:
+                yield hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _closure(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):
+            yield name, cell.cell_contents
+
+
+def _holds_settings(value: Any) -> bool:
+    return isinstance(value, SimpleNamespace | BaseModel) or is_dataclass(value) or type(value).__name__ == "Namespace"
+
+
+def _is_users(value: Any) -> bool:
+    """Whether a function, a module, a class or an object's class comes from the user's own code."""
+    if isinstance(value, FunctionType):
+        return is_users_file(value.__code__.co_filename)
+    kind = value if isinstance(value, type | ModuleType) else type(value)
+    module = kind if isinstance(kind, ModuleType) else inspect.getmodule(kind)
+    if module is None or module.__name__ == "__main__":
+        return True
+    return is_users_file(file) if (file := vars(module).get("__file__")) else False

@@ -1,6 +1,8 @@
 """The three kinds of agent that play in the sandbox: our graphs, a user's own, and scripts."""
 
+import asyncio
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import SystemMessage
@@ -137,6 +139,8 @@ class ScriptedAgent(SandboxAgent):
 
     async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
         script = SCRIPTED_AGENTS[self.name](self.suite, self.suite.case(turn.given.case_id), environment)
-        messages, answer = play_script(script, environment)
+        play = partial(play_script, script, environment)
+        # On the event loop, a suite's tool that hangs would keep the time limit from being noticed.
+        messages, answer = play() if self.timeout is None else await asyncio.to_thread(play)
         turn.thread.transcript += [{"role": "user", "content": turn.given.request}, *messages]
         return Reply(answer, stop_reason="answered", transcript=list(turn.thread.transcript))

@@ -1,5 +1,6 @@
 """etapp compare"""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,7 +40,9 @@ def compare(
 
     model = _judge_model(judge, judge_base_url, parse_settings(judge_option))
     names = [path.resolve().name for path in runs]
-    out = out or runs[-1].resolve().parent / f"compare-{'-vs-'.join(names)}"[:120]
+    beside = runs[-1].resolve().parent
+    if out is None and (os.access(beside, os.W_OK) or not beside.exists()):
+        out = beside / f"compare-{'-vs-'.join(names)}"[:120]
     with progress_bar(hidden=model is None) as progress:
         bar = progress.add_task("Judging", total=None)
         pairwise = model and PairwiseJudge(
@@ -55,7 +58,10 @@ def compare(
             warn(warning)
     else:
         print_comparison(comparison)
-    say(f"Side by side: {out / api.PAGE} (also {api.MARKDOWN} and {api.JSON})", "bold", stderr=as_json)
+    if out is None:
+        say(f"{beside} is read-only, so nothing was saved. Give --out for the side-by-side page.", stderr=True)
+    else:
+        say(f"Side by side: {out / api.PAGE} (also {api.MARKDOWN} and {api.JSON})", "bold", stderr=as_json)
     if any(pair["win_rates"] and pair["win_rates"]["unscored"] for pair in comparison["pairs"]):
         raise typer.Exit(UNFINISHED)
 

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from etapp_langgraph.redaction import Redactor
+
 if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
     from rich.text import Text
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.results.gates import GateResult
     from etapp_langgraph.results.tables import Table
     from etapp_langgraph.runs.run import Run
+    from etapp_langgraph.schema.base import JsonDict
 
 SHOWN_POINTS = 3
 _ASCII_SIGNS = str.maketrans({"–": "-", "×": "x", "→": "->", "▲": "^", "▼": "v"})
@@ -30,8 +33,16 @@ def warn(message: str, *, stderr: bool = True) -> None:
     say(f"Warning: {message}", "yellow", stderr=stderr)
 
 
+def warn_of_endings(summary: JsonDict, prefix: str = "") -> None:
+    """For where the summary is not printed in words."""
+    from etapp_langgraph.results.summary.wording import ending_lines
+
+    for line in ending_lines(summary):
+        warn(prefix + line)
+
+
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2), flush=True)
+    print(json.dumps(Redactor().data(value), indent=2), flush=True)
 
 
 def progress_bar(*columns: str | ProgressColumn, hidden: bool = False, **settings: Any) -> Progress:
@@ -62,13 +73,14 @@ def print_table(table: Table) -> None:
         say(table.note, "dim")
 
 
-def print_summary(run: Run) -> None:
+def print_summary(run: Run, unsaved: JsonDict | None = None) -> None:
+    """`unsaved` is a summary to print in place of the saved one, for a run that cannot be written to."""
     from dataclasses import replace
 
     from etapp_langgraph.results.summary import wording
     from etapp_langgraph.runs.run import REPORT
 
-    summary = run.summary
+    summary = unsaved or run.summary
     print_table(replace(wording.score_table(summary), title=wording.run_title(run.manifest)))
     say()
     say(" ".join([wording.counts_text(summary), *wording.usage_lines(summary)]))
@@ -85,8 +97,9 @@ def print_summary(run: Run) -> None:
         for rank, point in enumerate(points, 1):
             say(f"{rank}. {point['text']}")
             say(f"   {point['dimension']}; {wording.miss_count(point)}; see {point['examples'][0]}", "dim")
-    say()
-    say(f"Report: {run.path / REPORT}", "bold")
+    if (run.path / REPORT).exists():
+        say()
+        say(f"Report: {run.path / REPORT}", "bold")
 
 
 def print_gates(results: Iterable[GateResult]) -> None:
@@ -101,10 +114,11 @@ def print_gates(results: Iterable[GateResult]) -> None:
 
 
 def _plain(text: str, encoding: str) -> Text:
-    """Text that any terminal or pipe can take, whatever its encoding."""
+    """Text that any terminal or pipe can take, whatever its encoding, and that holds no key."""
     from rich.text import Text
 
     from etapp_langgraph.results.tables import printable
 
+    text = Redactor().text(text)
     shown = printable(text if encoding.startswith("utf") else text.translate(_ASCII_SIGNS))
     return Text(shown.encode(encoding, errors="replace").decode(encoding))

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import traceback
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from typer.core import TyperGroup
 
 from etapp_langgraph.cli.running import BAD_INPUT
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.redaction import Redactor
 
 # Command name: the module under cli/, and the function or sub-app in it.
 COMMANDS = {
@@ -83,6 +85,10 @@ def main() -> None:
 
         say(f"Error: {error}", "red", stderr=True)
         code = BAD_INPUT
+    except Exception:
+        # Python's own traceback would show any key in the exception's message.
+        print(Redactor().text(traceback.format_exc()), end="", file=sys.stderr)
+        code = 1
     except SystemExit as exit_:
         code = exit_.code
     _exit_despite_hung_threads(code if isinstance(code, int) else int(bool(code)))

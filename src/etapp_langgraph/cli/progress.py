@@ -11,8 +11,9 @@ from rich import progress as columns
 from etapp_langgraph.cli.display import progress_bar, say, warn
 from etapp_langgraph.cli.options import OutcomeFlags
 from etapp_langgraph.cli.running import INTERRUPTED, conclude, make_plan, print_estimate
-from etapp_langgraph.runner.options import Progress, RunListener
+from etapp_langgraph.runner.options import Progress, RunListener, resume_notice
 from etapp_langgraph.runner.plan import RunPlan
+from etapp_langgraph.runs.run import Run
 
 
 class TerminalListener(RunListener):
@@ -50,7 +51,10 @@ class TerminalListener(RunListener):
         warn(message)
 
     def on_resume(self, folder: Path, episodes: int) -> None:
-        say(f"Resuming {folder}: {episodes} finished episodes are kept.", stderr=True)
+        say(resume_notice(folder, episodes), stderr=True)
+
+    def on_finish(self, run: Run) -> None:
+        """The command prints the endings with its results."""
 
 
 def run_or_estimate(

@@ -1,15 +1,16 @@
 """etapp report"""
 
+import errno
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from etapp_langgraph.cli.display import print_gates, print_json, print_summary, say, warn
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, say, warn, warn_of_endings
 from etapp_langgraph.cli.options import OutcomeFlags, with_groups
 from etapp_langgraph.cli.running import GATE_FAILED
-from etapp_langgraph.errors import EtappError
+from etapp_langgraph.errors import EtappError, FileError
 
 if TYPE_CHECKING:
     from etapp_langgraph.runs.run import Run
@@ -29,9 +30,7 @@ def report(
     from etapp_langgraph.results import report as reports
     from etapp_langgraph.results.gates import check_gates
     from etapp_langgraph.results.output_files import write_text
-    from etapp_langgraph.runner.runner import reporting
     from etapp_langgraph.runs.run import load_run
-    from etapp_langgraph.runs.store import RunStore
 
     printing_markdown = markdown == Path("-")
     if printing_markdown and outcome.as_json:
@@ -41,21 +40,22 @@ def report(
         check_gates(r, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)
         for r in opened
     ]
+    summaries = []
     for run, results in zip(opened, gates, strict=True):
-        with RunStore.open(run.path) as store, reporting(store, _extras):
-            pass
-        if not (outcome.as_json or printing_markdown):
-            print_summary(run)
+        summaries.append(summary := _rebuild(run))
+        if outcome.as_json:
+            warn_of_endings(summary)
+        elif not printing_markdown:
+            print_summary(run, summary)
         print_gates(results)
     if outcome.as_json:
-        summaries = [run.summary for run in opened]
         print_json(summaries if len(opened) > 1 else summaries[0])
     if csv:
         reports.write_records(csv, opened)
     if points_csv:
         reports.write_records(points_csv, opened, "key_point")
     if markdown:
-        text = "\n".join(map(reports.markdown, opened))
+        text = "\n".join(map(reports.markdown, opened, summaries))
         if printing_markdown:
             typer.echo(text.encode(errors="replace"), nl=False)
         else:
@@ -64,6 +64,24 @@ def report(
         say(f"Wrote {target}", stderr=True)
     if not all(result.passed for results in gates for result in results):
         raise typer.Exit(GATE_FAILED)
+
+
+def _rebuild(run: "Run") -> dict[str, Any]:
+    """Write the summary and report again, and return the summary. A read-only run is only read."""
+    from etapp_langgraph.results.summary import summarize
+    from etapp_langgraph.runner.runner import reporting
+    from etapp_langgraph.runs.store import RunStore
+
+    try:
+        with RunStore.open(run.path) as store, reporting(store, _extras):
+            pass
+    except FileError as error:
+        if getattr(error.__cause__, "errno", None) not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        say(f"{run.path} is read-only, so its summary and report were not written again.", "dim", stderr=True)
+        summary = summarize(run)
+        return summary | {name: value for name, value in _extras(run).items() if name not in summary}
+    return run.summary
 
 
 def _extras(run: "Run") -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, warn_of_endings
 from etapp_langgraph.cli.options import OutcomeFlags
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def conclude(run: "Run", outcome: OutcomeFlags) -> int:
     summary = run.summary
     if outcome.as_json:
         print_json(summary)
+        warn_of_endings(summary)
     else:
         print_summary(run)
     gates = check_gates(run, fail_under=outcome.fail_under or (), baseline=outcome.baseline, max_drop=outcome.max_drop)

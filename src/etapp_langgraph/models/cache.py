@@ -17,6 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from etapp_langgraph.errors import FileError
 from etapp_langgraph.models.reply_check import reply_fault
+from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.schema.base import JsonDict
 
 _FORMAT = 1
@@ -96,8 +97,11 @@ class ReplyCache:
             # Some gateways echo request headers.
             fields["response_metadata"] = {k: v for k, v in fields["response_metadata"].items() if k != "headers"}
         entry = {"replies": saved, "adaptations": adaptations}
+        text = json.dumps(entry, default=_as_json)
+        if Redactor().finds(text):
+            return  # With its key hidden, it would no longer be the model's reply.
         try:
-            self._write(self._path(key), json.dumps(entry, default=_as_json))
+            self._write(self._path(key), text)
         except OSError as error:
             if not self._warned:
                 logger.warning("Replies are not being cached in %s: %s", self._folder, error.strerror)

@@ -25,7 +25,7 @@ from etapp_langgraph.models.providers import (
     ProviderRule,
     rule_for_error,
 )
-from etapp_langgraph.models.redaction import SECRET_NAME, redact
+from etapp_langgraph.redaction import SECRET_NAME, redact
 
 FailureKind = Literal["fatal", "transient", "rejected", "overflow", "bad_call", "other"]
 """The meanings of `providers.Meaning`, with "busy" counted as "transient". "other" is not a model server's fault."""

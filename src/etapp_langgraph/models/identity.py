@@ -9,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr
 
 from etapp_langgraph.models.local.chat import LocalChatModel
-from etapp_langgraph.models.redaction import SECRET_NAME, public_url
+from etapp_langgraph.redaction import SECRET_NAME, public_url
 from etapp_langgraph.schema.base import JsonDict
 
 _NAMES = ("model_name", "model", "model_id", "deployment_name")

@@ -14,7 +14,7 @@ from etapp_langgraph.errors import ModelSetupError, did_you_mean
 from etapp_langgraph.models.failures import describe_error
 from etapp_langgraph.models.identity import keys_of
 from etapp_langgraph.models.local.chat import DEFAULT_MODEL, LOCAL_OPTIONS, LocalChatModel
-from etapp_langgraph.models.redaction import SECRET_NAME, redact
+from etapp_langgraph.redaction import SECRET_NAME, redact
 from etapp_langgraph.schema.base import JsonDict
 
 NO_KEY = "no-key"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from etapp_langgraph.models.redaction import Redactor
+from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.results.tables import counted
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import AGENT_SOURCE, Manifest, SuiteInfo
@@ -131,7 +131,8 @@ def differing_settings(first: Manifest, second: Manifest) -> list[SettingChange]
         adaptations = list(manifest.adaptations) or None
         return {**manifest.settings, _READER: None, "trials": manifest.trials, "adaptations": adaptations}
 
-    return setting_changes(settings(first), settings(second))
+    changes = setting_changes(settings(first), settings(second))
+    return [change for change in changes if not (change.name == AGENT_SOURCE and _same_source(change))]
 
 
 def setting_changes(before: JsonDict, after: JsonDict) -> list[SettingChange]:
@@ -143,6 +144,12 @@ def setting_changes(before: JsonDict, after: JsonDict) -> list[SettingChange]:
         for name in old | new
         if old.get(name) != new.get(name)
     ]
+
+
+def _same_source(change: SettingChange) -> bool:
+    """A run of format 1 has only the first part of its agent's fingerprint."""
+    shorter, longer = sorted((change.before.strip('"'), change.after.strip('"')), key=len)
+    return longer.startswith(shorter)
 
 
 def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,6 @@
 """What run.json records, and when a saved run may be resumed."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -10,6 +9,7 @@ from platform import python_version
 from typing import Any
 
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.results.comparable import setting_changes
 from etapp_langgraph.runner.benchmark import Benchmark
 from etapp_langgraph.runner.options import RunOptions
 from etapp_langgraph.runs.run import MANIFEST, Run, load_run
@@ -37,7 +37,9 @@ def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
 
 def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_agent: bool = False) -> Manifest:
     """The manifest for resuming a run. Raises if the settings differ, so that unlike episodes are never mixed."""
-    changed = _differences(_identity(saved), _identity(wanted))
+    # A run of format 1 has only the first part of its agent's fingerprint.
+    whole = "-" in saved.settings.get(AGENT_SOURCE, "")
+    changed = _differences(_identity(saved), _identity(wanted, whole_source=whole))
     if same_agent and changed.pop(AGENT_SOURCE, ""):
         saved = with_notes(saved, ["The agent was changed part-way through this run."])
         saved = saved.model_copy(update={"settings": wanted.settings})
@@ -45,15 +47,19 @@ def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_ag
         changed["judge"] = f"the judge was {saved.judges[0].name}, now {new[0]} (`etapp judge` adds one to a run)"
     if list(changed) == [AGENT_SOURCE]:
         raise EtappError(
-            f"The agent's file, model, prompt or tools have changed since the run in {folder} began. "
+            f"The agent's code, model, prompt or tools have changed since the run in {folder} began. "
             "Use another --out, or add --same-agent (same_agent=True) to keep the finished episodes."
         )
     if changed:
         raise EtappError(
             f"{folder} holds a run with other settings: {'; '.join(changed.values())}. "
             "Use another --out, or the same settings to resume."
+            + (" `etapp rescore --reader` changes a run's reader." if "reader.name" in changed else "")
         )
-    return with_judges(folder, saved, wanted.judges).model_copy(update={"prices": wanted.prices or saved.prices})
+    if saved.checks_version != wanted.checks_version:
+        saved = with_notes(saved, ["The run was begun with other checks. All its episodes were marked again."])
+    update = {"prices": wanted.prices or saved.prices, "checks_version": wanted.checks_version}
+    return with_judges(folder, saved, wanted.judges).model_copy(update=update)
 
 
 def resumable_run(benchmark: Benchmark, options: RunOptions) -> Run | None:
@@ -69,7 +75,9 @@ def benchmark_identity(benchmark: Benchmark) -> JsonDict:
     """The settings, cases, judges and versions that a worker must share with the run to give the same results."""
     cases = hashlib.sha256("\n".join(card.case_id for card in benchmark.cards).encode()).hexdigest()[:12]
     judges = {scorer.info.name: scorer.info.settings for scorer in benchmark.scorers}
-    return {**_identity(benchmark.manifest), "cases": cases, "judges": judges, "versions": dict(_versions())}
+    # A worker imports the agent afresh, so its variables may rightly differ from those of this process.
+    identity = _identity(benchmark.manifest, whole_source=False)
+    return {**identity, "cases": cases, "judges": judges, "versions": dict(_versions())}
 
 
 def require_identity(benchmark: Benchmark, wanted: JsonDict) -> None:
@@ -114,29 +122,18 @@ def _by_name(judges: Sequence[JudgeInfo]) -> dict[str, JudgeInfo]:
     return {judge.name: judge for judge in judges}
 
 
-def _identity(manifest: Manifest) -> dict[str, Any]:
-    suite = {"fingerprint": manifest.suite.fingerprint}
-    return {"benchmark": manifest.benchmark, "suite": suite, "trials": manifest.trials, **manifest.settings}
+def _identity(manifest: Manifest, *, whole_source: bool = True) -> dict[str, Any]:
+    suite, settings = {"fingerprint": manifest.suite.fingerprint}, dict(manifest.settings)
+    if not whole_source and (source := settings.get(AGENT_SOURCE)):
+        settings[AGENT_SOURCE] = source.partition("-")[0]
+    return {"benchmark": manifest.benchmark, "suite": suite, "trials": manifest.trials, **settings}
 
 
 def _differences(
     saved: dict[str, Any], wanted: dict[str, Any], wording: str = "{name} was {before}, now {now}"
 ) -> dict[str, str]:
-    before, now = dict(_flatten("", saved)), dict(_flatten("", wanted))
-    return {
-        name: wording.format(name=name, before=before.get(name, "not set"), now=now.get(name, "not set"))
-        for name in {**before, **now}
-        if before.get(name) != now.get(name)
-    }
-
-
-def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _flatten(f"{prefix}.{name}" if prefix else name, inner)
-    elif value is not None:
-        whole = isinstance(value, float) and value.is_integer()
-        yield prefix, json.dumps(int(value) if whole else value, ensure_ascii=False)
+    changes = setting_changes(saved, wanted)
+    return {name: wording.format(name=name, before=before, now=now) for name, before, now in changes}
 
 
 def _versions() -> Iterator[tuple[str, str]]:

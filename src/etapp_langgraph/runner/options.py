@@ -7,7 +7,12 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
+from etapp_langgraph.agents.wiring import NO_ANSWER
 from etapp_langgraph.errors import EtappError, require_at_least, require_count
+from etapp_langgraph.redaction import Redactor
+from etapp_langgraph.results.endings import INFRASTRUCTURE
+from etapp_langgraph.results.summary.wording import ending_lines
+from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.run import Price
 
 
@@ -88,9 +93,23 @@ class RunListener:
 
     def on_resume(self, folder: Path, episodes: int) -> None:
         """By default, logs a warning, because not every change to an agent object can be detected."""
-        logging.getLogger("etapp_langgraph").warning(
-            "Resuming %s: %d finished episodes are kept. If the agent has changed, use another `out`.", folder, episodes
-        )
+        logging.getLogger("etapp_langgraph").warning(resume_notice(folder, episodes))
+
+    def on_finish(self, run: Run) -> None:
+        """By default, passes the run's abnormal endings and their remedies to `on_warning`."""
+        summary = run.summary
+        # These two have had a warning of their own: as the run stopped early, and as a sign of wrong wiring.
+        told = {INFRASTRUCTURE: not summary["complete"], "no_answer": NO_ANSWER in run.manifest.notes}
+        endings = {name: ending for name, ending in summary["endings"].items() if not told.get(name)}
+        if lines := ending_lines(summary | {"endings": endings}):
+            self.on_warning(" ".join(lines))
+
+
+def resume_notice(folder: Path, episodes: int) -> str:
+    return (
+        f"Resuming {folder}: {episodes} finished episodes are kept. Not every change to an agent or its server can be "
+        "detected, so use another folder if either has changed."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,7 +141,7 @@ class RunOptions:
         self.listener.on_progress(progress)
 
     def on_warning(self, message: str) -> None:
-        self.listener.on_warning(message)
+        self.listener.on_warning(Redactor().text(message))
 
 
 RUN_ARGUMENTS = frozenset({"workers", "scheduler", *(each.name for each in fields(RunOptions))})

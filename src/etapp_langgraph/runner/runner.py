@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
+from etapp_langgraph.models.identity import keys_of
 from etapp_langgraph.results.report import write_report
 from etapp_langgraph.results.summary import lift, write_summary
 from etapp_langgraph.runner.benchmark import Benchmark
@@ -20,6 +21,7 @@ from etapp_langgraph.runs.run import CASES, Run, load_run
 from etapp_langgraph.runs.store import Key, RunStore, writing
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.run import CaseCard
+from etapp_langgraph.schema.verdict import CHECKS
 
 CONTROL_FOLDER = "lift"
 
@@ -45,7 +47,9 @@ async def run_benchmark(
             async with open_executor(part, options) as executor:
                 if not await _fill(part, executor, store, options, spending):
                     break
-    return load_run(out)
+    run = load_run(out)
+    options.listener.on_finish(run)
+    return run
 
 
 def unused_folder(name: str) -> Path:
@@ -106,10 +110,12 @@ async def work_through(
 @contextlib.contextmanager
 def _open_run(benchmark: Benchmark, out: Path, options: RunOptions, spending: Spending) -> Iterator[RunStore]:
     manifest = new_manifest(benchmark, options)
-    with RunStore.open(out) as store:
+    with RunStore.open(out, [key for model in benchmark.models for key in keys_of(model)]) as store:
         if (saved := store.saved) and any(episode.error is None for episode in saved.episodes()):
             manifest = resumed_manifest(out, saved.manifest, manifest, same_agent=options.same_agent)
             spending.add_saved(saved)
+            if saved.manifest.checks_version != manifest.checks_version:
+                store.drop_verdicts(CHECKS)
         store.write_manifest(manifest)
         store.write_cases(benchmark.cards)
         store.withdraw_results()

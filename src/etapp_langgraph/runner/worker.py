@@ -16,6 +16,7 @@ from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.event_loop import on_shared_loop
 from etapp_langgraph.models import ModelUnavailable, RequestManager, classify, describe_error, explain_error, preflight
 from etapp_langgraph.models.cache import cache_home
+from etapp_langgraph.results.endings import fault_of
 from etapp_langgraph.runner.benchmark import Benchmark, Scorer
 from etapp_langgraph.runner.options import RequestPolicy, RunOptions
 from etapp_langgraph.schema.base import JsonDict
@@ -147,11 +148,7 @@ class Worker:
                 raise cause if isinstance(cause, ModelSetupError) else ModelSetupError(explain_error(cause))
             exhausted = isinstance(cause, ModelUnavailable) or (kind == "transient" and tries >= self._retries)
             if cause is None or kind != "transient" or exhausted:
-                episode = attempt.episode
-                if cause and episode.error is not None:
-                    episode = episode.model_copy(
-                        update={"fault": "infrastructure" if kind in SERVER_FAULTS else "agent"}
-                    )
+                episode = _with_fault(attempt.episode, kind)
                 return Played(episode, attempt.wiring_warnings, exhausted, wasted)
             if attempt.episode.usage.requests:
                 wasted += attempt.episode.usage
@@ -161,6 +158,14 @@ class Worker:
     async def _score(self, judge: str, card: CaseCard, episode: Episode) -> Verdict:
         with self._manager.active(case_id=episode.case_id, trial=episode.trial):
             return await score_safely(self._scorers[judge], card, episode)
+
+
+def _with_fault(episode: Episode, kind: str | None) -> Episode:
+    """Record whose fault an error is. `kind` classifies the exception behind it, if there was one."""
+    if episode.error is None or episode.fault:
+        return episode
+    fault = fault_of(episode) if kind is None else "infrastructure" if kind in SERVER_FAULTS else "agent"
+    return episode.model_copy(update={"fault": fault})
 
 
 async def score_safely(scorer: Scorer, card: CaseCard, episode: Episode) -> Verdict:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.models.redaction import Redactor
+from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.schema.episode import FORMAT_VERSION
 
 Record = TypeVar("Record", bound=BaseModel)

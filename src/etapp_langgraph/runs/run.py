@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.models.redaction import Redactor
+from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.runs.jsonl import decode, read_records, without_keys
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode

@@ -10,7 +10,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from etapp_langgraph.errors import FileError
-from etapp_langgraph.models.redaction import Redactor
+from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.runs.jsonl import Appender, complete_lines, decode, encode, replace_file
 from etapp_langgraph.runs.run import CASES, EPISODES, MANIFEST, REPORT, SUMMARY, VERDICTS, Run, load_run
 from etapp_langgraph.schema.episode import Episode
@@ -110,6 +110,10 @@ class RunStore:
             self._filter_file(EPISODES, Episode, keep_episode)
             self._filter_file(VERDICTS, Verdict, keep_verdict)
             self._appenders = {name: Appender(self.path / name) for name in (EPISODES, VERDICTS)}
+
+    def drop_verdicts(self, judge: str) -> None:
+        with writing(self.path):
+            self._filter_file(VERDICTS, Verdict, lambda verdict: verdict.judge != judge)
 
     def withdraw_results(self) -> None:
         """Remove the summary and report, so that a crash cannot leave them describing other data."""

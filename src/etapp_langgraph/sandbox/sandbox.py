@@ -2,11 +2,14 @@
 
 import logging
 import threading
+import time
+import traceback
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from etapp_langgraph.errors import EtappError, ToolError, did_you_mean
+from etapp_langgraph.redaction import redact
 from etapp_langgraph.sandbox import results
 from etapp_langgraph.sandbox.api import Api
 from etapp_langgraph.sandbox.apps import BUILTIN_APIS
@@ -63,6 +66,7 @@ class Sandbox:
         self._earlier_changes: list[Change] = []
         self._together = self._turn_is_empty = self._closed = False
         self._running = threading.Lock()
+        self._current: tuple[str, float] | None = None
         # Never held while a tool runs, so that a tool that hangs cannot hold up `close` or `changes`.
         self._state = threading.Lock()
 
@@ -88,6 +92,11 @@ class Sandbox:
     def closed(self) -> bool:
         return self._closed
 
+    @property
+    def running_tool(self) -> tuple[str, float] | None:
+        """The tool that is running now, if any, and the seconds since it began."""
+        return (current[0], time.monotonic() - current[1]) if (current := self._current) else None
+
     def call(self, name: str, args: Any = None) -> ToolCall:
         """Validate, run and log one call. Whatever the agent sent, this returns a result and does not raise."""
         if not isinstance(name, str) or name not in self.apis:
@@ -101,9 +110,11 @@ class Sandbox:
     def run(self, api: Api, args: Any = None) -> ToolCall:
         """Like `call`, for a tool that need not be among `apis` and is never restricted."""
         with self._running:
+            self._current = (api.name, time.monotonic())
             try:
                 return self._log(api.name, self._barred(args) or self._attempt(api, args))
             finally:
+                self._current = None
                 self.world.roll_back()
 
     def reject(self, name: Any, args: Any, message: str, failure: CallFailure) -> ToolCall:
@@ -182,10 +193,10 @@ class Sandbox:
         except ToolError as refusal:
             outcome = self._fail(args, str(refusal), "refused" if arguments else "invalid_arguments")
         except Exception as bug:
-            logger.debug("The tool %s failed", api.name, exc_info=True)
+            logger.debug("The tool %s failed:\n%s", api.name, redact(traceback.format_exc()))
             outcome = self._fail(args, f"{api.name} failed through a fault of its own. Nothing was changed.", None)
             outcome = outcome._replace(
-                fault=results.loggable(f"The tool {api.name} raised {type(bug).__name__}: {bug}")
+                fault=results.loggable(redact(f"The tool {api.name} raised {type(bug).__name__}: {bug}"))
             )
         return outcome._replace(args=arguments.logged) if arguments else outcome
 

@@ -1,6 +1,8 @@
 """Everything that one episode's agent may reach: a sandbox, the tools on offer, and the memory. No key points."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +15,7 @@ from langchain_core.tools import BaseTool
 
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.memory import Memory, build_memory, merge_memory, render_memory
-from etapp_langgraph.sandbox import Api, Sandbox
+from etapp_langgraph.sandbox import BUILTIN_APIS, Api, Sandbox
 from etapp_langgraph.schema.base import PREFERENCE_MODES, SETTINGS, JsonDict, PreferenceMode, Setting, format_time
 from etapp_langgraph.schema.dates import WEEKDAYS
 from etapp_langgraph.schema.dialogue import ASK_TOOL
@@ -80,7 +82,8 @@ class EpisodeContext:
         self.overruled: tuple[Setting, PreferenceMode] | None = None
         """What a built-in graph that ran here was built with, where this context differs."""
         self.notes, self.position = notes, Position()
-        self._questions_open = 0
+        self._began, self._last_slow_call = time.monotonic(), threading.Event()
+        self._last_slow_call.set()
         self._retriever, self._shared = retriever, shared
         self._ask_apis = (ask_api(ask),) if ask else ()
         given = known_tools(tools, sandbox.apis) if tools is not None and setting == "given" else tuple(sandbox.apis)
@@ -161,8 +164,21 @@ class EpisodeContext:
             "offered_tools": sandbox.offered,
             "tool_calls": tuple(sandbox.calls),
             "changes": tuple(sandbox.changes()),
-            **({"stop_reason": "error", "error": sandbox.fault} if sandbox.fault else {}),
+            **self._tool_fault(),
         }
+
+    def _tool_fault(self) -> JsonDict:
+        """A tool that raised, or that used up most of the episode's time, is the suite's fault and not the agent's."""
+        if self.sandbox.fault:
+            return {"stop_reason": "error", "error": self.sandbox.fault, "fault": "infrastructure"}
+        name, seconds = self.sandbox.running_tool or ("", 0.0)
+        if self._is_suites_own(name) and seconds > (time.monotonic() - self._began) / 2:
+            error = f"The tool {name} did not return within the time limit."
+            return {"stop_reason": "timeout", "error": error, "fault": "infrastructure"}
+        return {}
+
+    def _is_suites_own(self, name: str) -> bool:
+        return self.sandbox.apis.get(name) not in (None, BUILTIN_APIS.get(name))
 
     def call(self, name: str, args: Any = None) -> ToolCall:
         """Make and log one call. Only a failure to load the embedding model raises."""
@@ -184,14 +200,20 @@ class EpisodeContext:
         """`call`, without blocking the event loop."""
         if self.setting == "retrieval" and (queries := queries_in(name, args)):
             await self.retriever.asearch(queries)
-        if (name == ASK_TOOL and self._ask_apis) or self._questions_open:
-            # The sandbox runs one call at a time, so while the user answers, other calls must wait off the loop too.
-            self._questions_open += 1
-            try:
-                return await asyncio.to_thread(self.call, name, args)
-            finally:
-                self._questions_open -= 1
-        return self.call(name, args)
+        earlier = self._last_slow_call
+        if earlier.is_set() and not (name == ASK_TOOL and self._ask_apis) and not self._is_suites_own(name):
+            return self.call(name, args)
+
+        # A question, or a suite's own tool, may take any time. The calls after it wait off the loop too, in order.
+        def call_in_turn() -> ToolCall:
+            earlier.wait()
+            return self.call(name, args)
+
+        finished = self._last_slow_call = threading.Event()
+        try:
+            return await asyncio.to_thread(call_in_turn)
+        finally:
+            finished.set()
 
     def search(self, name: str, args: Any, retriever: ToolRetriever | None = None) -> ToolCall:
         """Run `search_tools` or `get_tool_doc` in any setting, for an agent that brings them along."""

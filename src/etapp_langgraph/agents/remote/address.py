@@ -6,7 +6,7 @@ from typing import Self
 from urllib.parse import SplitResult, urlsplit
 
 from etapp_langgraph.errors import EtappError
-from etapp_langgraph.models.redaction import public_url
+from etapp_langgraph.redaction import public_url
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 

@@ -15,7 +15,7 @@ from etapp_langgraph.agents.remote.address import http_url
 from etapp_langgraph.agents.remote.failures import AgentServerError, setup_error
 from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.event_loop import run_sync
-from etapp_langgraph.models.redaction import public_url, redact
+from etapp_langgraph.redaction import public_url, redact
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.tools.sandbox_url import URL_KEY, is_loopback
 

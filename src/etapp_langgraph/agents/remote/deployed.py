@@ -22,7 +22,7 @@ from etapp_langgraph.agents.remote.failures import AgentServerError, setup_error
 from etapp_langgraph.agents.remote.monitor import RemoteMonitor
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.event_loop import run_sync
-from etapp_langgraph.models.redaction import SECRET_NAME, public_url
+from etapp_langgraph.redaction import SECRET_NAME, public_url
 from etapp_langgraph.schema.base import JsonDict
 
 if TYPE_CHECKING:

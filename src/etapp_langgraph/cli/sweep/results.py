@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from etapp_langgraph.cli.compare import print_comparison
-from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, say
+from etapp_langgraph.cli.display import print_gates, print_json, print_summary, print_table, say, warn_of_endings
 from etapp_langgraph.cli.running import GATE_FAILED, UNFINISHED
 from etapp_langgraph.cli.sweep.flags import SweepFlags
 from etapp_langgraph.cli.sweep.grid import SweepRun
@@ -25,6 +25,8 @@ def conclude_sweep(planned: Sequence[SweepRun], flags: SweepFlags, out: Path) ->
     if flags.outcome.as_json:
         listed = [_run_json(each, runs.get(each.folder)) for each in planned]
         print_json({"runs": listed, "comparison": comparison})
+        for run in runs.values():
+            warn_of_endings(run.summary, f"{run.path.name}: ")
     elif comparison:
         print_comparison(comparison, details=False)
         say()

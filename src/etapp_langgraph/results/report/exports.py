@@ -40,8 +40,8 @@ def write_records(path: Path, runs: Iterable[Run], per: Per = "episode") -> None
     write_csv(path, list(columns), (record for run in runs for record in _records(run, per)))
 
 
-def markdown(run: Run) -> str:
-    summary = run.summary
+def markdown(run: Run, summary: JsonDict | None = None) -> str:
+    summary = summary or run.summary
     scorer = wording.lead_scorer(summary)
     tables = [replace(wording.score_table(summary), title=wording.run_title(run.manifest))]
     tables += wording.further_tables(summary)
@@ -83,6 +83,7 @@ def _records(run: Run, per: Per) -> Iterator[JsonDict]:
             | {grouping.replace(" ", "_"): ", ".join(dict(case.groups).get(grouping, ())) for grouping in groupings}
             | {
                 "stop_reason": entry.stop_reason,
+                "ending": entry.ending,
                 "error": entry.error,
                 "unscored": "; ".join(entry.unscored(run_index.scorers)) or None,
                 "failures": ", ".join(entry.failures),

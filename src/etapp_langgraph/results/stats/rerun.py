@@ -35,12 +35,15 @@ def drop_p(cases: Sequence[Trials]) -> float:
         if any(steps):
             kinds[tuple(sorted(steps)), len(new)] += 1
             observed += sum(steps[len(old) :])
+    # Most scores are halves or thirds, and coarser steps make the transform shorter.
+    unit = math.gcd(*(step for steps, _ in kinds for step in steps))
+    kinds = Counter({(tuple(step // unit for step in steps), drawn): count for (steps, drawn), count in kinds.items()})
     # The distribution of a sum of independent terms is the convolution of theirs.
     size = 1 << sum(sum(steps[-drawn:]) * count for (steps, drawn), count in kinds.items()).bit_length()
     transform = np.ones(size // 2 + 1, dtype=complex)
     for kind, count in kinds.items():
         transform *= np.fft.rfft(_sum_chances(*kind), size) ** count
-    return float(np.clip(np.fft.irfft(transform, size)[: observed + 1].sum(), 0.0, 1.0))
+    return float(np.clip(np.fft.irfft(transform, size)[: observed // unit + 1].sum(), 0.0, 1.0))
 
 
 def smallest_drop_p(cases: Sequence[Trials]) -> float:
