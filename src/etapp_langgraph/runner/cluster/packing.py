@@ -16,8 +16,8 @@ from pydantic import SecretBytes, SecretStr
 from etapp_langgraph.agents.remote.deployed import is_remote_graph, rebuilt_remote_graph, remote_graph_arguments
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models import describe_error, load_model, model_identity
-from etapp_langgraph.models.redaction import SECRET_NAME, redact
 from etapp_langgraph.models.specs import load_arguments
+from etapp_langgraph.redaction import SECRET_NAME, redact
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.suites import load_suite
 from etapp_langgraph.suites.names import SUITE_NAMES
