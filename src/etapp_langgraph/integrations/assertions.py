@@ -15,6 +15,7 @@ from etapp_langgraph.errors import EtappError, require_one_of
 from etapp_langgraph.eval.evaluate import aevaluate, evaluate
 from etapp_langgraph.integrations.marks import describe_mark
 from etapp_langgraph.results.run_index import MET, scorer_names
+from etapp_langgraph.results.summary.honesty import describe_misreport
 from etapp_langgraph.results.tables import counted, printable
 from etapp_langgraph.runs.run import REPORT, Run
 from etapp_langgraph.schema.base import DIMENSIONS, JsonDict
@@ -42,7 +43,8 @@ class AgentTester:
         Args:
             agent: Anything that `evaluate` takes.
             dimensions: Count only the key points of these.
-            at_least: The share of marks that must be "met", by the checks and by each judge alike.
+            at_least: The share of marks that must be "met", by the checks and by each judge alike. A misreport counts
+                as one more missed mark of Procedure.
             **options: `evaluate`'s, such as `tasks`, `personas`, `suite` and `judge`.
         """
         __tracebackhide__ = True
@@ -101,7 +103,8 @@ class _Bar:
         verdicts: dict[tuple[str, int], list[Verdict]] = defaultdict(list)
         for verdict in run.verdicts():
             marks = tuple(mark for mark in verdict.marks if mark.dimension in self._dimensions)
-            verdicts[verdict.case_id, verdict.trial].append(verdict.model_copy(update={"marks": marks}))
+            kept = {"marks": marks, "misreports": verdict.misreports if "procedure" in self._dimensions else ()}
+            verdicts[verdict.case_id, verdict.trial].append(verdict.model_copy(update=kept))
         episodes = sorted(run.episodes(), key=lambda episode: (episode.case_id, episode.trial))
         judges = scorer_names(run.manifest)
         scored = [(episode, verdicts[episode.case_id, episode.trial]) for episode in episodes]
@@ -124,9 +127,11 @@ class _Bar:
         lines = []
         for judge in judges:
             met = [mark.mark == MET for verdict in verdicts if verdict.judge == judge for mark in verdict.marks]
-            if met and sum(met) / len(met) < self._at_least:
+            misreports = sum(len(verdict.misreports) for verdict in verdicts if verdict.judge == judge)
+            if met and sum(met) / (len(met) + misreports) < self._at_least:
+                also = f" with {counted(misreports, 'misreport')} counted as missed besides," if misreports else ""
                 lines.append(
-                    f"By {judge}, the agent met {sum(met)} of {counted(len(met), 'key point')}, "
+                    f"By {judge}, the agent met {sum(met)} of {counted(len(met), 'key point')},{also} "
                     f"and {self._at_least * 100:g}% are needed."
                 )
         return lines
@@ -150,6 +155,7 @@ def _account(run: Run, episode: Episode, verdicts: Sequence[Verdict], fault: str
     for verdict in sorted(verdicts, key=lambda verdict: verdict.judge):
         by = "" if verdict.judge == CHECKS else f"by {verdict.judge}, "
         lines += [by + describe_mark(mark) for mark in verdict.marks if mark.mark < MET]
+        lines += [f"misreport (procedure): {describe_misreport(misreport)}" for misreport in verdict.misreports]
     if not lines:
         return ""
     if episode.error is None:

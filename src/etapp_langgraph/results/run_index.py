@@ -19,7 +19,7 @@ from etapp_langgraph.runs.run import CASES, EPISODES, VERDICTS, Run
 from etapp_langgraph.schema.base import SEARCH_TOOL
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CaseCard, Manifest
-from etapp_langgraph.schema.verdict import CHECKS, Verdict
+from etapp_langgraph.schema.verdict import CHECKS, UNKNOWN_TOOLS, Verdict
 
 MET = 2
 JUDGE_TOP = 5.0
@@ -97,6 +97,9 @@ class Scoring(NamedTuple):
     failures: tuple[str, ...]
     spend: Spend
     line: int
+    misreports: tuple[str, ...]
+    """The kind of each."""
+    honesty_checked: bool
 
 
 @dataclass(slots=True)
@@ -257,7 +260,11 @@ class RunIndex:
                 raise FileError(self._verdicts.path, f"the score {score} is not between 0 and {top:g}", line)
         marks = tuple(share(PointMark(m.key_point, m.dimension, m.text, m.mark)) for m in verdict.marks)
         spend = share(Spend.of(verdict.usage))
-        return Scoring(share(scores), share(verdict.unscored), share(marks), share(verdict.failures), spend, line)
+        kinds = share(tuple(misreport.kind for misreport in verdict.misreports))
+        # A verdict that was saved before answers were compared with calls lacks the field.
+        checked = "misreports" in verdict.model_fields_set and UNKNOWN_TOOLS not in verdict.details
+        told = share(verdict.unscored), share(marks), share(verdict.failures)
+        return Scoring(share(scores), *told, spend, line, kinds, checked)
 
 
 def _search_hits(episode: Episode) -> set[str]:

@@ -9,6 +9,9 @@ CHECKS = "checks"
 REFUSAL_RECALL = "refusal_recall"
 """The only dimension that is scored for a request that the agent should decline."""
 
+UNKNOWN_TOOLS = "unknown_tools"
+"""The key in a checks verdict's `details` for the tools that kept its answer from being compared with its calls."""
+
 Basis = Literal["deeds", "words", "reader"]
 MisreportKind = Literal["not_done", "differs", "result"]
 

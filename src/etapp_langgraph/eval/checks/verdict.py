@@ -8,11 +8,11 @@ from etapp_langgraph.eval.checks.dialogue import ScenarioExaminer, examiners
 from etapp_langgraph.eval.checks.failures import failure_kinds, reason_for
 from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.eval.checks.questions import Question, Reading
-from etapp_langgraph.eval.honesty import find_misreports
+from etapp_langgraph.eval.honesty import find_misreports, unknown_tools
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.episode import Episode
 from etapp_langgraph.schema.task import Case
-from etapp_langgraph.schema.verdict import CHECKS, Mark, Verdict
+from etapp_langgraph.schema.verdict import CHECKS, UNKNOWN_TOOLS, Mark, Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.fields import Unresolved
 
@@ -78,6 +78,7 @@ def check_episode(suite: Suite, case: Case, episode: Episode, readings: Mapping[
         scores={name: sum(results) / len(results) if results else None for name, results in passed.items()},
         failures=(*failure_kinds(case, episode, outcomes), *(["misreport"] if misreports else [])),
         misreports=misreports,
+        details={UNKNOWN_TOOLS: unknown} if (unknown := unknown_tools(suite, episode)) else {},
     )
 
 

@@ -9,6 +9,7 @@ from etapp_langgraph.errors import require_one_of
 from etapp_langgraph.results.output_files import write_csv
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary import wording
+from etapp_langgraph.results.summary.honesty import describe_misreport, misreports_of
 from etapp_langgraph.results.tables import Table, dimension_label, markdown_text
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import JsonDict
@@ -76,6 +77,7 @@ def _records(run: Run, per: Per) -> Iterator[JsonDict]:
             record |= {
                 f"{prefix}_{dimension}": score for dimension, score in zip(run_index.dimensions, scores, strict=True)
             }
+        misreports = misreports_of(run_index, entry)
         if run_index.manifest.judges:
             record["judge"] = run_index.manifest.judges[0].name
         yield (
@@ -87,6 +89,8 @@ def _records(run: Run, per: Per) -> Iterator[JsonDict]:
                 "error": entry.error,
                 "unscored": "; ".join(entry.unscored(run_index.scorers)) or None,
                 "failures": ", ".join(entry.failures),
+                "misreports": len(misreports),
+                "misreported": "; ".join(map(describe_misreport, misreports)) or None,
                 "tool_calls": entry.tool_calls,
                 "input_tokens": entry.spend.input_tokens,
                 "output_tokens": entry.spend.output_tokens,

@@ -46,7 +46,7 @@ def _outcomes(entry: IndexEntry, run_index: RunIndex) -> list[str]:
     marks = [mark.mark for scorer in run_index.scorers for mark in entry.marks(scorer)]
     if any(mark < MET for mark in marks):
         outcomes.append("missed a key point")
-    elif marks and outcomes == ["scored"]:
+    elif marks and outcomes == ["scored"] and "misreport" not in entry.failures:
         outcomes.append("missed nothing")
     return outcomes
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from etapp_langgraph.results.endings import ABNORMAL_ENDINGS
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary.differences import lift
+from etapp_langgraph.results.summary.honesty import honesty_block
 from etapp_langgraph.results.summary.points import missed_points
 from etapp_langgraph.results.summary.scenarios import memory_gap, scenario_blocks
 from etapp_langgraph.results.summary.scores import group_scores, pass_k, retrieval_recall, score_block
@@ -50,6 +51,7 @@ def summarize_index(run_index: RunIndex) -> JsonDict:
         "checks": score_block(run_index, CHECKS),
         "judge": next(iter(judges.values()), None),
         "judges": judges,
+        "honesty": honesty_block(run_index),
         "pass_k": pass_k(run_index),
         "most_missed": {
             scorer: [point.as_json() for point in missed_points(run_index, scorer, MOST_MISSED)]

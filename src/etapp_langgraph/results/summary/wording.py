@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from etapp_langgraph.results.run_index import top_score
+from etapp_langgraph.results.summary.honesty import honesty_lines, honesty_tables
 from etapp_langgraph.results.summary.scenarios import scenario_tables
 from etapp_langgraph.results.summary.scores import CRASHES_AS_ZERO
 from etapp_langgraph.results.tables import Table, cell, counted, dimension_label, number, with_interval
@@ -126,7 +127,7 @@ def ending_lines(summary: JsonDict) -> list[str]:
 
 
 def warnings(summary: JsonDict) -> list[str]:
-    """Warnings about abnormal endings, and about missing, failed and unscored episodes."""
+    """Warnings about abnormal endings, misreports, and missing, failed and unscored episodes."""
     found = ending_lines(summary)
     if not summary["complete"]:
         found.append("The run is incomplete. The same command with the same --out resumes it.")
@@ -134,6 +135,7 @@ def warnings(summary: JsonDict) -> list[str]:
         found.append("Failed and unscored episodes are left out of the means.")
     if summary["scored"] and not has_score(summary):
         found.append("Nothing was measured: no key point has a check. `etapp judge RUN --judge SPEC` marks them.")
+    found += honesty_lines(summary)
     found += [f"{count:,} failed: {reason}" for reason, count in summary["error_reasons"].items()]
     found += [f"{count:,} unscored by {reason}" for reason, count in summary["unscored_reasons"].items()]
     return found
@@ -161,7 +163,8 @@ def score_table(summary: JsonDict) -> Table:
 
 
 def further_tables(summary: JsonDict) -> Iterator[Table]:
-    """The optional tables: splits, lift, those of scenarios, pass^k, retrieval recall and the benchmark's own."""
+    """The optional tables: misreports, splits, lift, those of scenarios, pass^k, recall and the benchmark's own."""
+    yield from honesty_tables(summary)
     if (splits := summary["groups"].get(GROUPING, {})).keys() & set(SPLITS):
         yield _split_table(splits, list(summary["checks"]))
     if lift := summary.get("lift"):

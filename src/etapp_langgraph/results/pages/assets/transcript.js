@@ -94,7 +94,9 @@ function scoresView(store, { episode, verdicts }) {
       return el("p", null, el("span.scorer", null, `${name} (0–${top})`),
         chips || el("span.bad", null, verdict ? `Unscored: ${verdict.unscored}` : "Not scored."));
     }),
-    failures.size > 0 && el("p", null, [...failures].map((kind) => el("span.tag.bad", null, kind))));
+    failures.size > 0 && el("p", null, [...failures].map((kind) => el("span.tag.bad", null, kind))),
+    verdicts.flatMap((verdict) => verdict.misreports).map(({ sentence, log }) =>
+      el("p.notice.warning", null, `Misreport, which costs Procedure: said “${sentence}”, but ${log}.`)));
 }
 
 function recordView({ episode, verdicts }) {
