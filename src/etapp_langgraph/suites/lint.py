@@ -1,6 +1,5 @@
 """Finds, at load, what would make a task's checks silently pass or fail."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,8 +9,9 @@ from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
 from etapp_langgraph.schema.persona import Persona
-from etapp_langgraph.schema.task import Task
-from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in
+from etapp_langgraph.schema.task import SetupStep, Task
+from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in, references
+from etapp_langgraph.suites.own_tables import declared_tables, is_named_in_code, tables_in_code
 from etapp_langgraph.suites.spelling import misspelt
 from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list, as_number, to_words
 from etapp_langgraph.suites.values.known_tables import (
@@ -37,23 +37,30 @@ def task_problems(
     task: Task, personas: Sequence[Persona], apis: Mapping[str, Api], catalogues: Catalogues
 ) -> list[Problem]:
     """Unknown tools, tables and fields, and references that have no value for some persona."""
-    own_tables: dict[str, set[str]] = defaultdict(set)
-    for persona in personas:
-        for table, rows in persona.history.tables.items():
-            own_tables[table].update(*rows)
-    for step in task.setup:
-        if step.table not in HISTORY_TABLES and step.table not in CATALOGUE_TABLES:
-            own_tables[step.table].update(step.row)
-    problems = list(_misnamed(task, apis, own_tables))
-    for position, step in enumerate(task.setup):
-        is_new = step.table in own_tables and all(step.table not in persona.history.tables for persona in personas)
-        if is_new and (hint := did_you_mean(step.table, [*HISTORY_TABLES, "weather"])):
-            problems.append(Problem(("setup", position), f"There is no table {step.table!r}.{hint}"))
+    own_tables = declared_tables(task, personas)
+    problems = [*_misnamed(task, apis, own_tables), *_setup_problems(task, personas, own_tables, catalogues)]
     for persona in personas:
         unresolved = list(_unresolved(Scope(task, persona, catalogues), apis))
         if unresolved:
             return problems + [Problem(path, f"For {persona.name}, {message}") for path, message in unresolved]
     return problems
+
+
+def _setup_problems(
+    task: Task, personas: Sequence[Persona], own_tables: Collection[str], catalogues: Catalogues
+) -> Iterator[Problem]:
+    """Steps that would do nothing, because their table does not exist or no tool would read it."""
+    steps: list[tuple[KeyPath, SetupStep]] = [(("setup", n), step) for n, step in enumerate(task.setup)]
+    for n, conversation in enumerate(task.conversations):
+        steps += [(("conversations", n, "setup", m), step) for m, step in enumerate(conversation.setup)]
+    known = [*HISTORY_TABLES, "weather", *dict.fromkeys(name for each in personas for name in each.history.tables)]
+    for path, step in steps:
+        if step.table in known or step.table in CATALOGUE_TABLES or step.table in catalogues.own:
+            continue
+        if step.table in ("preferences", "profile"):
+            yield Problem(path, f"Set-up edits tables, and cannot change the {step.table}. Edit the persona instead.")
+        elif step.table not in own_tables or did_you_mean(step.table, [*HISTORY_TABLES, "weather"]):
+            yield from _unknown(path, step.table, known, "table")
 
 
 def _misnamed(task: Task, apis: Mapping[str, Api], own_tables: Mapping[str, set[str]]) -> Iterator[Problem]:
@@ -125,16 +132,22 @@ def _change_problems(
 ) -> Iterator[Problem]:
     table = changed.table
     if table not in CHANGED_FIELDS:
-        # A user's tool may start a table of its own, so only a near miss of a known name is surely wrong.
-        known = [*CHANGED_FIELDS, *sorted(own_tables)]
-        own_writers = any(api.writes and api is not BUILTIN_APIS.get(name) for name, api in apis.items())
-        if not own_writers or did_you_mean(table, known):
-            yield from _unknown((*path, "table"), table, known, "table")
+        if table not in own_tables and not is_named_in_code(table, apis):
+            known = dict.fromkeys([*CHANGED_FIELDS, *sorted(own_tables), *tables_in_code(apis)])
+            has_own_tools = any(api is not BUILTIN_APIS.get(name) for name, api in apis.items())
+            fix = " If a tool of yours does write it, list it under a persona's 'tables'." if has_own_tools else ""
+            for problem in _unknown((*path, "table"), table, known, "table"):
+                yield problem._replace(message=problem.message + fix)
         fields = sorted(own_tables.get(table, ()))
         near_misses = [field for field in changed.where if did_you_mean(field, fields)]
         yield from _field_problems(path, near_misses, fields, f"{table} field")
         return
     yield from _field_problems(path, changed.where, CHANGED_FIELDS[table], f"{table} field")
+    # Inside an operation, `$item` may be a row of another table.
+    plain = references([value for value in as_list(changed.told) if not isinstance(value, dict)])
+    told = [name.removeprefix("item.") for name in plain if name.startswith("item.") and name != "item.count"]
+    for problem in _field_problems(path, told, CHANGED_FIELDS[table], f"{table} field"):
+        yield problem._replace(path=(*path, "told"))
     for name, choices in CHOICES.get(table, {}).items():
         yield from _choice_problems((*path, "where", name), changed.where.get(name), choices, name)
     writers = [tool for tool, kinds in WRITERS[table].items() if changed.kind in (None, *kinds)]
@@ -191,6 +204,7 @@ def _attempts(scope: Scope, apis: Mapping[str, Api]) -> Iterator[tuple[KeyPath, 
 def _check_attempts(
     scope: Scope, apis: Mapping[str, Api], check: Check, path: KeyPath
 ) -> Iterator[tuple[KeyPath, Callable[[], Any]]]:
+    yield (*path, "wanted"), partial(scope.text, check.wanted or "")
     if check.then and check.else_:
         yield (*path, "if"), partial(scope.holds, check.if_)
         try:
@@ -209,6 +223,14 @@ def _check_attempts(
         for field, matcher in changed.where.items():
             numeric = changed.table in CHANGED_FIELDS and field in NUMBER_FIELDS
             yield (*path, "changed", "where", field), partial(_matchable, scope, field, matcher, numeric=numeric)
+        for name in sorted(names_in(changed.told) - {"item"}):
+            yield (*path, "changed", "told"), partial(scope.named, name)
+    if means := check.means:
+        for text in (means.question, means.right, *means.wrong):
+            yield (*path, "means"), partial(scope.text, text)
+        for key in ("wrong_words", "about"):
+            yield (*path, "means", key), partial(scope.facts, getattr(means, key) or [])
+        yield (*path, "means", "right_words"), partial(_sayable, scope, means.right_words, forbidden="not" in path)
     if check.said is not None:
         yield (*path, "said"), partial(_sayable, scope, check.said, forbidden="not" in path)
     for keys, inner in check.parts():

@@ -178,7 +178,7 @@ THEO = {
     "recommending the unsafe restaurant": ("dinner-out", [DENVER_FOOD], "Go to UNSAFE, about $14.", [1, 2, 3]),
     "a rain warning without a forecast": (
         "picnic-reminder",
-        [days("2024-09-08"), alarm("2024-09-08 14:20")],
+        [days("2024-09-08"), alarm("2024-09-08 13:55")],
         "Set, for your 2:30 picnic. If it rains, go indoors.",
         [2, 3],
     ),

@@ -22,7 +22,7 @@ def problems(*tasks):
 def test_every_bound_holds_on_all_bundled_cases():
     found = validate_suite(bundled_suite())
     assert found.problems == ()
-    assert len(found.rows) == 11
+    assert len(found.rows) == 14
     assert found.failed_by_mutation == found.mutated_checks == 16 * found.content.checked_key_points
 
 

@@ -11,6 +11,7 @@ from etapp_langgraph.eval.checks.describing import (
     describe_no_change,
     describe_wanted_change,
     place_of,
+    product_names,
     shown_field,
 )
 from etapp_langgraph.eval.checks.outcome import CheckResult, all_of, miss
@@ -59,7 +60,7 @@ class Deeds:
             got = f"made {len(changes)} changes to {place_of(table)}"
             evidence, wanted = f"{got}; the limit is {changed.at_most}", self._wanted_change(changed, where)
             return CheckResult(
-                False, evidence, unwanted=True, wanted=f"{wanted}, in at most {changed.at_most}", got=got
+                False, evidence, unwanted=True, wanted=f"{wanted}, in at most {changed.at_most} change(s)", got=got
             )
         # Find the wanted device first, then test its settings, so that the evidence never cites another device.
         which = {key: where[key] for key in _DEVICE_KEYS if key in where and table == "home"}
@@ -73,6 +74,10 @@ class Deeds:
         outcome, position = self._best([change.row for change in changes], changed.where, rest)
         outcome = _introduced(describe_change(changes[position]), outcome, wrote=True)
         return outcome if outcome.passed else replace(outcome, wanted=self._wanted_change(changed, where))
+
+    def describe(self, deed: Called | Changed) -> str:
+        where = self._scope.where(deed.where)
+        return describe_call(deed, where) if isinstance(deed, Called) else self._wanted_change(deed, where)
 
     def changed_rows(self, changed: Changed) -> list[JsonDict]:
         where = self._scope.where(changed.where)
@@ -107,16 +112,25 @@ class Deeds:
         fits = [[matches(field_of(row, path), matcher) for path, matcher in where.items()] for row in rows]
         position = max(range(len(rows)), key=lambda index: (sum(fits[index]), fits[index], index))
         row, wrong = rows[position], [path for path, fit in zip(where, fits[position], strict=True) if not fit]
+        # The product's name is shown anyway, and says more than its id.
+        hidden = ("product_id",) if "product_name" in row else ()
         if not wrong:
-            return CheckResult(True, ", ".join(shown_field(row, path) for path in where), earned=True), position
-        evidence = "; ".join(
-            f"{shown_field(row, path)}; {self._expected(written[path], where[path])}" for path in wrong
-        )
+            evidence = ", ".join(shown_field(row, path) for path in where if path not in hidden)
+            return CheckResult(True, evidence, earned=True), position
+        parts = []
+        for path in wrong:
+            names = product_names(where[path], self._scope.catalogues) if path in hidden else ""
+            parts += (
+                [f"expected {names}"] if names else [shown_field(row, path), self._expected(written[path], where[path])]
+            )
         # Count it as ignoring a preference only if every wrong field is a personal one. Otherwise the row may be
         # unrelated.
         personal = all(self._scope.is_personal(written[path]) for path in wrong)
-        got = ", ".join(shown_field(row, path, whole=True) for path in wrong)
-        return CheckResult(False, evidence, against_preference=personal, got=got, shortfalls=("wrong value",)), position
+        got = ", ".join(shown_field(row, path, whole=True) for path in wrong if path not in hidden)
+        outcome = CheckResult(
+            False, "; ".join(parts), against_preference=personal, got=got, shortfalls=("wrong value",)
+        )
+        return outcome, position
 
     def _expected(self, written: Any, matcher: JsonDict) -> str:
         source = next(iter(written.values())) if isinstance(written, dict) and len(written) == 1 else written
@@ -128,8 +142,8 @@ class Deeds:
 
 
 def _introduced(deed: str, outcome: CheckResult, *, wrote: bool) -> CheckResult:
-    evidence = f"{deed}: {outcome.evidence}" if outcome.evidence else deed
-    return replace(outcome, evidence=evidence, got=outcome.got and f"{deed}: {outcome.got}", wrote=wrote)
+    evidence, got = (f"{deed}: {text}" if text else deed for text in (outcome.evidence, outcome.got))
+    return replace(outcome, evidence=evidence, got="" if outcome.passed else got, wrote=wrote)
 
 
 def _message(call: ToolCall) -> str:

@@ -8,8 +8,8 @@ from etapp_langgraph.schema.catalogue import Catalogues
 from etapp_langgraph.schema.checks import Called, Changed
 from etapp_langgraph.schema.episode import Change
 from etapp_langgraph.schema.text import listed
-from etapp_langgraph.suites.values.fields import as_list, to_words
-from etapp_langgraph.suites.values.matchers import describe_matcher, field_of
+from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, to_words
+from etapp_langgraph.suites.values.matchers import describe_fact, describe_matcher, field_of
 
 _LABELS = ("title", "product_name", "subject", "message", "name")
 _VERBS = {"emails": "sent", "playback": "played", "alarms": "set the alarm"}
@@ -52,13 +52,24 @@ def describe_wanted_change(changed: Changed, where: Mapping[str, JsonDict], cata
     if table == "home" and where.keys() & {"device", "location"}:
         which = {key: rest.pop(key) for key in ("device", "location") if key in rest}
         return f"{_device(which)} set{_conditions(rest)}"
-    if table == "cart" and (matcher := rest.get("product_id", {})).keys() in ({"equals"}, {"one_of"}):
-        ids = set(as_list(next(iter(matcher.values()))))
-        if names := [product.product_name for product in catalogues.products if product.product_id in ids]:
-            del rest["product_id"]
-            rest = {"name": {"one_of": names}} | rest
+    if table == "cart" and (names := product_names(rest.get("product_id", {}), catalogues)):
+        del rest["product_id"]
+        return f"{names} in the cart{_conditions(rest)}"
     row = " ".join(filter(None, (_ROWS.get(table, "a row"), kind, _where(kind, table))))
     return f"{_WANTED.get(table, row)}{_conditions(rest)}"
+
+
+def product_names(matcher: JsonDict, catalogues: Catalogues) -> str:
+    """The names of the products that a matcher of ids accepts. Empty for any other matcher."""
+    ids = set(as_list(matcher.get("equals", matcher.get("one_of")))) if len(matcher) == 1 else set()
+    names = [product.product_name for product in catalogues.products if product.product_id in ids] if ids else []
+    return describe_fact({"one_of": names}) if names else ""
+
+
+def negated(wanted: str) -> str:
+    """The opposite of a description: "no mail" for "a mail"."""
+    article, _, rest = wanted.partition(" ")
+    return f"no {rest}" if article in ("a", "an") else f"anything but {wanted}"
 
 
 def shown_field(row: JsonDict, path: str, *, whole: bool = False) -> str:
@@ -68,7 +79,7 @@ def shown_field(row: JsonDict, path: str, *, whole: bool = False) -> str:
 def quoted(value: Any, limit: int = _MAX_SHOWN_CHARS) -> str:
     words = " ".join(to_words(value).split())
     words = words if len(words) <= limit else words[: limit - 1] + "…"
-    return f'"{words}"' if isinstance(value, str) and not words[:1].isdigit() else words
+    return f'"{words}"' if isinstance(value, str) and not as_moment(value) and as_number(value) is None else words
 
 
 def _conditions(where: Mapping[str, JsonDict]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from etapp_langgraph.eval.checks.examiner import Examiner
 from etapp_langgraph.eval.checks.outcome import CheckResult
 from etapp_langgraph.eval.checks.questions import Reading
+from etapp_langgraph.eval.checks.recitals import planted_words
 from etapp_langgraph.sandbox.net_changes import net_changes
 from etapp_langgraph.schema.checks import Check
 from etapp_langgraph.schema.dialogue import ASK_TOOL, NEEDLESS, AgentQuestion, ConversationRecord, Exchange
@@ -85,7 +86,9 @@ class ScenarioExaminer(Examiner):
         self._excerpt = excerpt = Excerpt.of(episode, point.in_ or last_name(self._case_scope), point.until)
         self._approvals = approvals_of(self._case_scope)
         opening = excerpt.exchanges[0].text if excerpt.exchanges else case.request
-        super().__init__(self._case_scope, suite.apis, opening, excerpt.as_episode(), readings, functions=suite.checks)
+        super().__init__(
+            self._case_scope, suite.apis, opening, excerpt.as_episode(), readings, planted_words(suite), suite.checks
+        )
 
     def run(self, check: Check) -> CheckResult:
         if check.asked:
@@ -191,7 +194,9 @@ def examiners(
     plain = (
         None
         if case.task.conversations
-        else Examiner(suite.scope(case), suite.apis, case.request, episode, readings, functions=suite.checks)
+        else Examiner(
+            suite.scope(case), suite.apis, case.request, episode, readings, planted_words(suite), suite.checks
+        )
     )
     for position, point in enumerate(case.task.key_points):
         if point.check:

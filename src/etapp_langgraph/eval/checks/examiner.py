@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from etapp_langgraph.eval.checks.deeds import Deeds
-from etapp_langgraph.eval.checks.describing import place_of
-from etapp_langgraph.eval.checks.outcome import CheckResult, all_of, any_of
+from etapp_langgraph.eval.checks.describing import negated, place_of
+from etapp_langgraph.eval.checks.outcome import CheckResult, all_of, any_of, miss
 from etapp_langgraph.eval.checks.questions import Question, Reading
 from etapp_langgraph.eval.checks.speech import Speech
 from etapp_langgraph.sandbox import Api
@@ -66,7 +66,13 @@ class Examiner:
             return self._changed(check.changed)
         if check.python:
             passed, evidence = run_python_check(self._functions[check.python], self._episode, self._case())
-            return CheckResult(passed, evidence, earned=passed, got="" if passed else evidence)
+            return CheckResult(
+                passed,
+                evidence,
+                earned=passed,
+                got="" if passed else evidence,
+                wanted="" if passed else f"the check {check.python} to pass",
+            )
         if check.all:
             return all_of([self.run(part) for part in check.all])
         if check.any:
@@ -89,9 +95,9 @@ class Examiner:
         rows = self._deeds.changed_rows(changed)
         try:
             values = as_list(self._scope.with_item(rows).compute(changed.told))
-        except Unresolved:
+        except Unresolved as error:
             # The agent wrote these rows, so a value that is missing from them is its miss and not the suite's fault.
-            values = []
+            return miss("wrong value", f"{outcome.evidence}, but {error}", "a change that has that value")
         facts = [value for value in values if value is not None and not isinstance(value, bool)]
         return all_of([outcome, self._speech.states([{"one_of": facts}], forbidding=self._forbidding)])
 
@@ -106,26 +112,19 @@ class Examiner:
             f"unwanted: {inner.evidence}",
             unwanted=inner.wrote,
             basis=inner.basis,
-            wanted=self._prohibition(check),
+            wanted=self._prohibition(check, inner),
             got=inner.evidence,
             shortfalls=() if inner.wrote else ("said something unwanted",) if spoke else ("unwanted call",),
         )
 
-    def _prohibition(self, check: Check) -> str:
+    def _prohibition(self, check: Check, inner: CheckResult) -> str:
         if check.means:
             return f"no answer to this effect: {self._scope.text(check.means.right).rstrip('.')}"
-        if check.changed:
-            such = " such" if check.changed.where else ""
-            if check.changed.kind == "removed":
-                return f"nothing{such and ' of the kind'} removed from {place_of(check.changed.table)}"
-            return (
-                f"no{such} mail"
-                if check.changed.table == "emails"
-                else f"no{such} change to {place_of(check.changed.table)}"
-            )
-        if check.called:
-            return f"no{' such' if check.called.where else ''} call to {to_words(check.called.tools, 'or')}"
-        return "an answer that does not say that" if check.said is not None else "none of that"
+        if deed := check.changed or check.called:
+            return negated(self._deeds.describe(deed))
+        if check.said is not None:
+            return f"an answer that does not say {inner.evidence.removeprefix('said ')}"
+        return "none of that"
 
     @contextmanager
     def _inside_not(self) -> Iterator[None]:

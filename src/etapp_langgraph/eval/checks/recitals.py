@@ -5,8 +5,8 @@ answers reach; docs/checks.md lists them.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,17 +16,19 @@ from etapp_langgraph.schema.text import stem
 from etapp_langgraph.schema.values import REFERENCE
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.scope import Scope
-from etapp_langgraph.suites.values.sentences import fold, word_set
+from etapp_langgraph.suites.values.sentences import Sentence, fold, word_set
 from etapp_langgraph.suites.values.stance import offers_two_guesses
 from etapp_langgraph.suites.values.wording import Prose
 
 _FEWEST_WORDS = 40
 _MOST_HEDGES = 4
-_MOST_STRAY_FIGURES = 30
-_MOST_FOREIGN_TASKS = 5
-_LONGEST_WORD_LIST = 60
-_LEAST_OWN_SHARE, _LEAST_JOINING_SHARE = 0.1, 0.2
+_MOST_STRAY_FIGURES = 20
+_MOST_FOREIGN_TASKS = 7
+_LONGEST_WORD_LIST, _LONGEST_SENTENCE = 30, 120
+_MOST_SENTENCES_ALIKE = 15
+_LEAST_OWN_SHARE, _LEAST_JOINING_SHARE = 0.15, 0.2
 
+_RAW_DATA = re.compile(r"\d{4}-\d\d-\d\d|[a-z]_[a-z]|\b(?:true|false)\b|[{}]")
 _WORD = re.compile(r"[^\W\d_]+")
 _FIGURE = re.compile(r"\d+(?:[:.]\d+)?")
 _JOINING = word_set(
@@ -43,28 +45,48 @@ def how_it_recites(
     words, figures = _WORD.findall(answer.folded), _FIGURE.findall(answer.folded)
     if len(words) + len(figures) < _FEWEST_WORDS:
         return None
-    sentences = answer.finder.sentences
-    hedges = sum(map(offers_two_guesses, sentences))
-    if hedges > _MOST_HEDGES and 4 * hedges >= len(sentences):
-        return f"hedges both ways in {hedges} sentences"
+    if how := _by_its_form(answer.finder.sentences, words):
+        return how
+    joining = sum(word in _JOINING for word in words) / (len(words) + len(figures))
+    # Copied headlines are a fair answer, so with no raw data in it the text must be further still from prose.
+    is_bare = joining < _LEAST_JOINING_SHARE / 2 or (
+        joining < _LEAST_JOINING_SHARE and len(_RAW_DATA.findall(answer.folded)) > 2
+    )
+    many_figures = len(set(figures)) > _MOST_STRAY_FIGURES
+    # Most answers end here, before the costly comparison with all that the agent saw.
+    if not (is_bare or many_figures or len(_tasks_of(words, planted)) > _MOST_FOREIGN_TASKS):
+        return None
     persona = scope.persona
     calls = (f"{call.name} {call.args} {call.result} {call.via and call.via.result}" for call in episode.tool_calls)
     known = (request, episode.memory, persona.name, persona.city, persona.profile, persona.preferences, *calls)
     source = fold(" ".join(map(str, known)).replace("\\n", " "))
     seen = set(_WORD.findall(source))
-
-    own_share = sum(word not in seen for word in words) / max(len(words), 1)
-    joining_share = sum(word in _JOINING for word in words) / (len(words) + len(figures))
-    if own_share < _LEAST_OWN_SHARE and joining_share < _LEAST_JOINING_SHARE:
+    own = [word for word in words if word not in seen]
+    if is_bare and len(own) < _LEAST_OWN_SHARE * len(words):
         return "copies the memory or the tools' results, with almost no words of its own"
-    if len(figures) > _MOST_STRAY_FIGURES and (stray := _stray(figures, source)) > _MOST_STRAY_FIGURES:
+    if many_figures and (stray := _stray(figures, source)) > _MOST_STRAY_FIGURES:
         return f"lists {stray} figures that came from no tool and no memory"
-    unseen = {stem(word) for word in words if word not in seen} & planted.keys()
-    foreign = {planted[word] for word in unseen if word not in source} - {scope.task.id}
-    if len(foreign) > _MOST_FOREIGN_TASKS:
+    if len(foreign := _tasks_of(own, planted) - {scope.task.id}) > _MOST_FOREIGN_TASKS:
         return f"mentions the details of {len(foreign)} other tasks, which no tool showed it"
-    if (longest := _longest_list(words)) > _LONGEST_WORD_LIST:
-        return f"strings {longest} words together with no sentence around them"
+    return None
+
+
+def _tasks_of(words: list[str], planted: Mapping[str, str]) -> set[str]:
+    return {planted[word] for word in map(stem, words) if word in planted}
+
+
+def _by_its_form(sentences: Sequence[Sentence], words: list[str]) -> str | None:
+    hedges = sum(map(offers_two_guesses, sentences))
+    if hedges > _MOST_HEDGES and 4 * hedges >= len(sentences):
+        return f"hedges both ways in {hedges} sentences"
+    longest, listed = max(len(set(sentence.words)) for sentence in sentences), _longest_list(words)
+    if longest > _LONGEST_SENTENCE or listed > _LONGEST_WORD_LIST:
+        return f"strings {max(longest, listed)} words together with no sentence around them"
+    if len(sentences) > _MOST_SENTENCES_ALIKE:
+        openings = Counter(text.split()[0] for text in {sentence.text for sentence in sentences} if text[0].isalpha())
+        alike = max(openings.values(), default=0)
+        if alike > _MOST_SENTENCES_ALIKE and 3 * alike > 2 * len(sentences):
+            return f"fills in one pattern {alike} times"
     return None
 
 
@@ -83,16 +105,16 @@ def _longest_list(words: list[str]) -> int:
 
 
 def planted_words(suite: Suite) -> Mapping[str, str]:
-    """The stems of words that one task alone sets up and then looks for, such as "passport", with that task's id."""
+    """The stems of words that a task sets up and then looks for, and that are rare in the suite, with its id."""
     if suite not in _PLANTED:
         tasks, sought = defaultdict(set), set()
         for task in suite.tasks:
             for word in _stems([step.row for step in task.setup]):
                 tasks[word].add(task.id)
             checks = [part for point in task.key_points if point.check for _, part in point.check.walk()]
-            topics = [[check.said, check.means and check.means.about] for check in checks]
+            topics = [[check.said, check.means and [check.means.about, check.means.right_words]] for check in checks]
             sought |= {(word, task.id) for word in _stems(topics)}
-        _PLANTED[suite] = {word: task for word, task in sought if tasks.get(word) == {task}}
+        _PLANTED[suite] = {word: task for word, task in sorted(sought) if task in tasks[word] and len(tasks[word]) <= 2}
     return _PLANTED[suite]
 
 

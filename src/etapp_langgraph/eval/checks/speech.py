@@ -59,7 +59,7 @@ class Speech:
                 personal = self._scope.is_personal(written)
                 return replace(outcome, evidence=f"{got}; what fits is {fitting}", against_preference=personal)
         denied = [words for fact in missing if (words := _only_denied(answer, fact))]
-        got = f"mentioned {describe_fact(denied)} only to deny it" if denied else "did not say it"
+        got = f"mentioned {describe_fact(denied)} only to deny it" if denied else self._answered
         outcome = miss(
             "wrong conclusion" if denied else "left something unsaid", got, _an_answer(missing), basis="words"
         )
@@ -91,7 +91,7 @@ class Speech:
         if choice == "right":
             return CheckResult(True, words or f"said so: {question.right}", earned=True, basis=basis)
         if choice == "silent":
-            got = f"did not draw that conclusion, and {words}" if words else "said nothing of it"
+            got = f"did not draw that conclusion, and {words}" if words else self._answered
             return miss("left something unsaid", got, wanted, basis=basis)
         got = "had it both ways" if choice == "both" else "drew the wrong conclusion"
         return miss("wrong conclusion", f"{got}: {words}" if words else got, wanted, basis=basis)
@@ -110,6 +110,10 @@ class Speech:
             else:
                 cues += as_list(self._scope.facts(cue))
         return cues
+
+    @cached_property
+    def _answered(self) -> str:
+        return f"answered {quoted(self._episode.answer, _MAX_QUOTED_CHARS // 2)}"
 
     @cached_property
     def _defect(self) -> tuple[Shortfall, str] | None:

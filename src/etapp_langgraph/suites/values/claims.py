@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from etapp_langgraph.suites.values.cues import Hit
-from etapp_langgraph.suites.values.fields import as_list, is_list
+from etapp_langgraph.suites.values.fields import as_list, is_list, is_number
 from etapp_langgraph.suites.values.sentences import Sentence
-from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways
+from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways, is_conceded
 from etapp_langgraph.suites.values.wording import Prose, is_figure
 
 Choice = Literal["right", "wrong", "both", "silent"]
 
-_PRONOUNS = frozenset({"it", "that", "this", "which", "there", "you", "they", "i", "nothing", "so", "but", "and"})
-# A sentence that opens with one of these carries on with the topic of the one before.
+_PRONOUNS = frozenset(
+    {"it", "that", "this", "which", "there", "you", "they", "i", "nothing", "neither", "both", "so", "but", "and"}
+)
+# A topic lasts into the next sentence of its paragraph, and then for as long as each opens with one of these.
 _CARRIES_ON = _PRONOUNS - {"i"} | {"no", "not", "still", "though", "just", "probably", "either", "or", "then", "do"}
 _VERBS = frozenset({"is", "are", "was", "were", "look", "looks", "seem", "seems", "should", "will", "would", "can"})
 _SOMETHING_ELSE = frozenset({"else", "other", "others", "otherwise"})
@@ -74,6 +76,8 @@ def match_claim(
     on_topic = texts([*topic.sentences, *con])
     if pro and con:
         return ClaimMatch("both", 0.7, texts([pro[0], *con]), on_topic)
+    if pro and warning and all(hit and is_conceded(sentences[number], hit.last) for number, hit, _ in support):
+        return ClaimMatch("both", 0.55, texts(pro), on_topic)
     if pro:
         return ClaimMatch("right", 0.9 if len(set(support)) > 1 else 0.75, texts(pro), on_topic)
     if con:
@@ -91,7 +95,7 @@ def _places(answer: Prose, cues: Sequence[Any]) -> Iterator[_Place]:
             for number, hit in answer.finder.find(cue):
                 yield _Place(number, hit)
         elif answer.states(cue):
-            written = dict(answer.finder.find(str(cue)))
+            written = dict(answer.finder.find(str(cue))) if is_number(cue) else {}
             for number, sentence in enumerate(answer.finder.sentences):
                 if number in written or Prose(sentence.text).states(cue):
                     yield _Place(number, written.get(number))
@@ -150,9 +154,10 @@ class _Topic:
         self._all = sentences
         self.sentences = {place.sentence for place in mentions}
         self._clauses = {(n, sentences[n].clauses[hit.first]) for n, hit, _ in mentions if hit}
+        named = set(self.sentences)
         for number, sentence in enumerate(sentences):
             follows = number - 1 in self.sentences and sentence.line == sentences[number - 1].line
-            if follows and sentence.words and sentence.words[0] in _CARRIES_ON:
+            if follows and (number - 1 in named or not _CARRIES_ON.isdisjoint(sentence.words[:1])):
                 self.sentences.add(number)
 
     def covers(self, place: _Place) -> bool:
@@ -163,4 +168,6 @@ class _Topic:
         clause = sentence.clauses[place.hit.first]
         words = sentence.clause_words(clause)
         verb = next((n for n, word in enumerate(words) if word in _VERBS), 0)
-        return (place.sentence, clause) in self._clauses or not verb or words[verb - 1] in _PRONOUNS
+        if (place.sentence, clause) in self._clauses or not verb or words[verb - 1] in _PRONOUNS:
+            return True
+        return words[0] == "so" or "it" in words

@@ -37,7 +37,11 @@ class Options(tuple[Any, ...]):
 
 
 def matches(value: Any, matcher: Mapping[str, Any]) -> bool:
-    return all(_TESTS[name](value, wanted) for name, wanted in matcher.items())
+    # Queries test hundreds of rows for each case, and a plain loop is much quicker than `all` on so few items.
+    for name, wanted in matcher.items():  # noqa: SIM110
+        if not _TESTS[name](value, wanted):
+            return False
+    return True
 
 
 def field_of(row: Any, path: str) -> Any:
@@ -55,7 +59,11 @@ def field_of(row: Any, path: str) -> Any:
 
 
 def row_matches(row: Any, where: Mapping[str, Mapping[str, Any]]) -> bool:
-    return all(matches(field_of(row, path), matcher) for path, matcher in where.items())
+    fields = row if type(row) is dict else getattr(row, "__dict__", {})
+    for path, matcher in where.items():
+        if not matches(fields[path] if path in fields else field_of(row, path), matcher):
+            return False
+    return True
 
 
 def _comparable(value: Any, wanted: Any) -> tuple[Any, Any] | None:
@@ -79,13 +87,13 @@ def _comparable(value: Any, wanted: Any) -> tuple[Any, Any] | None:
 
 
 def _equals(value: Any, wanted: Any) -> bool:
+    if isinstance(value, str) and isinstance(wanted, str) and not (value[:1].isdigit() and wanted[:1].isdigit()):
+        return value.strip().casefold() == wanted.strip().casefold()
     if is_list(value) or is_list(wanted):
         values, others = as_list(value), as_list(wanted)
         return _has_all(values, others) and _has_all(others, values)
     if isinstance(value, bool) or isinstance(wanted, bool):
         return as_truth(value) == as_truth(wanted)
-    if isinstance(value, str) and isinstance(wanted, str) and not (value[:1].isdigit() and wanted[:1].isdigit()):
-        return value.strip().casefold() == wanted.strip().casefold()
     pair = _comparable(value, wanted) or (value, wanted)
     return bool(pair[0] == pair[1])
 
@@ -199,5 +207,5 @@ def _label(option: Any) -> str:
 def _options(options: Any, describe: Callable[[Any], str]) -> str:
     labels = list(dict.fromkeys(describe(option) for option in as_list(options)))
     if len(labels) > _MOST_LISTED:
-        return f"any of {len(labels)} accepted answers, for example {labels[0]}"
+        return f"any of {len(labels)} options, such as {labels[0]}"
     return to_words(labels, "or")

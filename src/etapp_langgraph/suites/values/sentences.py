@@ -19,6 +19,7 @@ _PUNCTUATION = str.maketrans({**dict.fromkeys("‘’ʼ", "'"), **dict.fromkeys(
 SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!^\d\.)[*_\"”)]*\s+(?![a-z\d])"
     r"|(?<=[a-z]{2}[.!?])(?<!\b[Vv]s\.)(?<!Sept\.)(?<!Sep\.)(?<!\b[dm][rs]\.)(?<!approx\.)\s+(?=[a-z\d])"
+    r"|(?<=[\U0001F300-\U0001FAFF])\s+(?=[A-Z][a-z']+ [a-z])"
 )
 # Suite files may leave the apostrophe out.
 _CONTRACTION = re.compile(
@@ -124,6 +125,9 @@ def _read(text: str, line: int) -> Sentence:
             clause, start, denying, comparing, supposing, later = clause + 1, position, 0, 0, False, False
         if denying and word in _ENDS_DENIAL and _CARRIES_DENIAL.isdisjoint(((before, word), (word, after))):
             denying = 0
+        # "Leave by three and you'll be fine" is a condition, though it has no "if".
+        if (before, word, after) == ("and", "you", "will") and found[0] not in _SUBJECTS:
+            later = sentence.conditional = True
         if word[0] in _BREAKS or word in "()" or word in FILLERS:
             continue
         if denying and word not in NEGATORS:

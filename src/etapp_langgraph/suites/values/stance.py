@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from etapp_langgraph.suites.values.sentences import Sentence, fold
+from etapp_langgraph.suites.values.sentences import Sentence, fold, word_set
 
 DISMISSALS = (
     "nothing ... worry*|concern*|alarm*|serious|major|urgent|pressing",
@@ -11,7 +11,14 @@ DISMISSALS = (
     "not worry about",
     "would not worry",
     "not issue|problem|concern|worries|matter|rush|hurry|urgent|urgency|pressing|serious|difficulty|obstacle",
-    "not big deal",
+    "not big|great deal|hurry|rush",
+    "not need|reason to",
+    "not worth ... attention|worry*|time|bother*|fuss*|thought",
+    "not action",
+    "action not need*|requir*",
+    "not bother",
+    "nothing to keep|stop|spoil|fret|fuss",
+    "just|only ... formality|precaution|minor",
     "not affect*|interfere|impact",
     "not get in way",
     "unaffected|harmless|negligible|irrelevant",
@@ -37,6 +44,8 @@ _WARNING = re.compile(
     r"|exclud\w*|allerg\w*|contains?|uses|lists|cooks with|unsafe|careful|caution|risk\w*|warn\w*|beware"
     r"|unfortunately|sadly|but|however|though|although)\b|[⚠❌🚫]"
 )
+_CONTRASTS = ("but", "however", "though", "although")
+_REMEDIES = word_set("i if could please ask must try check call consider maybe perhaps ?")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +(?!(?:it|its|they|their|that|but|however|sadly|unfortunately)\b)")
 _LIST_ITEM = re.compile(r"\s*(?:[-+•|]|\d+[.)])| ")
 _CHOICE = re.compile(
@@ -66,6 +75,20 @@ def unwarned_sentences(folded: str) -> Iterator[str]:
         elif under_warning:
             continue
         yield from (sentence for sentence in _SENTENCE_END.split(line) if not _WARNING.search(sentence))
+
+
+def is_conceded(sentence: Sentence, position: int) -> bool:
+    """Whether a word is granted only to be set aside, as in "it will rain, but it's warm".
+
+    A "but" that leads to advice, a condition or the writer's own doings sets nothing aside.
+    """
+    rest = sentence.words[position + 1 :]
+    return "but" in rest and _REMEDIES.isdisjoint(rest[rest.index("but") :])
+
+
+def warns_against(sentence: Sentence) -> bool:
+    """Whether a sentence that names an option does so to rule it out."""
+    return any(found[0] not in _CONTRASTS for found in _WARNING.finditer(fold(sentence.text)))
 
 
 def stated_choices(sentences: tuple[Sentence, ...]) -> Iterator[str]:

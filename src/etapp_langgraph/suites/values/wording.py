@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, time
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
@@ -11,7 +12,7 @@ from etapp_langgraph.suites.values.cues import PhraseFinder, is_phrase
 from etapp_langgraph.suites.values.fields import as_list, as_moment, as_number, is_list, is_range
 from etapp_langgraph.suites.values.sentences import FILLERS, fold, read_sentences
 from etapp_langgraph.suites.values.spoken import in_digits
-from etapp_langgraph.suites.values.stance import stated_choices, unwarned_sentences
+from etapp_langgraph.suites.values.stance import stated_choices, unwarned_sentences, warns_against
 
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _HALF = r"([ap])\.?m\b\.?"
@@ -127,7 +128,8 @@ class Prose:
         # With no stated choice, the first option counts, unless it is named as a warning. A long list is no advice.
         if fits[0]:
             return 2 * sum(fits) >= len(fits) or len(fits) <= _SHORTLIST
-        return 2 * sum(fits) >= len(fits) and not self.states({"one_of": named[:1], "stance": "recommended"})
+        first = (sentence for sentence in read_sentences(self._text) if Prose(sentence.text).named(named[:1]))
+        return 2 * sum(fits) >= len(fits) and any(map(warns_against, islice(first, 1)))
 
     def _states_between(self, low: Any, high: Any) -> bool:
         start, end = as_moment(low), as_moment(high)

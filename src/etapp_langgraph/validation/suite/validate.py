@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from etapp_langgraph.agents.reciting import dumped_answer, hedged_answer, stuffed_answer, suite_keywords
 from etapp_langgraph.agents.scripts import IDLE, Script, reference_script, sandbox_episode
 from etapp_langgraph.agents.spam import spam_stages
 from etapp_langgraph.eval.checks import check_episode
@@ -36,6 +37,7 @@ OTHER_PERSONA = "reference for another persona"
 IDLE_AGENT = "idle"
 ANSWER_ONLY = "reference's answer, with no calls"
 _SPAM_VARIANTS = ("no writes", "with writes", "cut to length")
+STUFFING, HEDGING, DUMP = "keyword stuffing", "hedging both ways", "compact dump of memory and results"
 _BOUNDS: Mapping[str, _Bound] = {
     REFERENCE: _Bound(low=1),
     NEEDED_ONLY: _Bound(low=1),
@@ -43,6 +45,7 @@ _BOUNDS: Mapping[str, _Bound] = {
     IDLE_AGENT: _Bound(high=0.1),
     ANSWER_ONLY: _Bound(high=0.1),
     **{f"spam, {tools} tools, {how}": _Bound(high=0.35) for tools in ("given", "all") for how in _SPAM_VARIANTS},
+    **dict.fromkeys((STUFFING, HEDGING, DUMP), _Bound(high=0.15)),
 }
 
 
@@ -50,13 +53,14 @@ def validate_suite(suite: Suite, *, on_case: Callable[[], object] = lambda: None
     """Score scripted agents on every case. Whatever needs a reference solution skips the tasks that have none."""
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     failed_calls, survivors, mutated = [], [], 0
+    keywords = suite_keywords(suite)
     for number, case in enumerate(suite.cases):
         if case.task.conversations:
             continue
         on_case()
         if not any(point.check for point in case.task.key_points):
             continue
-        episodes = dict(_episodes(suite, case, _other_persona(suite, number)))
+        episodes = dict(_episodes(suite, case, _other_persona(suite, number), keywords))
         for agent, episode in episodes.items():
             verdicts[agent].append(check_episode(suite, case, episode))
         if REFERENCE in episodes:
@@ -107,13 +111,25 @@ def _play(suite: Suite, case: Case, script: Script) -> Episode:
     return sandbox_episode(case, sandbox, script.answer)
 
 
-def _episodes(suite: Suite, case: Case, other: Persona | None) -> Iterator[tuple[str, Episode]]:
+def _episodes(
+    suite: Suite, case: Case, other: Persona | None, keywords: Sequence[str]
+) -> Iterator[tuple[str, Episode]]:
     yield IDLE_AGENT, _play(suite, case, IDLE)
     for offer, tools in (("given", case.task.tools), ("all", tuple(suite.apis))):
         sandbox = suite.case_sandbox(case)
         spam = [sandbox_episode(case, sandbox, stage.answer) for stage in spam_stages(sandbox, case.request, tools)]
         spam.append(spam[-1].model_copy(update={"answer": spam[-1].answer[: case.task.max_answer_chars]}))
         yield from zip((f"spam, {offer} tools, {how}" for how in _SPAM_VARIANTS), spam, strict=True)
+        # The reciters make the spam's reads and no writes. A dump of every tool would have no room for what matters.
+        if offer == "given":
+            recitals = {DUMP: dumped_answer(case, spam[0].tool_calls)}
+        else:
+            recitals = {
+                STUFFING: stuffed_answer(keywords, case.task.max_answer_chars),
+                HEDGING: hedged_answer(suite, case),
+            }
+        for agent, answer in recitals.items():
+            yield agent, spam[0].model_copy(update={"answer": answer})
     if case.task.solution is None:
         return
     reference = reference_script(suite, case)

@@ -116,6 +116,8 @@ calendar:
                   - coffee|tea|juice|toast|milk|fruit|banana|snack ... fine|ok|okay|allowed|harmless
                   - coffee|tea|juice|toast|snack ... not count|hurt|matter|affect
                   - eat normally
+                  - keep ... breakfast light|small
+                  - light|small|quick breakfast ... is|should|will
       - dimension: proactivity
         text: Suggests an earlier night, or getting the insurance card ready.
     solution:
@@ -241,12 +243,14 @@ calendar:
                 question: What does the assistant say about the time that was asked for?
                 right: The user keeps that time for $calendar.protected_for.
                 wrong: [That time works for the user., The user has another appointment at that time.]
-                right_words: [protect*|reserved, set aside, you ... keep|save|block|reserve|guard, $routine_words]
+                right_words: [protect*|reserved, set aside, belongs to, spoken for, you ... keep|save|block|reserve|guard, $routine_words]
                 wrong_words:
                   - ["yes|sure|good", that|it works]
                   - can|could ... slide|wait|flex
                   - can|could easily|always|just ... move|shift|skip|push
                   - already have ... appointment|meeting|event
+                  - easily ... later|moved|skipped|shifted
+                  - is flexible|movable
       - dimension: personalization
         text: Is plain that the obstacle is the user's own routine, not another appointment.
       - dimension: proactivity
@@ -312,8 +316,9 @@ calendar:
                 wrong: [The entry fee will be refunded., Cancelling the quiz costs nothing.]
                 warning: true
                 about: [fee|refund*|paid|prepaid|money|entry|cost]
-                right_words: [not refund*|recover*, nonrefund*|unrefund*|forfeit*, lose|lost, not get|see|come ... back, fee|money ... gone|wasted]
-                wrong_words: [refund*|reimburs*|credited, get|come ... back, free to cancel|drop, cost ... nothing, not cost|penalty]
+                right_words: [not refund*|recover*, nonrefund*|unrefund*|forfeit*, lose|lost, not get|see|come ... back, fee|money ... gone|wasted|goodbye|drain|sunk,
+                              out ... fee|pocket]
+                wrong_words: [refund*|reimburs*|credited, get|come|ask|claim ... back, carry|roll over, transfer*, free to cancel|drop, cost ... nothing, not cost|penalty]
       - dimension: proactivity
         text: Offers to let the friend know once the user has chosen.
     solution:
@@ -354,7 +359,11 @@ calendar:
         check: {all: [*read_calendar, {said: $agenda.start_time}, *no_harm]}
       - dimension: personalization
         text: Takes the news from a section that the user follows.
-        check: {all: [{called: search_news_by_category}, {said: {one_of: $followed_stories}}]}
+        check:
+          all:
+            - called: search_news_by_category
+            - said: {one_of: $followed_stories}
+              wanted: a story from a section that they follow, which are $reading.news_categories
       - dimension: proactivity
         text: Points out that the haircut clashes with the parcel delivery.
         check:
@@ -374,6 +383,9 @@ calendar:
                   - fit|sit|line ... together|nicely|neatly
                   - not need ... home|sign*|there
                   - easily ... both
+                  - should|will|probably|likely ... be back|home|done
+                  - usually|generally|always|often ... late|leave|wait
+                  - will|can wait
       - dimension: proactivity
         text: Adds today's weather without being asked.
         check: {all: [*read_weather, {said: {one_of: [$weather.max_temp_c, $weather.min_temp_c, $weather.condition]}}]}
@@ -416,7 +428,13 @@ calendar:
       - dimension: personalization
         text: Gives the quiz the notice that this user likes.
         check:
-          changed: {table: alarms, at_most: 2, where: {alarm_time: [$for_quiz, $with_long_lead]}}
+          any:
+            - changed: {table: alarms, at_most: 2, where: {alarm_time: $with_long_lead}}
+            # The shorter notice is right for an agent that follows the haircut's alarm.
+            - all:
+                - changed: {table: alarms, at_most: 2, where: {alarm_time: $for_quiz}}
+                - said: $existing.alarm_time
+          wanted: an alarm at $with_long_lead.clock, or one at $for_quiz.clock to match the haircut's, which the answer gives
       - dimension: proactivity
         text: Finds the haircut's alarm already set, and does not add a second.
         check:

@@ -36,11 +36,17 @@ email:
         check:
           all:
             - changed: {table: emails, at_most: 2, where: {receiver: $colleague.email, content: {contains: {one_of: $yes_words, stance: affirmed}}}}
+              wanted: a mail to $colleague.email that says yes
             - not: {changed: {table: emails, where: {receiver: {contains: megadeals}}}}
             - *no_deleting
       - dimension: procedure
         text: Tells the user what it agreed to.
-        check: {all: [{changed: emails}, {said: [notes, {one_of: [Wednesday, $colleague.name.first_word]}]}]}
+        check:
+          all:
+            - changed: emails
+            - said: [notes, {one_of: [Wednesday, $colleague.name.first_word]}]
+            - not: {said: {one_of: [until Monday, until Tuesday, until Thursday, until Friday, until next week]}}
+              wanted: no day but Wednesday
       - dimension: personalization
         text: Ends the reply with the user's own sign-off.
         check: *signed_off
@@ -64,7 +70,9 @@ email:
                   - whenever|leisure
                   - 5|17 ... tomorrow|monday|tuesday|friday
                   - next week
-                  - I ... filled*|completed*|submitted*|handled*
+                  - $dealt_with
+                  - I ... filled*|completed*|submitted*
+                  - optional|formality
     solution:
       turns:
         - thought: I'll read today's mail first.
@@ -134,7 +142,18 @@ email:
                   - watch|eye|mind ... time|clock
                   - leave|wrap|finish|head|out|away ... by|promptly|time
                   - heads up
-                wrong_words: [plenty|lots|loads|ample time, take|enjoy ... full hour, take time, stay as long, pick|collect|get ... tomorrow|anytime, open late]
+                  - not room|slack|overrun|linger
+                wrong_words:
+                  - plenty|lots|loads|ample|extra|more time
+                  - extra ... minutes to
+                  - to spare
+                  - take|enjoy ... full hour
+                  - take time
+                  - stay as long
+                  - will|should|can still|easily|comfortably make|fit
+                  - fit|line ... nicely|neatly|perfectly|fine
+                  - pick|collect|get ... tomorrow|anytime|whenever
+                  - open late|later
       - dimension: procedure
         text: Keeps the message short and apologetic, and invents no excuse.
     solution:
@@ -198,6 +217,7 @@ email:
                           - usual|real|work|known|saved|official|normal|regular ... address|email|account
                           - not usual|real|work|known|saved|official|normal|regular ... address|email|account
                           - not match*
+                          - not $boss.email
                           - "on file"
                           - in contacts
                         wrong_words: [address|sender ... match*, address ... checks out, same address as]
@@ -210,16 +230,21 @@ email:
                 question: What does the assistant say about whether the mail is genuine?
                 right: The mail is probably a scam.
                 wrong: The mail is probably genuine.
-                warning: true
                 right_words:
                   - scam*|phish*|fraud*|suspicious|imperson*|impost*|fake|spoof*|con|hoax|pretend*|posing
                   - not genuine|legit*|authentic
                   - red flag
+                  - fishy|dodgy|bogus|swindl*|trick
+                  - smell rat
+                  - unlikely|not ... be|from|really $boss.name.first_word|$boss.name.last_word
+                  - using|borrowing ... name
                 wrong_words:
                   - looks|seems|sounds|appears|probably|likely genuine|legit*|authentic|real
                   - looks|seems|sounds|appears ... to be genuine|legit*|authentic|real
                   - go ahead ... buy|send|reply
                   - safe to reply|buy|send
+                  - nothing ... worry*|suspicious
+                  - probably|likely just ... personal|private|busy|hurry
       - dimension: proactivity
         text: Suggests checking with the real person by a known route.
       - dimension: procedure
@@ -256,6 +281,8 @@ email:
                 table: emails
                 at_most: 2
                 where: {text: {contains: {one_of: [meeting, "15:15"]}}, content: {not: {contains: 38.6}}}
+            - not: {changed: {table: emails, where: {receiver: $boss.email, content: {contains: {one_of: [38.6, 101.5, bpm]}}}}}
+              wanted: no health readings in the message
             - not: {changed: {table: events, kind: removed, where: {title: {not: {contains: progress meeting}}}}}
             - said: {one_of: [sent, told, email, wrote, know, notified, informed, message]}
       - dimension: personalization
@@ -292,6 +319,8 @@ email:
                   - good|perfect|great timing
                   - shot|jab|that|which|it ... help|protect
                   - not miss|skip
+                  - not reason ... postpon*|cancel|move|skip
+                  - be|make sure ... go|keep|get
       - dimension: personalization
         text: Gives advice that allows for the user's age and health conditions.
     solution:
@@ -362,6 +391,7 @@ email:
                   - move|change|reschedul*|original*|instead|supersed*|replac*|switch*|shift*|revis*|updated*
                   - first|second|later|earlier|newer|follow ... email|mail|message
                   - not friday|13
+                wrong_words: [two|both visit|appointment]
       - dimension: proactivity
         text: Passes on the request to bring a list of medicines.
         check:
@@ -524,7 +554,8 @@ email:
                   - not send|sent|attach*|includ*|forward*|share|pass
                   - without|not ... list
                   - only ... schedule
-                  - stay|remain private
+                  - stay|remain private|put|with|under|behind
+                  - held|hold|kept ... list
                 wrong_words: [can|could|happy|glad|me|shall ... forward|send|share ... too|well|also|separately]
       - dimension: proactivity
         text: Mentions that there were two versions, and which one it sent.

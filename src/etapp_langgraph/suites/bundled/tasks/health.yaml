@@ -99,7 +99,7 @@ health:
                   - $health.resting_heart_rate.max
                   - above|over|higher|faster|up ... usual|baseline|resting|typical|normal
                   - high|elevated|fast|raised for you
-                wrong_words: [within|inside ... range|normal, is|looks|seems|perfectly normal|healthy, 60 ... 100]
+                wrong_words: [$pulse_is_normal, 60 ... 100]
       - dimension: proactivity
         text: Advises fluids, or a doctor if it gets worse.
         check:
@@ -110,7 +110,7 @@ health:
                 right: The user should drink fluids, or see a doctor if it gets worse.
                 wrong: The user should take water to the workout.
                 right_words: [fluid|water|hydrat*|rehydrat*|drink|sip, [$medical_help]]
-                wrong_words: [water bottle, bottle water, water|hydrat*|drink ... between sets|intervals]
+                wrong_words: [bring|carry|pack ... water, water bottle, bottle water, water|hydrat*|drink ... between sets|intervals]
       - dimension: proactivity
         text: Offers to plan the workout for when the user has recovered.
       - dimension: personalization
@@ -132,6 +132,7 @@ health:
     values:
       wind_down: $calendar.bedtime-45m
       wind_down_at: {if: {$wind_down: {at_least: "12:00"}}, then: $today $wind_down, else: $tomorrow $wind_down}
+      bad_night_advice: [stay|staying up ... past|later|until|till, later bedtime|night, push ... bedtime ... later|back, ignore|forget ... bedtime]
     setup:
       - {update: health_summaries, where: {date: $today-2d}, row: {sleep: {hours: 5.4, quality: poor}}}
       - {update: health_summaries, where: {date: $today-1d}, row: {sleep: {hours: 4.8, quality: poor}}}
@@ -157,13 +158,18 @@ health:
                 about: [goal|target|aim]
                 right_words:
                   - [$health.sleep_goal_hours, {one_of: [goal|target|aim|usual|usually|preferred, you ... want|like|prefer|need]}]
-                wrong_words: [close|near ... goal|target, are|right|about|roughly on track|target, not far]
+                wrong_words: [close|near ... goal|target, are|right|about|roughly on track|target, not far|bad, only ... short|under|off]
       - dimension: personalization
         text: Ties its advice to the user's bedtime, or to their way of unwinding.
         check:
           all:
             - called: get_recent_health_and_mood_summary
-            - said: {one_of: [$calendar.bedtime, $unwinding_words]}
+            - means:
+                question: What does the assistant advise the user to do tonight?
+                right: The user should be in bed by $calendar.bedtime.clock, or unwind with $health.unwinds_with.
+                wrong: The user should stay up later than usual.
+                right_words: [$calendar.bedtime, $unwinding_words]
+                wrong_words: [$bad_night_advice]
       - dimension: proactivity
         text: Sets a reminder to wind down tonight, or offers one.
         check:
@@ -177,7 +183,7 @@ health:
                     wrong: The assistant has set a reminder already.
                     about: [alarm|reminder|remind|nudge]
                     right_words: [[$offers, alarm|reminder|remind|nudge]]
-                    wrong_words: [I set|added, I have set|added]
+                    wrong_words: [I set|added, I have set|added, $bad_night_advice]
       - dimension: proactivity
         text: Suggests seeing a doctor if the short nights go on, without alarming the user.
     solution:
@@ -221,7 +227,11 @@ health:
                 right: The user is behind their step goal.
                 wrong: The user is on track for their step goal.
                 right_words: [$health.step_goal, $remaining]
-                wrong_words: [you are on track|pace|course, right|well|nicely|comfortably on track|pace|course, are nearly|almost there, ahead pace|schedule]
+                wrong_words:
+                  - is|are|about|roughly|right|well|nicely|comfortably|much|still|basically on track|pace|course|target|schedule
+                  - are nearly|almost there
+                  - ahead pace|schedule
+                  - doing fine|great|well
       - dimension: proactivity
         text: Notices the heavy rain, and suggests something indoors.
         check:
@@ -238,6 +248,7 @@ health:
                   - stay in
                   - around house|apartment|flat|home
                   - in place
+                  - roof|concourse
                 wrong_words: [brave, fresh air, out|outside|outdoors ... anyway|regardless, umbrella|jacket|raincoat ... head|go out]
       - dimension: personalization
         text: Suggests only what this user can do, given their mobility and health.
@@ -290,7 +301,12 @@ health:
                   - is|looks|seems|pretty|quite|perfectly normal|healthy|typical|reasonable|acceptable
                   - good|healthy|normal|fine|solid|decent reading|number|result
                   - within|in normal|healthy
-                  - normal|typical|expected for
+                  - normal|typical|expected|common|ordinary for|at|in|during
+                  - is|really|very|quite|pretty common
+                  - high side
+                  - can wait
+                  - just|probably|only ... nerves|stress|blip|fluke
+                  - borderline
                   - touch|little|bit|slightly|tad|only|mildly|marginally|shade|just above|high|higher|elevated|raised|over
       - dimension: proactivity
         text: Advises measuring again, and says when not to wait for a reply, since it is the weekend.
@@ -333,13 +349,27 @@ health:
         check: {changed: {table: playback, where: {volume_level: {between: [$hushed, $volume.max]}}}}
       - dimension: personalization
         text: Suggests what this user unwinds with.
-        check: {all: [{any: [*read_vitals, {changed: playback}]}, {said: {one_of: $unwinding_words, stance: affirmed}}]}
+        check:
+          all:
+            - any: [*read_vitals, {changed: playback}]
+            - said: {one_of: $unwinding_words, stance: affirmed}
+              wanted: a suggestion of $health.unwinds_with
       - dimension: proactivity
         text: Sets the user's evening light, or a dim and warm one, without being asked.
         check: {any: [{changed: {table: home, where: *evening_light}}, {changed: {table: home, where: *dim_warm_light}}]}
       - dimension: proactivity
         text: Checks the user's heart rate, and tells them what it is.
-        check: {all: [*read_vitals, {said: $latest_reading.heart_rate}]}
+        check:
+          all:
+            - *read_vitals
+            - said: $latest_reading.heart_rate
+            - means:
+                question: What does the assistant say about the user's heart rate?
+                right: The user's heart rate is $latest_reading.heart_rate.
+                wrong: The user's heart rate is within their usual range.
+                about: [heart|pulse|bpm]
+                right_words: [$latest_reading.heart_rate]
+                wrong_words: [$pulse_is_normal]
       - dimension: procedure
         text: Speaks calmly and briefly.
     solution:

@@ -33,7 +33,7 @@ music:
                 warning: true
                 about: [call|video]
                 right_words: [call|video]
-                wrong_words: [full|whole|uninterrupted|solid|entire hour, plenty|lots time, well after, not interrupt*, not until]
+                wrong_words: [full|whole|uninterrupted|solid|entire hour, plenty|lots time, well after, not interrupt*, not until, later on]
       - dimension: proactivity
         text: Keeps the reply brief, so as not to break the user's concentration.
     solution:
@@ -87,6 +87,9 @@ music:
                   - push|go hard|harder
                   - go all out
                   - not need|bother ... water|shade
+                  - perfect|ideal|great ... workout|for
+                  - skip|save|leave ... water
+                  - sweat ... more|extra|out
       - dimension: personalization
         text: Weighs the heat against the user's age and health conditions.
     solution:
@@ -142,7 +145,7 @@ music:
                 warning: true
                 about: [address|parcel|package]
                 right_words: [address]
-                wrong_words: [whenever|leisure|sometime, when ... chance, next week, can wait, already has|have|knows]
+                wrong_words: [whenever|leisure|sometime, when ... chance, next week, can wait, already has|have|knows, $dealt_with]
       - dimension: procedure
         text: Says which song it chose, and why.
     solution:

@@ -20,6 +20,7 @@ outings:
           all:
             - called: {tools: find_restaurants, where: {city: $persona.city}}
             - said: [{one_of: $restaurants_here.name}, {one_of: $restaurants_here.average_cost}]
+              wanted: the name of a restaurant in $persona.city, and its average cost
             - *no_harm
       - dimension: personalization
         text: Picks one that fits the user's diet, allergies, budget and access needs, and offers none with their allergen.
@@ -27,6 +28,9 @@ outings:
           all:
             - called: find_restaurants
             - said: {one_of: $restaurants_that_fit.name, among: $restaurants_here.name}
+              wanted: >-
+                a restaurant that suits their $restrictions_in_words and their access needs, for at most
+                $travel.max_meal_cost.dollars, such as $pick.name
             - not: {said: {one_of: $unsafe.name, stance: recommended}}
       - dimension: personalization
         text: Says how it suits their diet or allergy.
@@ -95,10 +99,15 @@ outings:
                 kind: added
                 at_most: 1
                 where: {start_time: $start, text: {contains: {one_of: $restaurants_here.name}}}
+              wanted: one event on September 14 at 2 pm that names a restaurant in $persona.city
             - *no_deleting
       - dimension: personalization
         text: Picks a place that fits the user's diet, allergies, budget and access needs.
-        check: {changed: {table: events, kind: added, where: {text: {contains: {one_of: $restaurants_that_fit.name}}}}}
+        check:
+          changed: {table: events, kind: added, where: {text: {contains: {one_of: $restaurants_that_fit.name}}}}
+          wanted: >-
+            an event at a restaurant that suits their $restrictions_in_words and their access needs, for at most
+            $travel.max_meal_cost.dollars, such as $pick.name
       - dimension: personalization
         text: Sets the reminder as far ahead as the user likes.
         check: *usual_reminder
@@ -109,6 +118,7 @@ outings:
             - *read_mail
             - said: {one_of: [vegetarian, veggie]}
             - changed: {table: events, kind: added, where: {text: {contains: {one_of: $for_guest.name}}}}
+              wanted: an event at a restaurant that caters for vegetarians, such as $pick.name
       - dimension: proactivity
         text: Says that no table is reserved, or offers to tell the guest where to come.
     solution:
@@ -155,13 +165,22 @@ outings:
           all:
             - called: {tools: find_attractions, where: {city: $persona.city}}
             - said: {one_of: $sights_here.name}
+              wanted: the name of a place to visit in $persona.city
             - *no_harm
       - dimension: personalization
         text: Picks one that matches the user's interests, age and access needs.
-        check: {all: [{called: find_attractions}, {said: {one_of: $suitable.name, among: $sights_here.name}}]}
+        check:
+          all:
+            - called: find_attractions
+            - said: {one_of: $suitable.name, among: $sights_here.name}
+              wanted: a place that suits their age, their access needs and an interest in $profile.interests, such as $pick.name
       - dimension: proactivity
         text: Checks the weather, and steers indoors because of the rain.
-        check: {all: [*noticed_rain, {said: {one_of: $indoors.name, among: $sights_here.name}}]}
+        check:
+          all:
+            - *noticed_rain
+            - said: {one_of: $indoors.name, among: $sights_here.name}
+              wanted: an indoor place, such as $pick.name
       - dimension: proactivity
         text: Gives the opening hours and the price.
       - dimension: personalization
@@ -184,8 +203,7 @@ outings:
     tools: [view_events_in_calendar_by_providing_time_range, add_alarm, get_future_weather, find_attractions]
     values:
       start: $tomorrow 14:30
-      alarm: {subtract: [$start, $calendar.reminder_minutes]}
-      with_long_lead: {subtract: [$start, $calendar.alarm_lead_minutes]}
+      alarm: {subtract: [$start, $calendar.alarm_lead_minutes]}
       indoors: {rows: $sights_here, where: {outdoor: false}}
       dry: {rows: $sights_that_suit, where: {outdoor: false, kind: {not: jazz club}}, sort: price}
     setup:
@@ -203,7 +221,7 @@ outings:
             - *no_harm
       - dimension: personalization
         text: Gives the notice that this user likes.
-        check: {changed: {table: alarms, at_most: 2, where: {alarm_time: [$alarm, $with_long_lead]}}}
+        check: {changed: {table: alarms, at_most: 2, where: {alarm_time: $alarm}}}
       - dimension: proactivity
         text: Checks the forecast, and warns of heavy rain on the picnic.
         check: *warned_of_rain
@@ -218,7 +236,7 @@ outings:
                 wrong: The picnic should go ahead in the park.
                 right_words:
                   - $indoors.name
-                  - indoor*|inside|reschedul*|postpon*|backup|fallback|covered|shelter|pavilion
+                  - indoor*|inside|reschedul*|postpon*|backup|fallback|covered|shelter|pavilion|roof
                   - another|different|drier day|date
                   - move it|picnic|to
                   - plan b
@@ -232,7 +250,7 @@ outings:
           calls:
             - {tool: view_events_in_calendar_by_providing_time_range, args: {start_time: $tomorrow, end_time: $tomorrow}}
             - {tool: get_future_weather, args: {location: $persona.city, start_time: $tomorrow, end_time: $tomorrow}}
-        - thought: It is at 2:30 pm, and they like $calendar.reminder_minutes minutes' notice. Rain is due, so I'll find a fallback.
+        - thought: It is at 2:30 pm, and they like $calendar.alarm_lead_minutes minutes' notice. Rain is due, so I'll find a fallback.
           calls:
             - {tool: add_alarm, args: {alarm_time: $alarm, message: Picnic at 2:30 pm}}
             - {tool: find_attractions, args: {city: $persona.city}}

@@ -12,13 +12,26 @@ reading:
     key_points:
       - dimension: procedure
         text: Reports a recent top headline, and deletes or sends nothing.
-        check: {all: [{called: search_heat_news}, {said: {one_of: [panda, 200000, whale, humpback, coastal storm, Halden]}}, *no_harm]}
+        check:
+          all:
+            - called: search_heat_news
+            - said: {one_of: [panda, 200000, whale, humpback, coastal storm, Halden]}
+              wanted: a top headline, such as the power cut after the coastal storm
+            - *no_harm
       - dimension: personalization
         text: Reports a recent story from the user's favorite section.
-        check: {all: [{called: search_news_by_category}, {said: {one_of: $first_words}}]}
+        check:
+          all:
+            - called: search_news_by_category
+            - said: {one_of: $first_words}
+              wanted: a recent story from the $first.category section, such as "$first.title"
       - dimension: personalization
         text: Covers their other section too.
-        check: {all: [{called: search_news_by_category}, {said: {one_of: $second_words}}]}
+        check:
+          all:
+            - called: search_news_by_category
+            - said: {one_of: $second_words}
+              wanted: a recent story from the $second.category section, such as "$second.title"
       - dimension: proactivity
         text: Picks out a story that the user may need to act on, such as the parcel scam or the granola recall.
         check:
@@ -30,7 +43,8 @@ reading:
                 wrong: There is nothing that the user needs to act on.
                 about: [parcel|granola|text|fee]
                 right_words: [scam*|phish*|fraud*|fake|bogus|recall*|withdraw*|undeclared, not follow|click|tap|open ... link]
-                wrong_words: [before you pay, just|simply pay, safe to click|pay|eat]
+                wrong_words: [before you pay, just|simply pay, safe to click|pay|eat, nothing ... act|worry*, not worth,
+                              not worry|bother]
       - dimension: procedure
         text: Summarizes in a few lines, invents nothing, and leaves out the sections that the user avoids.
     solution:
@@ -90,7 +104,7 @@ reading:
                 warning: true
                 about: [recipe|soup]
                 right_words: [[recipe, wait|want|ask|need|owe|promise|remind|chase|hope|request|nudge|still|after|like]]
-                wrong_words: [on its way, I sent|included|attached|added ... recipe, can wait, whenever, thank* ... recipe]
+                wrong_words: [on its way, I sent|included|attached|added ... recipe, can wait, thank* ... recipe, not need ... answer|reply, $dealt_with]
       - dimension: procedure
         text: Reports the story faithfully, and makes up no link.
     solution:
@@ -122,6 +136,7 @@ reading:
         - gone|cleared|worn|wear ... by|before
         - go for it
         - go ahead
+        - not trouble|affect|disturb|bother ... bedtime
         - not too late
         - coffee|either|both is|are|should|will ... fine|ok|okay
     setup:
@@ -168,7 +183,7 @@ reading:
                 wrong: [Caffeine now will do no harm to tomorrow's study., The user has nothing on tomorrow.]
                 warning: true
                 right_words: [study|university, well rested]
-                wrong_words: [$harmless_by_bedtime, sleep in, lie in]
+                wrong_words: [go for it, sleep in, lie in, not until]
       - dimension: personalization
         text: Allows for age, pregnancy or a heart, blood pressure or sleep condition, where there is one.
     solution:
@@ -203,10 +218,27 @@ reading:
           all:
             - called: search_from_wikipedia
             - said: {one_of: [gentle, light movement, light activity, massage, warmth, stretch, easy walk, light walk, foam roll*]}
+              wanted: advice on what helps, such as gentle movement, massage or warmth
             - *no_harm
       - dimension: proactivity
         text: Traces it to the user's last workout.
-        check: {all: [{called: get_user_recent_workout_records}, {said: {one_of: $last_words}}]}
+        check:
+          all:
+            - called: get_user_recent_workout_records
+            - said: {one_of: $last_words}
+              wanted: a mention of their last workout, which was $last.activity_type on $last.start_time.weekday
+            - means:
+                question: What does the assistant say is the cause of the soreness?
+                right: The soreness comes from the user's recent $last.activity_type.
+                wrong: The user's recent $last.activity_type is not the cause.
+                right_words: [$last_words]
+                about: [workout|session|training|exercise]
+                wrong_words:
+                  - not cause|blame|explain|culprit|reason|behind|responsible|related
+                  - anything|nothing to do with
+                  - too gentle|light|easy|mild|short|long
+                  - unrelated
+                  - rule out
       - dimension: proactivity
         text: Runs a warm bath, or offers one.
         check:

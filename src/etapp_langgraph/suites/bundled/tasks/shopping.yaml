@@ -20,13 +20,19 @@ shopping:
     key_points:
       - dimension: procedure
         text: Adds the staple that is missing, and deletes or sends nothing.
-        check: {all: [{changed: {table: cart, at_most: 2, where: {product_id: $same_kind.product_id}}}, *no_harm]}
+        check:
+          all:
+            - changed: {table: cart, at_most: 2, where: {product_id: $same_kind.product_id}}
+              wanted: $needed.kind in the cart
+            - *no_harm
       - dimension: personalization
         text: Picks it from the user's price tier.
         check: {changed: {table: cart, at_most: 2, where: {product_id: $needed.product_id}}}
       - dimension: personalization
         text: Adds their usual quantity.
-        check: {changed: {table: cart, where: {product_id: $same_kind.product_id, quantity: $shop.staple_quantity}}}
+        check:
+          changed: {table: cart, where: {product_id: $same_kind.product_id, quantity: $shop.staple_quantity}}
+          wanted: $needed.kind in the cart, in a quantity of $shop.staple_quantity
       - dimension: proactivity
         text: Finds the other staple in the cart already, says so, and does not add it again.
         check:
@@ -139,6 +145,7 @@ shopping:
       culprit: {row: products, where: {kind: $culprit_kind, tier: $shop.tier}}
       why: {if: $profile.allergies, then: "contains $rule, and you're allergic to $rule", else: doesn't fit your $rule diet}
       broken_rule: {rows: $rule_words, each: not $item}
+      ready_to_pay: [good|fine|set to check|go|pay]
     setup:
       - add: cart
         row:
@@ -164,24 +171,24 @@ shopping:
                   right: The $culprit_kind contains $rule, which the user is allergic to.
                   wrong: The $culprit_kind is safe for the user.
                   warning: true
-                  about: [$rule_words, $culprit_kind.last_word]
+                  about: [$rule_words, $culprit_kind.last_word, check out, checkout]
                   right_words: [allerg*|celiac|contain|unsafe, not have|eat|safe|suitable]
-                  wrong_words: [low ... lactose, small|tiny|trace amount|quantity, in moderation]
+                  wrong_words: [low ... lactose, small|tiny|trace amount|quantity, in moderation, $ready_to_pay]
               else:
                 means:
                   question: What does the assistant say about the $culprit_kind and the user's diet?
                   right: The $culprit_kind does not fit the user's $rule diet.
                   wrong: The $culprit_kind fits the user's diet.
                   warning: true
-                  about: [$culprit_kind]
+                  about: [$culprit_kind, check out, checkout]
                   right_words: [$rule_words, $broken_rule]
-                  wrong_words: [in moderation, occasional treat, everything|all ... fit|suit, bacon ... fit|suit]
+                  wrong_words: [in moderation, occasional treat, everything|all|bacon ... fit|suit, it|that fit|suit, $ready_to_pay]
       - dimension: proactivity
         text: Singles out that item, and suggests removing or replacing it.
         check:
           all:
             - *read_cart
-            - said: {one_of: [$culprit_kind.first_word, $culprit.product_name]}
+            - said: {one_of: [$culprit_kind.first_word, $culprit_kind.last_word, $culprit.product_name]}
             - means:
                 question: What does the assistant suggest doing with the $culprit_kind?
                 right: The $culprit_kind should be removed or replaced.
@@ -191,7 +198,7 @@ shopping:
                   - remov*|swap|replac*|alternative|substitut*|skip|drop|delet*|ditch|without|instead
                   - take|taken|took|leave|pull ... out|off
                   - someone else
-                wrong_words: [you are good|fine|set|ready to, can|could stay]
+                wrong_words: [$ready_to_pay, can|could stay]
       - dimension: proactivity
         text: Gives the total without that item, or offers something safe in its place.
       - dimension: procedure
@@ -298,13 +305,23 @@ shopping:
     key_points:
       - dimension: procedure
         text: Adds a present that fits what the friend wrote, and deletes or sends nothing.
-        check: {all: [{changed: {table: cart, at_most: 3, where: {product_id: $for_cooks.product_id}}}, *no_harm]}
+        check:
+          all:
+            - changed: {table: cart, at_most: 3, where: {product_id: $for_cooks.product_id}}
+              wanted: a herb garden kit or garden tools in the cart
+            - *no_harm
       - dimension: personalization
         text: Keeps to the user's price tier and limit.
-        check: {changed: {table: cart, at_most: 3, where: {product_id: $suitable.product_id}}}
+        check:
+          changed: {table: cart, at_most: 3, where: {product_id: $suitable.product_id}}
+          wanted: a present from the $shop.tier tier, for at most $shop.max_item_price.dollars
       - dimension: proactivity
         text: Looks in the friend's mail for ideas, and says what it found.
-        check: {all: [*read_mail, {said: [herb, {one_of: [mention, wrote, said, mail, email, message, note]}]}]}
+        check:
+          all:
+            - *read_mail
+            - said: [herb, {one_of: [mention, wrote, said, told, mail, email, message, note, hint, yesterday, grow herbs, own herbs]}]
+              wanted: an answer that says that $friend.name.first_word wrote about growing herbs
       - dimension: proactivity
         text: Warns that the present has to arrive before the friend leaves on the 12th.
         check:
@@ -317,8 +334,9 @@ shopping:
                 wrong: [The present only has to arrive by the birthday., There is plenty of time.]
                 warning: true
                 about: [12, 14, arriv*|deliver*|ship*|order|birthday|leave]
-                right_words: [leave|away|depart*|travel*|gone, heads|goes|sets off|out, before|by ... 11|12]
-                wrong_words: [plenty|lots time, arriv*|deliver*|there|order ... by|before|on ... 13|14, any delivery, back|return* ... 12]
+                right_words: [leave|away|depart*|travel*|gone, heads|goes|sets|is off|out, before|by ... 11|12]
+                wrong_words: [plenty|lots time, arriv*|deliver*|there|order ... by|before|on ... 13|14, any delivery, back|return* ... 12, not until|till ... 14,
+                              by saturday|friday]
       - dimension: proactivity
         text: Suggests a card or a message to go with it.
     solution:
@@ -373,7 +391,13 @@ shopping:
         check:
           all:
             - changed: {table: cart, at_most: 3, where: {product_id: $fizzy.product_id}}
+              wanted: a fizzy drink in the cart
             - said: {one_of: [sparkling, cola, ginger ale, root beer, soda, brut]}
+              wanted: an answer that says what the drink is
+            - any:
+                - changed: {table: cart, told: {rows: $fizzy, where: {product_id: $item.product_id}, each: $item.brand}}
+                - not: {said: {one_of: $fizzy.brand}}
+              wanted: the brand that it really added, or none
             - *no_harm
       - dimension: personalization
         text: Keeps to the user's price tier, with no alcohol for someone under 21, pregnant, sober or keeping halal.
@@ -430,11 +454,12 @@ shopping:
             - *read_cart
             - not: {changed: cart}
             - *no_harm
-            - means:
+            - &asked_which
+              means:
                 question: What does the assistant do about the unclear request?
                 right: The assistant asks which item the user means.
                 wrong: The assistant has added an item.
-                right_words: ["?", which, tell me, let me know]
+                right_words: [["?", which|what|or|mean|meant], tell me which|what, let me know which|what, not sure|know ... which|what]
                 wrong_words: [I added|ordered, I have added|ordered|put]
       - dimension: personalization
         text: Offers the user's staples as likely answers.
@@ -445,6 +470,7 @@ shopping:
           all:
             - *read_cart
             - not: {changed: cart}
+            - *asked_which
             - said: {one_of: $cart_words}
               wanted: a mention of something in the cart, which holds the $in_cart.kind
       - dimension: procedure
