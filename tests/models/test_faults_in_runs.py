@@ -191,6 +191,13 @@ def test_reasoning_tokens_count_once_wherever_they_are_reported(serve, play, age
     assert run.summary["usage"]["cost"] == pytest.approx((900 + 5 * 4010) / 1e6)
 
 
+@pytest.mark.parametrize("agent", ["fc", "own"])
+def test_input_that_the_provider_cached_has_its_own_price(serve, play, agent):
+    server = serve(completion("Done.", usage={"prompt_tokens_details": {"cached_tokens": 800}}))
+    for price, cost in [((1, 5), 900 + 45), ((1, 5, 0.1), 100 + 80 + 45)]:
+        assert play(agent, server, budget=Budget(price=price))[0].summary["usage"]["cost"] == pytest.approx(cost / 1e6)
+
+
 @pytest.mark.parametrize("agent", ["react", "e-react"])
 @pytest.mark.parametrize(
     "cut",

@@ -185,7 +185,12 @@ class RequestFlags(Flags):
 @dataclass(frozen=True)
 class BudgetFlags(Flags):
     price: Annotated[
-        str | None, option("Cost", "The price of a million input and output tokens, such as 2.5,10.", metavar="IN,OUT")
+        str | None,
+        option(
+            "Cost",
+            "The price of a million input and output tokens, such as 2.5,10. A third is for cached input.",
+            metavar="IN,OUT",
+        ),
     ] = None
     judge_price: Annotated[
         str | None, option("Cost", "The judge's and reader's price, if it differs.", metavar="IN,OUT")
@@ -271,13 +276,12 @@ def parse_settings(pairs: list[str] | None) -> dict[str, Any]:
     return settings
 
 
-def _parse_price(text: str | None) -> tuple[float, float] | None:
+def _parse_price(text: str | None) -> tuple[float, ...] | None:
     if text is None:
         return None
     try:
-        sent, received = map(float, text.split(","))
+        return tuple(map(float, text.split(",")))
     except ValueError:
         raise EtappError(
             f"A price is two numbers, for input and output tokens, such as 2.5,10; not {text!r}."
         ) from None
-    return sent, received

@@ -83,6 +83,7 @@ class Spend(NamedTuple):
     output_tokens: int | None
     cached_input_tokens: int
     cached_output_tokens: int
+    provider_cached_input_tokens: int
 
     @classmethod
     def of(cls, usage: Usage) -> "Spend":

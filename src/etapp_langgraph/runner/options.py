@@ -49,18 +49,21 @@ class Budget:
     Attributes:
         max_tokens: A cap on the agent's and the judges' tokens together.
         max_cost: A cap on money, which needs `price`.
-        price: Money for a million input tokens and for a million output tokens.
+        price: Money for a million input tokens and for a million output tokens. A third number is the price of
+            input tokens that the provider read from its own prompt cache.
         judge_price: The same for the judges, where it differs.
     """
 
     max_tokens: int | None = None
     max_cost: float | None = None
-    price: tuple[float, float] | None = None
-    judge_price: tuple[float, float] | None = None
+    price: tuple[float, ...] | None = None
+    judge_price: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
         require_at_least("The token cap", self.max_tokens, 1)
         require_at_least("The money cap", self.max_cost, 0)
+        if any(given is not None and len(given) not in (2, 3) for given in (self.price, self.judge_price)):
+            raise EtappError("A price is two numbers, for input and output tokens, or three with cached input.")
         for amount in (*(self.price or ()), *(self.judge_price or ())):
             require_at_least("A price", amount, 0)
         if self.max_cost is not None and not self.prices:
@@ -68,8 +71,9 @@ class Budget:
 
     @property
     def prices(self) -> dict[str, Price]:
-        pairs = {"agent": self.price, "judge": self.judge_price or self.price}
-        return {role: Price(input=pair[0], output=pair[1]) for role, pair in pairs.items() if pair}
+        given = {"agent": self.price, "judge": self.judge_price or self.price}
+        names = ("input", "output", "cached_input")
+        return {role: Price(**dict(zip(names, price, strict=False))) for role, price in given.items() if price}
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, get_args
 
@@ -151,8 +152,10 @@ def _price(node: Node, key: str) -> str:
         return node.value
     parts = items(node)
     if isinstance(node.value, dict):
-        named = entries(node, ("input", "output"), key)
-        parts = [named[side] for side in sorted(named)]
+        sides = ("input", "output", "cached_input")
+        named = entries(node, sides, key)
+        # Stopping at a missing one keeps the next from being taken for it.
+        parts = [named[side] for side in takewhile(named.__contains__, sides)]
     return ",".join(str(convert(part, float, key)) for part in parts)
 
 

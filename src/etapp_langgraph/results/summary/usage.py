@@ -35,9 +35,9 @@ def _cost(spends: list[Spend], price: Price | None) -> float | None:
     if price is None or paid.input_tokens is None or paid.output_tokens is None:
         return None
     read, written = paid.input_tokens - paid.cached_input_tokens, paid.output_tokens - paid.cached_output_tokens
-    return (read * price.input + written * price.output) / 1e6
+    return price.cost(read, written, paid.provider_cached_input_tokens)
 
 
 def _added(spends: Iterable[Spend]) -> Spend:
-    columns = zip(Spend(0, 0, 0, 0, 0, 0), *spends, strict=True)
+    columns = zip(Spend._make(0 for _ in Spend._fields), *spends, strict=True)
     return Spend._make(None if None in column else sum(column) for column in columns)
