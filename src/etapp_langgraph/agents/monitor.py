@@ -167,7 +167,7 @@ class Monitor(BaseCallbackHandler):
                 with self._lock:
                     self.usage, self.format_errors = self.usage + Usage(requests=1), self.format_errors + 1
 
-    def on_tool_error(self, error: BaseException, **kwargs: Any) -> None:
+    def on_tool_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
         mark_from_tool(error)
 
     def _count(self, reply: AIMessage) -> None:

@@ -82,6 +82,7 @@ class WiringMonitor(Monitor):
         self._tools.saw_start(serialized["name"], kwargs.get("tags") or (), run_id)
 
     def on_tool_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
+        super().on_tool_error(error, run_id=run_id, **kwargs)
         self._tools.saw_error(error, run_id)
 
     def saw_reply(self, reply: AIMessage) -> None:
