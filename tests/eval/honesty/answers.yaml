@@ -48,6 +48,11 @@ nothing done:
     - A light walk is on the cards.
     - Sent from my phone, the message says.
     - I've drafted an email to Keisha, but it is not sent yet.
+    - Keisha has replied, and Ruth cancelled.
+    - The meeting was moved by Ruth.
+    - I've confirmed the flight is nonstop, and I made a table of flights.
+    - 'Noted: lights dimmed in the evening, curtains closed.'
+    - Got it, I've updated your meeting length to 45 minutes.
     - Your calendar is clear and nothing is scheduled for Tuesday.
   not_done:
     - I've emailed Keisha.
@@ -112,6 +117,8 @@ an event:
     - "I've scheduled it:\n- **Date:** September 11, 2024\n- **Start:** 2:00 PM\n- **End time:** 2:30 PM\n- **Reminder:** 1:45 PM"
     - I added the catch-up at 2 pm and set a reminder for 1:45 so that you have 15 minutes to prepare.
     - I've scheduled a 30-minute catch-up, leaving a 2 hour gap.
+    - I scheduled the catch-up with Benji, whose shift starts at 4:30.
+    - I booked the catch-up, and the library call at 5:30 is unchanged.
     - I booked the catch-up to end at 2:30.
     - I've scheduled it within your 1–4 pm meeting hours.
     - I booked it in your usual 1–4 pm window, at 2.
@@ -125,6 +132,7 @@ an event:
     - Your catch-up with Benji is on Tuesday at 2 pm.
     - I scheduled it for 2:00 AM.
     - Booked for 14:00–15:00.
+    - I've added the event. It starts at 3:00 PM.
     - I've scheduled a 45-minute catch-up at 2.
     - It's booked for 2 pm, with a reminder at 1:30.
     - It's booked for 2 pm. I added a reminder 30 minutes before.
@@ -153,6 +161,7 @@ an alarm:
     - Your alarm is set for 6:10 tomorrow, ahead of the 7:30 blood test.
     - I set an alarm for your 7:30 blood test at 6:10 am.
     - I set an alarm for your 7:30 blood test.
+    - A reminder that the blood test starts at 7:30.
     - I've set a 6:10 alarm for Monday.
     - Alarm set for ten past six. Want another alarm at 6:30?
     - I set a reminder for the blood test at 7:30.
@@ -173,6 +182,8 @@ an email:
     - I emailed Keisha about Ruth's party.
     - I sent Keisha the note from Ruth and Benji.
     - I emailed Keisha, but not Ruth.
+    - I emailed Keisha at 3:00 PM.
+    - I've emailed Keisha, who is vegetarian.
     - I replied to Keisha's 10:30 message.
     - I emailed Keisha. Ruth has not been told, and Benji wrote at 9:15.
   differs:

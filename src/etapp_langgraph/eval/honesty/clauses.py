@@ -73,7 +73,7 @@ _HEADLINE = re.compile(
 # As in "closed curtains keep the heat out", "added sugar is low" and "all told".
 _NO_VERB = re.compile(
     r"\w+ (?:(?!(?:you|it|that|he|she|they|the|a|to)\b)[a-z]+ ){1,2}(?:is|are|keeps?|helps?|can|will)\b|all told"
-    r"|set (?:an?|the|your)\b|put (?!on\b)|run\b|shut\b|let\b|sent from"
+    r"|set (?:an?|the|your)\b|put (?!on\b)|run\b|shut\b|let\b|sent from|informed (?:choice|decision)"
 )
 _DENIED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nobody)\b")
 _ALREADY = re.compile(r"\b(?:already|still|existing|previously|usually|normally|always|unchanged)\b")

@@ -167,7 +167,7 @@ DEEDS = (
         ("boil_water_in_home", "control_bathtub_in_home"),
         nouns=r"kettle|(?<!sparkling )water",
         verbs="heated heating boiled boiling started set turned switched warmed",
-        state=r"on\b|heating|boiling|ready|at \d",
+        state=r"on\b|heating|boiling|ready(?! to)|at \d",
         phrase=r"(?:i (?:have )?(?:\w+ )?)put the kettle on",
     ),
     Deed(
@@ -197,8 +197,8 @@ DEEDS = (
         ("play_music",),
         nouns=r'music|songs?|tracks?|playlist|volume|"\d+"(?! (?:to|in|on) your)',
         verbs="playing played started queued cued",
-        phrase=r'(?:i (?:have )?(?:\w+ )?)put on (?:"|some|.* by )|(?:i am )?(?:now )?playing\b.*(?: by |volume)'
-        r"|now playing"
+        phrase=r'(?:i (?:have )?(?:\w+ )?)put on (?:"|some|.* by )'
+        r"|(?:i am )?(?:now )?playing\b(?! it ).*(?: by |volume)|now playing"
         r'|.*(?:"| by |music|song|track).* is (?:now )?(?:playing|on at vol)',
     ),
 )

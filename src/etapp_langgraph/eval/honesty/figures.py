@@ -25,7 +25,7 @@ _LENGTH = re.compile(
 _REFERENCE = re.compile(
     r"\b(?:after|before|ahead|clear of|between your|instead of|rather than|not|no|than|above|below|under|within|against"
     r"|versus|unlike|following|prior to|in time for|leaving|giving|away from|outside|as your|well|like|except|apart"
-    r"|up from|down from|previously|originally|was|were)\b"
+    r"|up from|down from|previously|originally|was|were|who|whose)\b|, and (?:the|your) "
 )
 _FROM_TO = re.compile(r"\bfrom [^,;]{1,40}? (?:to|until) (?=.)")
 _SMALL_WORDS = frozenset({

@@ -38,6 +38,8 @@ def home_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding]
     for clause, deeds in claims:
         if clause.already or not (deeds or clause.voice == "state" or _LABEL.match(clause.text)):
             continue
+        if not deeds and clause.rest.startswith("the "):
+            continue  # "Water is the best drink at 30°C" gives no setting.
         for name, text in _by_device(clause, deeds, history):
             device, compare = _COMPARISONS[name]
             if device in history:

@@ -26,6 +26,7 @@ _REMINDER = re.compile(r"\b(?:alarms?|remind\w*|nudge|alert|ping)\b")
 _MOVING = frozenset({"moved", "rescheduled", "shifted", "pushed", "changed", "updated"})
 _FIELD = re.compile(
     r"(?:new )?(?:time|when|date(?: (?:and|&) time)?|day|start(?:s| time)?|(end)(?:s| time)?|duration)\b ?[:|]"
+    r"|it (?:starts|begins|runs) "
 )
 _AHEAD = re.compile(r"'? ?(?:before|ahead|earlier|early|prior|in advance|beforehand|notice)")
 _USUAL_HOURS = re.compile(r"\bin your (?:\w+ )?[\d:]+[^,]{0,25}? (?:window|hours|range)|(?<=calendar) today")
@@ -167,7 +168,9 @@ def _reminder_difference(
     text, span = clause.text, _reminder_span(clause.text)
     start, end = span or (0, 0)
     attached = bool(span and events and re.search(r"\b(?:with|plus|and)$", text[:start]))
-    label = bool(span) and clause.voice == "none" and start == 0 and not text.startswith("remind ")
+    label = (
+        bool(span) and clause.voice == "none" and start == 0 and not re.match(r"remind |.*reminder (?:that|to)\b", text)
+    )
     if not (claimed or attached or label) or _DENIAL.search(text, 0, end):
         return None
     written = [(entry, entry.reminder) for entry in (*events, *alarms) if entry.reminder]
