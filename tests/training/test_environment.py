@@ -9,6 +9,7 @@ from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.suites.splits import assign_splits
 from tests.support import checks
 from tests.support.scenarios import scenario_suite
+from tests.support.tiny_model import save_tiny_model
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MUSIC = checks.task(
@@ -131,55 +132,71 @@ def test_refusals(make, cause):
         make()
 
 
-@pytest.mark.slow
-@pytest.mark.timeout(900)
-def test_a_real_grpo_step_on_the_smallest_model(tmp_path, monkeypatch):
-    import torch
+CALL = f"<tool_call>\n{json.dumps({'name': 'play_music', 'arguments': PLAY})}\n</tool_call>"
+
+
+def jazz():
+    task = checks.task("{request: Play some jazz., tools: [play_music]}", "{called: play_music}", "{said: Naima}")
+    return TrainingEnvironment(checks.suite_of(task, personas=(checks.ADA,)), split=None, preferences="none")
+
+
+def one_step(environment, model, tokenizer, folder, rollouts, length):
+    """Trains for one step, and returns each rollout's reward."""
     from peft import LoraConfig
-    from transformers import AutoModelForCausalLM, AutoTokenizer
     from trl import GRPOConfig, GRPOTrainer
     from trl.chat_template_utils import qwen2_5_chat_template
 
-    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
-    task = checks.task("{request: Play some jazz., tools: [play_music]}", "{called: play_music}", "{said: Naima}")
-    environment = TrainingEnvironment(checks.suite_of(task, personas=(checks.ADA,)), split=None, preferences="none")
-    # This model was not trained to call tools. It gets a template that has them, and an example that it can copy.
-    tokenizer = AutoTokenizer.from_pretrained(SMALLEST, chat_template=qwen2_5_chat_template)
-    system, request = environment.rows[0]["prompt"]
-    call = f"<tool_call>\n{json.dumps({'name': 'play_music', 'arguments': PLAY})}\n</tool_call>"
-    environment.rows[0]["prompt"] = [system, *[request, {"role": "assistant", "content": call}] * 2, request]
-    seen = []
+    rewards = []
 
     def watch(completions, environments, **others):
-        seen.extend(zip(completions, environments, strict=True))
+        for said, rollout in zip(completions, environments, strict=True):
+            rewards.append(rollout.get_reward("" if said[-1].get("tool_calls") else said[-1]["content"]))
         return [0.0] * len(completions)
 
+    # Neither model's own template shows tools. This one has the same special tokens.
+    tokenizer.chat_template = qwen2_5_chat_template
     arguments = environment.trainer_arguments()
     arguments["reward_funcs"].append(watch)
-    sizes = {"num_generations": 4, "per_device_train_batch_size": 4, "max_completion_length": 110}
-    quiet = {
-        "report_to": "none",
-        "save_strategy": "no",
-        "use_cpu": True,
-        "bf16": False,
-        "gradient_checkpointing": False,
-    }
-    config = GRPOConfig(tmp_path, max_steps=1, max_tool_calling_iterations=1, logging_steps=1, **sizes, **quiet)
-    trainer = GRPOTrainer(
-        AutoModelForCausalLM.from_pretrained(SMALLEST, dtype=torch.float32),
-        args=config,
-        processing_class=tokenizer,
-        peft_config=LoraConfig(r=4, target_modules=["q_proj", "v_proj"]),
-        **arguments,
-    )
+    sizes = {"num_generations": rollouts, "per_device_train_batch_size": rollouts, "max_completion_length": length}
+    plain = {"report_to": "none", "save_strategy": "no", "use_cpu": True, "bf16": False}
+    config = GRPOConfig(folder, max_steps=1, max_tool_calling_iterations=1, logging_steps=1, **sizes, **plain)
+    lora = LoraConfig(r=4, target_modules=["q_proj", "v_proj"])
+    trainer = GRPOTrainer(model, args=config, processing_class=tokenizer, peft_config=lora, **arguments)
     trainer.train()
+    assert trainer.state.log_history[0]["reward"] == pytest.approx(sum(rewards) / rollouts)
+    assert any(weight.abs().sum() > 0 for name, weight in trainer.model.named_parameters() if "lora_B" in name), rewards
+    return rewards
 
-    logged = trainer.state.log_history[0]
-    answers = ["" if said[-1].get("tool_calls") else said[-1]["content"] for said, _ in seen]
-    rewards = [rollout.get_reward(answer) for (_, rollout), answer in zip(seen, answers, strict=True)]
-    results = [message["content"] for said, _ in seen for message in said if message["role"] == "tool"]
-    print(rewards, logged, [said for said, _ in seen])
-    assert any(result.startswith('{"status":"success"') for result in results)
-    assert len(set(rewards)) > 1
-    assert logged["reward"] == pytest.approx(sum(rewards) / 4)
-    assert any(weight.abs().sum() > 0 for name, weight in trainer.model.named_parameters() if "lora_B" in name)
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:You are using")
+def test_the_trainer_runs_the_tools_and_sums_the_rewards_of_scripted_rollouts(tmp_path, monkeypatch):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    save_tiny_model(tmp_path)
+    model, tokenizer = AutoModelForCausalLM.from_pretrained(tmp_path), AutoTokenizer.from_pretrained(tmp_path)
+    tokenizer.pad_token, replies = "<|im_start|>", [[CALL, CALL, "Naima.", "No."], ["Naima is on.", "Done."]]
+
+    def generate(self, input_ids, **options):
+        said = tokenizer([f"{text}<|im_end|>" for text in replies.pop(0)], padding=True, padding_side="right")
+        return torch.cat([input_ids, torch.tensor(said["input_ids"])], dim=1)
+
+    monkeypatch.setattr(type(model), "generate", generate)
+    assert one_step(jazz(), model, tokenizer, tmp_path / "out", 4, 600) == [1, 0.5, 0.5, 0]
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+@pytest.mark.filterwarnings("ignore:You are using")
+def test_a_real_grpo_step_on_the_smallest_model(tmp_path):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    # This model was not trained to call tools, so its prompt gets an example that it can copy.
+    environment = jazz()
+    system, request = environment.rows[0]["prompt"]
+    environment.rows[0]["prompt"] = [system, *[request, {"role": "assistant", "content": CALL}] * 2, request]
+    model = AutoModelForCausalLM.from_pretrained(SMALLEST, dtype=torch.float32)
+    rewards = one_step(environment, model, AutoTokenizer.from_pretrained(SMALLEST), tmp_path, 8, 140)
+    assert max(rewards) >= 0.5 and len(set(rewards)) > 1

@@ -57,6 +57,7 @@ def test_the_request(ending, tmp_path, monkeypatch):
     ((episode,), (asked,)) = done.episodes(), seen
     assert (asked.path, asked.body["model"]) == ("/v1/chat/completions", "butler")
     assert asked.headers["authorization"] == "Bearer the-agents-own-key"
+    assert f"time: {asked.headers['etapp-now']}" in episode.memory
     (message,) = asked.body["messages"]
     assert (message["role"], message["content"].startswith(episode.memory)) == ("user", True)
     assert list(episode.messages) == [message, {"role": "assistant", "content": "Done."}]

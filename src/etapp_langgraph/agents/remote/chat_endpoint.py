@@ -17,7 +17,7 @@ from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.event_loop import run_sync
 from etapp_langgraph.redaction import public_url, redact
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.tools.sandbox_url import URL_KEY, is_loopback
+from etapp_langgraph.tools.sandbox_url import NOW_KEY, URL_KEY, is_loopback
 
 KEY_VARIABLE = "ETAPP_AGENT_API_KEY"
 _ROUTE = "/chat/completions"
@@ -66,6 +66,7 @@ class ChatEndpoint(Runnable[JsonDict, JsonDict]):
         headers = {
             "Content-Type": "application/json",
             "Etapp-Sandbox": episode[URL_KEY],
+            "Etapp-Now": episode[NOW_KEY],
             "Etapp-Thread": episode["thread_id"],
             **({"Authorization": f"Bearer {key}"} if (key := os.environ.get(KEY_VARIABLE, "").strip()) else {}),
         }

@@ -22,6 +22,7 @@ def setup_error(error: Exception, url: str, *, answered_before: bool, key: str, 
         return ModelSetupError(f"The agent at {url} cannot be reached ({cause}). Is it running?")
     if status in (401, 403):
         return ModelSetupError(f"The agent at {url} denied access ({cause}). {key}")
-    if status in (404, 405, 501):
+    # A LangGraph server answers 422 to the name of a graph that it lacks.
+    if status in (404, 405, 501) or (status == 422 and not answered_before):
         return ModelSetupError(f"There is no agent at {url} ({cause}). {route}")
     return None

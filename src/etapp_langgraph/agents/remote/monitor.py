@@ -11,7 +11,7 @@ from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import usage_of
 from etapp_langgraph.agents.remote.live_tools import HOW_TO_CONNECT, EndpointGuard
 from etapp_langgraph.agents.remote.served_turn import ServedTurn
-from etapp_langgraph.agents.remote.turns import is_unknown_tool, log_unknown_tools, turns_by_reply
+from etapp_langgraph.agents.remote.turns import log_unknown_tools, turns_by_reply
 from etapp_langgraph.sandbox import BUILTIN_APIS
 from etapp_langgraph.schema.episode import StopReason, Usage
 from etapp_langgraph.tools.context import EpisodeContext
@@ -82,7 +82,7 @@ class RemoteMonitor(wiring.WiringMonitor):
         unused = set(context.unlocked) - {call.name for call in context.calls}
         no_answer = NO_ANSWER if isinstance(self._guard, EndpointGuard) else wiring.NO_ANSWER
         signs = {
-            NO_REQUEST: not served.requests and not context.calls,
+            NO_REQUEST: not served.requests and not context.calls and stop_reason != "interrupted",
             no_answer: stop_reason == "no_answer" and not self._is_event,
             wiring.PAUSED: stop_reason == "interrupted",
             wiring.NO_SEARCH_TOOLS: context.setting == "retrieval"
@@ -100,7 +100,8 @@ class RemoteMonitor(wiring.WiringMonitor):
 
 
 def _is_from_an_own_tool(message: BaseMessage) -> bool:
-    if not isinstance(message, ToolMessage) or not message.name or is_unknown_tool(message):
+    # A failed call may never have run: the tool was unknown, the arguments invalid, or a reviewer said no.
+    if not isinstance(message, ToolMessage) or not message.name or message.status == "error":
         return False
     ours = message.text.startswith('{"status"') and message.name in BUILTIN_APIS
     return not (ours or UNREACHED in message.text or OUTSIDE_AN_EPISODE in message.text)

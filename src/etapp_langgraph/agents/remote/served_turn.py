@@ -9,7 +9,8 @@ import anyio.to_thread
 
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models import describe_error
-from etapp_langgraph.sandbox import Api, results
+from etapp_langgraph.sandbox import BUILTIN_APIS, Api, results
+from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.schema.text import compact_json
 from etapp_langgraph.tools.api_tool import ApiTool
@@ -59,7 +60,7 @@ class ServedTurn:
             self._on_limit()
         return self.requests <= self.max_requests
 
-    def schemas(self) -> list[dict[str, Any]]:
+    def schemas(self) -> list[JsonDict]:
         """The tools that can be called now."""
         context = self.context
         self.unlisted = set(context.sandbox.apis) - set(context.offered)
@@ -72,17 +73,21 @@ class ServedTurn:
 
     async def call(self, name: str, args: Any, label: str | None = None) -> ToolCall:
         """Make and log one call. Consecutive calls with the same `label` count as one model turn."""
-        return await self._in_thread(lambda: self._call(name, args, label))
+        # A suite's own tool, a search or the simulated user may block, and must not hold up other episodes.
+        built_in = name in BUILTIN_APIS and self.context.sandbox.apis.get(name) is BUILTIN_APIS[name]
+        return await self._run(lambda: self._call(name, args, label), here=built_in or name in STAND_IN_REQUESTS)
 
     async def reject(self, name: str, message: str) -> ToolCall:
         """Log a call whose arguments could not be read."""
-        return await self._in_thread(lambda: self.context.sandbox.reject(name, None, message, "invalid_arguments"))
+        return await self._run(lambda: self.context.sandbox.reject(name, None, message, "invalid_arguments"), here=True)
 
-    async def _in_thread(self, work: Callable[[], ToolCall]) -> ToolCall:
-        """A suite's own tool, a search or the simulated user may block, and must not hold up other episodes."""
+    async def _run(self, work: Callable[[], ToolCall], *, here: bool) -> ToolCall:
         async with self._one_at_a_time:
-            own_thread = anyio.CapacityLimiter(1)
-            call = await anyio.to_thread.run_sync(self._variables.run, work, abandon_on_cancel=True, limiter=own_thread)
+            if here:
+                call = work()
+            else:
+                options: JsonDict = {"abandon_on_cancel": True, "limiter": anyio.CapacityLimiter(1)}
+                call = await anyio.to_thread.run_sync(self._variables.run, work, **options)
         if self.context.sandbox.over_limit:
             self._on_limit()
         return call

@@ -13,13 +13,13 @@ _NO_SUCH_TOOL = "is not a valid tool"
 
 def log_unknown_tools(sandbox: Sandbox, messages: Sequence[BaseMessage]) -> None:
     """A call to a tool that does not exist never reaches the sandbox, but must count against the agent."""
-    refused = {m.tool_call_id for m in messages if isinstance(m, ToolMessage) and is_unknown_tool(m)}
+    refused = {m.tool_call_id for m in messages if isinstance(m, ToolMessage) and _is_unknown_tool(m)}
     for call in (call for message in messages if isinstance(message, AIMessage) for call in message.tool_calls):
         if call["id"] in refused and call["name"] not in sandbox.apis:
             sandbox.reject(call["name"], call["args"], f"There is no tool {call['name'][:80]!r}.", "unknown_tool")
 
 
-def is_unknown_tool(result: ToolMessage) -> bool:
+def _is_unknown_tool(result: ToolMessage) -> bool:
     return result.status == "error" and _NO_SUCH_TOOL in result.text
 
 
