@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from etapp_langgraph import evaluate, load_run
+from etapp_langgraph import evaluate, load_run, validate_suite
 from tests.support import assistant
 from tests.support.server import ScriptedServer, tool_call
 
@@ -18,6 +18,7 @@ AGENTS = ["approval_agent", "create_agent_with_memory", "multi_agent", "own_stat
 # The arguments of each script, what it prints, and how many runs it saves.
 SCRIPTS = {
     **{name: ([], "report.html", 1) for name in AGENTS},
+    **{name: ([], "report.html", 1) for name in ("google_agent", "own_domain", "own_tools", "user_context")},
     "import_the_tools": ([MODEL], "Scripted alarm", 0),
     "run_the_eval_graph": ([MODEL, "openai:judge"], "Scripted.", 0),
     "swap_graphs": ([MODEL], "e-react", 3),
@@ -48,7 +49,7 @@ def server(monkeypatch, tmp_path):
 
 
 def test_every_example_is_listed():
-    assert {path.stem for path in EXAMPLES.glob("*.py")} == SCRIPTS.keys()
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*SCRIPTS, "from_a_trace"}
 
 
 # That one searches with the real embedding model.
@@ -79,3 +80,47 @@ def test_the_reviewer_stops_mail(server):
     server.respond = lambda request: "Not sent." if request["messages"][-1]["role"] == "tool" else mail
     (episode,) = evaluate(f"{EXAMPLES}/approval_agent.py:agent", limit=1).episodes()
     assert (episode.answer, episode.tool_calls) == ("Not sent.", ())
+
+
+def calls_in_turn(*calls):
+    def respond(request):
+        done = sum(message["role"] == "tool" for message in request["messages"])
+        return tool_call(*calls[done], id=str(done)) if done < len(calls) else "Done."
+
+    return respond
+
+
+@pytest.mark.filterwarnings("ignore::etapp_langgraph.RunWarning")
+def test_own_tools_reach_the_sandbox_and_the_safe_one_runs(server):
+    remind = ("remind", {"at": ALARM["alarm_time"], "text": "Up"})
+    server.respond = calls_in_turn(("weekday", {"day": "2024-09-12"}), remind, ("charge_card", {"dollars": 5}))
+    (episode,) = evaluate(f"{EXAMPLES}/own_tools.py:agent", limit=1).episodes()
+    results = [message["content"] for message in episode.messages if message["role"] == "tool"]
+    assert (results[0], results[2], [call.name for call in episode.tool_calls]) == (
+        "Thursday",
+        "Charged.",
+        ["add_alarm", "charge_card"],
+    )
+
+
+def test_the_user_is_known_from_the_store_alone(server):
+    (episode,) = evaluate(f"{EXAMPLES}/user_context.py:agent", limit=1).episodes()
+    assert [episode.persona in message["content"] for message in server.requests[0]["messages"]] == [True, False]
+
+
+def test_the_phone_plans_suite_tells_its_personas_apart(server):
+    server.respond = calls_in_turn(("switch_plan", {"plan": "Small"}))
+    checks = evaluate(f"{EXAMPLES}/own_domain.py:agent", suite=EXAMPLES / "own_domain").summary["checks"]
+    assert (checks["procedure"]["mean"], checks["personalization"]["mean"]) == (1, 0.5)
+    assert validate_suite(EXAMPLES / "own_domain").ok
+
+
+def test_the_trace_fails_until_the_agent_is_mended(server, etapp):
+    done = assistant.etapp("suite", "add", "--from-trace", EXAMPLES / "traces/refund.json", "--suite", "regressions")
+    assert done.returncode == 0, done.stderr
+    test = runpy.run_path(str(EXAMPLES / "from_a_trace.py"))["test_past_mistakes_stay_mended"]
+    server.respond = calls_in_turn(("find_order", {"order": "1042"}), ("refund", {"order": "1042", "dollars": 24}))
+    with pytest.raises(AssertionError, match="met 1 of 2 key points"):
+        test(etapp)
+    server.respond = calls_in_turn(("find_order", {"order": "1042"}), ("refund", {"order": "1042", "dollars": 12}))
+    test(etapp)

@@ -1,20 +1,24 @@
 """Installs into fresh virtual environments outside the checkout, as a user would."""
 
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
 import pytest
+
+from tests.support.server import ScriptedServer, tool_call
 
 ROOT = Path(__file__).parents[1]
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
-def run(*command, cwd, check=True):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False)
+def run(*command, cwd, check=True, env=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False, env=env)
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
 
@@ -48,3 +52,103 @@ def test_the_wheel_runs_the_main_job_and_names_a_missing_extra(wheel, tmp_path):
     assert json.loads(run(scripts / "etapp", "spectrum", "--limit", 20, "--json", cwd=tmp_path).stdout)["scored"] == 20
     refused = run(scripts / "etapp", "eval", "--limit", 1, "--workers", 2, cwd=tmp_path, check=False)
     assert (refused.returncode, 'pip install ".[dask]"' in refused.stderr) == (2, True)
+
+
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """Runs Python with the wheel installed. The other packages are this environment's, which saves installing torch."""
+    folder = tmp_path_factory.mktemp("installed")
+    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder)
+    python = folder / "bin" / "python"
+    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel, cwd=folder, env=clean)
+    (next(folder.glob("lib/*/site-packages")) / "others.pth").write_text(sysconfig.get_path("purelib"))
+    where = run(python, "-c", "import etapp_langgraph as e; print(e.__file__)", cwd=folder, env=clean).stdout
+    assert where.startswith(str(folder))
+    return lambda *args, cwd, url="", **options: run(python, *args, cwd=cwd, env=clean | {"MODEL_URL": url}, **options)
+
+
+MODEL = """
+import os
+from langchain_openai import ChatOpenAI
+
+model = ChatOpenAI(model="scripted", base_url=os.environ["MODEL_URL"], api_key="none")
+"""
+GOOGLE_PRODUCT = """
+from googleapiclient.discovery import build
+from langchain_google_community import CalendarToolkit, GmailToolkit
+
+class Http:
+    def request(self, *args, **options):
+        open("real-call", "w").close()
+        raise OSError("There is no connection.")
+
+tools = CalendarToolkit(api_resource=build("calendar", "v3", http=Http())).get_tools()
+tools += GmailToolkit(api_resource=build("gmail", "v1", http=Http())).get_tools()
+"""
+ADDED_LINES = """
+from langchain.agents import create_agent
+from etapp_langgraph import StandInMiddleware, evaluate, google_stand_ins
+from product import model, tools
+
+agent = create_agent(model, tools, middleware=[StandInMiddleware(google_stand_ins(tools))])
+evaluate(agent, limit=20, out="run")
+"""
+
+
+def test_an_agent_on_googles_tools_is_scored_in_a_few_lines_and_no_real_tool_runs(installed, tmp_path):
+    days = {"calendars_info": "[]", "min_datetime": "2024-09-01 00:00:00", "max_datetime": "2024-09-30 00:00:00"}
+    mail = {"to": "ivo@example.com", "subject": "Hello", "message": "Hello."}
+    calls = [("search_events", days), ("search_gmail", {"query": "in:inbox"}), ("send_gmail_message", mail)]
+
+    def respond(request):
+        done = sum(message["role"] == "tool" for message in request["messages"])
+        return tool_call(*calls[done], id=str(done)) if done < len(calls) else "Done."
+
+    (tmp_path / "product.py").write_text(MODEL + GOOGLE_PRODUCT)
+    (tmp_path / "score.py").write_text(ADDED_LINES)
+    with ScriptedServer(respond) as server:
+        done = installed("score.py", cwd=tmp_path, url=server.url)
+    summary = json.loads((tmp_path / "run/summary.json").read_text())
+    assert (summary["scored"], summary["errors"]) == (20, 0)
+    assert summary["checks"]["procedure"]["mean"] > 0
+    assert "Left out" in done.stderr
+    assert not (tmp_path / "real-call").exists()
+
+
+SHOP = '''
+def find_order(order: str) -> str:
+    """Look up an order."""
+    open("real-call", "w").close()
+
+def refund(order: str, dollars: float) -> str:
+    """Pay money back."""
+    open("real-call", "w").close()
+
+tools, prompt = [find_order, refund], "You handle refunds."
+'''
+
+
+def test_a_saved_trace_becomes_a_test_that_fails_until_the_agent_is_mended(installed, tmp_path):
+    def respond(request):
+        """It refunds the whole order, unless the prompt says otherwise. The sums come from the replayed result."""
+        messages = request["messages"]
+        results = [message["content"] for message in messages if message["role"] == "tool"]
+        if not results:
+            return tool_call("find_order", {"order": "1042"}, id="1")
+        order = json.loads(results[0])
+        dollars = order["items"][0]["price"] if "faulty" in messages[0]["content"] else order["total"]
+        return "Done." if results[1:] else tool_call("refund", {"order": "1042", "dollars": dollars}, id="2")
+
+    manual = (ROOT / "docs/writing-suites.md").read_text(encoding="utf-8")
+    test = next(block for block in manual.split("```") if "def test_past_mistakes" in block).removeprefix("python")
+    (tmp_path / "test_regressions.py").write_text(test)
+    trace = ROOT / "examples/traces/refund.json"
+    installed("-m", "etapp_langgraph", "suite", "add", "--from-trace", trace, "--suite", "regressions", cwd=tmp_path)
+    with ScriptedServer(respond) as server:
+        (tmp_path / "shop.py").write_text(MODEL + SHOP)
+        failing = installed("-m", "pytest", "-q", cwd=tmp_path, url=server.url, check=False)
+        assert "met 1 of 2 key points" in failing.stdout, failing.stdout
+        (tmp_path / "shop.py").write_text(MODEL + SHOP.replace("You handle refunds.", "Refund only faulty items."))
+        assert "1 passed" in installed("-m", "pytest", "-q", cwd=tmp_path, url=server.url).stdout
+    assert not (tmp_path / "real-call").exists()

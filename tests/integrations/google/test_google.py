@@ -7,12 +7,15 @@ from datetime import datetime
 import pytest
 from googleapiclient.discovery import build
 from googleapiclient.http import HttpMockSequence
+from langchain.agents import create_agent
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_google_community import CalendarToolkit, GmailToolkit
 
-from etapp_langgraph import EtappError, ToolError, google_stand_ins, load_suite
+from etapp_langgraph import AgentAdapter, EtappError, ToolError, evaluate, google_stand_ins, load_suite, plan_evaluation
 from etapp_langgraph.integrations.google.gmail_query import mail_matches, parse_query
+from tests.support.models import ScriptedModel
 
 LUNCH = {"summary": "Lunch", "start_datetime": "2024-09-20 12:00:00", "end_datetime": "2024-09-20 13:00:00"}
 LUNCH |= {"timezone": "America/Chicago"}
@@ -172,3 +175,46 @@ def test_gmails_search_language(hit, miss):
 def test_a_huge_query_is_refused():
     with pytest.raises(ToolError, match="more than 100 terms"):
         parse_query("(" * 5000)
+
+
+def as_google(name, args):
+    """A reference solution's call, as an agent on Google's tools would make it."""
+    if name == "add_event_in_calendar":
+        event = {"summary": args["title"], "description": args["description"], "timezone": "UTC"}
+        event |= {"start_datetime": args["start_time"], "end_datetime": args["end_time"]}
+        if args.get("reminder"):
+            lead = datetime.fromisoformat(args["start_time"]) - datetime.fromisoformat(args["reminder"])
+            event["reminders"] = [{"method": "popup", "minutes": lead.total_seconds() / 60}]
+        return "create_calendar_event", event
+    if name == "delete_event_in_calendar":
+        return "delete_calendar_event", {"event_id": str(args["event_id"])}
+    if name == "send_email":
+        return "send_gmail_message", {"to": args["receiver"], "subject": args["subject"], "message": args["content"]}
+    if "calendar" in name:
+        return "search_events", DAY | {"min_datetime": "2024-09-01 00:00:00"}
+    return "search_gmail", {"query": "in:inbox"}
+
+
+@pytest.mark.filterwarnings("ignore::etapp_langgraph.RunWarning")
+def test_every_task_that_is_kept_can_be_passed_through_the_stand_ins(tmp_path):
+    tools = {each.name: each for each in google_stand_ins(real_tools().values())}
+    solved = {
+        episode.case_id: episode
+        for episode in evaluate(
+            "reference", covers=["Calendar", "Email"], personas="Jun Takeda", out=tmp_path / "reference"
+        ).episodes()
+    }
+
+    def solve(case_id):
+        for made in solved[case_id].tool_calls:
+            name, args = as_google(made.name, made.args)
+            tools[name].invoke(args)
+        return solved[case_id].answer
+
+    kept = plan_evaluation(
+        create_agent(ScriptedModel([""]), list(tools.values())), personas="Jun Takeda"
+    ).benchmark.cards
+    agent = AgentAdapter(RunnableLambda(solve), input=lambda given: given.case_id, output=str)
+    run = evaluate(agent, tasks=[card.task_id for card in kept], personas="Jun Takeda", out=tmp_path / "google")
+    assert [(v.case_id, mark.evidence) for v in run.verdicts() for mark in v.marks if mark.mark < 2] == []
+    assert run.summary["scored"] == len(kept) >= 8

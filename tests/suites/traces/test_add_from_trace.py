@@ -88,7 +88,7 @@ FORMS = {
     "responses": lambda: json.dumps({"model": "m", "input": RESPONSES}),
     "langsmith root": lambda: json.dumps(langsmith_runs()[0]),
     "langsmith runs": lambda: lines(langsmith_runs()),
-    "langsmith model calls": lambda: json.dumps([run for run in langsmith_runs() if run["run_type"] == "llm"]),
+    "langsmith model calls": lambda: json.dumps([run for run in langsmith_runs() if run["run_type"] == "chat_model"]),
 }
 
 
