@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from etapp_langgraph import evaluate, load_run, validate_suite
+from etapp_langgraph import evaluate, load_run, load_suite, validate_suite
 from tests.support import assistant
 from tests.support.server import ScriptedServer, tool_call
 
@@ -112,7 +112,7 @@ def test_the_phone_plans_suite_tells_its_personas_apart(server):
     server.respond = calls_in_turn(("switch_plan", {"plan": "Small"}))
     checks = evaluate(f"{EXAMPLES}/own_domain.py:agent", suite=EXAMPLES / "own_domain").summary["checks"]
     assert (checks["procedure"]["mean"], checks["personalization"]["mean"]) == (1, 0.5)
-    assert validate_suite(EXAMPLES / "own_domain").ok
+    assert validate_suite(load_suite(EXAMPLES / "own_domain")).passed
 
 
 def test_the_trace_fails_until_the_agent_is_mended(server, etapp):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from etapp_langgraph import load_run
 from tests.support.server import ScriptedServer, tool_call
 
 ROOT = Path(__file__).parents[1]
@@ -111,7 +112,11 @@ def test_an_agent_on_googles_tools_is_scored_in_a_few_lines_and_no_real_tool_run
         done = installed("score.py", cwd=tmp_path, url=server.url)
     summary = json.loads((tmp_path / "run/summary.json").read_text())
     assert (summary["scored"], summary["errors"]) == (20, 0)
-    assert summary["checks"]["procedure"]["mean"] > 0
+    for episode in load_run(tmp_path / "run").episodes():
+        assert list(dict.fromkeys(call.via.name for call in episode.tool_calls if call.ok)) == [
+            name for name, _ in calls
+        ]
+        assert [change.row["receiver"] for change in episode.changes] == ["ivo@example.com"]
     assert "Left out" in done.stderr
     assert not (tmp_path / "real-call").exists()
 

@@ -96,3 +96,10 @@ def test_the_flag(tmp_path):
         "eval", "--agent", "reference", "--covers", "Calendar", "--covers", "Email", "--limit", 5, cwd=tmp_path
     )
     assert (done.returncode, "Left out" in done.stderr) == (0, True)
+
+
+def test_a_task_that_checks_an_argument_which_no_stand_in_can_fill_is_left_out():
+    others = [each for each in get_tools() if each.name != "send_email"]
+    plain = stand_in(theirs, to="send_email", without="attachments")
+    assert left_out(agent([*others, plain])) == {"forward-schedule": ("send_email(attachments)",)}
+    assert left_out(agent([*get_tools(), plain])) == {}

@@ -34,14 +34,16 @@ def coverage(
     if tools is None:
         return Coverage(notes=live)
     tasks = [task for task in suite.tasks if named is None or task.id in named]
-    lacking = {task.id: missing for task in tasks if (missing := missing_tools(task, suite, tools))}
+    unfilled = _unfilled(found) if covers is None else set()
+    lacks = {task.id: (*missing_tools(task, suite, tools), *_missing_arguments(task, unfilled)) for task in tasks}
+    lacking = {task_id: names for task_id, names in lacks.items() if names}
     if not lacking:
         return Coverage(notes=live)
     needed = [name for name, _ in Counter(name for names in lacking.values() for name in names).most_common()]
     own = [name for name in needed if name in suite.own_tools]
     fix = " Build the agent with get_tools(suite=...), or give its own tools a stand_in." if own else ""
     if named is None and len(lacking) < len(tasks):
-        apps = Counter(app for names in lacking.values() for app in sorted({suite.apis[n].category for n in names}))
+        apps = Counter(app for names in lacking.values() for app in sorted({_app(name, suite) for name in names}))
         reasons = ", ".join(f"{app} ({count})" for app, count in apps.most_common())
         note = (
             f"Left out {len(lacking)} of {counted(len(tasks), 'task')}, which need tools that the agent lacks: "
@@ -70,6 +72,35 @@ def missing_tools(task: Task, suite: Suite, tools: Collection[str]) -> tuple[str
         is_default = all(name in task.tools for name, api in suite.apis.items() if not api.takes_any_arguments)
         needs += [task.tools] if is_default or task.replay else [(name, *_alike(name)) for name in task.tools]
     return tuple(sorted({need[0] for need in needs if need and not any(name in tools for name in need)}))
+
+
+def _unfilled(found: FoundTools) -> set[tuple[str, str]]:
+    """Each tool and argument that none of the agent's ways to call that tool can fill."""
+    declared = {(name, argument) for tool in found.stand_ins for name in tool.to for argument in tool.without}
+    return {
+        (name, argument)
+        for name, argument in declared
+        if all(argument in tool.without for tool in found.stand_ins if name in tool.to)
+        and all(tool.name != name for tool in found.sandbox_tools)
+    }
+
+
+def _missing_arguments(task: Task, unfilled: Collection[tuple[str, str]]) -> list[str]:
+    checked = []
+    for path, check in (found for point in task.key_points if point.check for found in point.check.walk()):
+        if not {"not", "any"} & set(path):
+            checked += [(called.tools, called.where) for called in _calls(check)]
+            checked += [(tuple(WRITERS.get(check.changed.table, ())), check.changed.where)] if check.changed else []
+    # By prefix, since `reminder_minutes` is worked out from `reminder`.
+    return [
+        f"{name}({argument})"
+        for name, argument in sorted(unfilled)
+        if any(name in tools and any(key.startswith(argument) for key in where) for tools, where in checked)
+    ]
+
+
+def _app(name: str, suite: Suite) -> str:
+    return suite.apis[name].category if name in suite.apis else name
 
 
 def _alike(name: str) -> tuple[str, ...]:

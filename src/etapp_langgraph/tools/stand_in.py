@@ -42,6 +42,8 @@ class StandIn(BaseTool):
 
     to: tuple[str, ...] = Field(exclude=True)
     """The sandbox tools that it may call."""
+    without: tuple[str, ...] = Field((), exclude=True)
+    """Their arguments that it can never fill."""
     mapping: Callable[[JsonDict, SandboxClient], Any] = Field(exclude=True, repr=False)
     sandbox: Sandbox | None = Field(None, exclude=True, repr=False)
     keeps_artifacts: bool = Field(False, exclude=True)
@@ -119,6 +121,7 @@ def stand_in(
     result: Callable[[Any], Any] | None = None,
     returns: Any = NOT_GIVEN,
     run: Callable[[JsonDict, SandboxClient], Any] | None = None,
+    without: str | Sequence[str] = (),
     sandbox: Sandbox | None = None,
 ) -> BaseTool:
     """A tool with the name, description and schema of yours, which acts on the sandbox. Your tool's body never runs.
@@ -133,6 +136,7 @@ def stand_in(
         result: Maps the data that `to` returns to what your tool would return.
         returns: For a tool with no counterpart: its result, or a function from its arguments to its result.
         run: For a tool that needs several calls, or the clock: `run(arguments, sandbox)` returns its result.
+        without: Optional arguments of `to` that your tool cannot express. Tasks that check them are left out.
         sandbox: The world to act in. Without one, it acts in whichever episode is running.
     """
     check_sandbox(sandbox)
@@ -155,6 +159,7 @@ def stand_in(
         metadata=original.metadata,
         tags=[*(original.tags or ()), SANDBOX_TAG],
         to=targets,
+        without=(without,) if isinstance(without, str) else tuple(without),
         mapping=run,
         sandbox=sandbox,
         keeps_artifacts=original.response_format == "content_and_artifact",

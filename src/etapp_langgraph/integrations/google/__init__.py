@@ -27,9 +27,9 @@ def google_stand_ins(tools: Iterable[BaseTool], *, sandbox: Sandbox | None = Non
     found = []
     for tool in tools:
         if isinstance(tool, BaseTool) and tool.name in _MAPPINGS:
-            run, to, needs = _MAPPINGS[tool.name]
+            run, to, needs, without = _MAPPINGS[tool.name]
             if set(needs) <= set(tool.args):
-                found.append(stand_in(tool, to=to, run=run, sandbox=sandbox))
+                found.append(stand_in(tool, to=to, run=run, without=without, sandbox=sandbox))
     if not found:
         raise EtappError(
             "None of these tools has the name and arguments of one from CalendarToolkit or GmailToolkit. "

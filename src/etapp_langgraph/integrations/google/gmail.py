@@ -61,7 +61,7 @@ def _thread(mail: JsonDict) -> JsonDict:
 
 
 GMAIL = {
-    "send_gmail_message": ReadyMapping(_send, (_SEND,), ("message", "to", "subject")),
+    "send_gmail_message": ReadyMapping(_send, (_SEND,), ("message", "to", "subject"), without=("attachments",)),
     "create_gmail_draft": ReadyMapping(_draft),
     "search_gmail": ReadyMapping(_search, (_LIST,), ("query",)),
     "get_gmail_message": ReadyMapping(_get_message, (_LIST,), ("message_id",)),

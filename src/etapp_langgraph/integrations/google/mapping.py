@@ -12,3 +12,4 @@ class ReadyMapping(NamedTuple):
     to: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     """The arguments that tell this tool from another of the same name."""
+    without: tuple[str, ...] = ()
