@@ -6,10 +6,10 @@ python examples/google_agent.py      ETAPP_MODEL names the model; the default, l
 
 import os
 
-from googleapiclient.discovery import build
-from googleapiclient.http import HttpMockSequence
+from googleapiclient.discovery import build  # type: ignore[import-untyped]
+from googleapiclient.http import HttpMockSequence  # type: ignore[import-untyped]
 from langchain.agents import create_agent
-from langchain_google_community import CalendarToolkit, GmailToolkit
+from langchain_google_community import CalendarToolkit, GmailToolkit  # type: ignore[import-untyped]
 
 from etapp_langgraph import StandInMiddleware, evaluate, google_stand_ins, load_model
 

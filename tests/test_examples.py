@@ -112,7 +112,7 @@ def test_the_phone_plans_suite_tells_its_personas_apart(server):
     server.respond = calls_in_turn(("switch_plan", {"plan": "Small"}))
     checks = evaluate(f"{EXAMPLES}/own_domain.py:agent", suite=EXAMPLES / "own_domain").summary["checks"]
     assert (checks["procedure"]["mean"], checks["personalization"]["mean"]) == (1, 0.5)
-    assert validate_suite(load_suite(EXAMPLES / "own_domain")).passed
+    assert validate_suite(load_suite(EXAMPLES / "own_domain")).ok
 
 
 def test_the_trace_fails_until_the_agent_is_mended(server, etapp):

@@ -212,3 +212,17 @@ async def later(a):
 def test_bad_options_are_refused_at_once(options, message):
     with pytest.raises(EtappError, match=message):
         stand_in(wake, **options)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"returns": "Set."}, {"returns": "Full."}),
+        (TO_ALARM, {**TO_ALARM, "args": lambda a: {"alarm_time": a["at"], "message": "Up"}}),
+    ],
+)
+def test_a_run_is_not_resumed_with_another_mapping(first, second, tmp_path):
+    for _ in range(2):
+        play([stand_in(wake, **first)], calling("wake", WAKE), tmp_path)
+    with pytest.raises(EtappError, match="agent"):
+        play([stand_in(wake, **second)], calling("wake", WAKE), tmp_path)

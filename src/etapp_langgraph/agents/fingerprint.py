@@ -25,6 +25,7 @@ from pydantic import BaseModel
 
 from etapp_langgraph.agents.adapter import AgentAdapter
 from etapp_langgraph.agents.code_names import changed_names, code_blocks
+from etapp_langgraph.agents.discovery import find_tools
 from etapp_langgraph.agents.guard import is_users_file
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.redaction import SECRET_NAME
@@ -55,6 +56,10 @@ def agent_fingerprint(adapter: AgentAdapter, file_digest: str | None = None) -> 
             facts.update(_facts(part))
             waiting.extend(_parts(part))
     roots = [getattr(adapter, field.name) for field in fields(adapter)]
+    for tool in find_tools(adapter).stand_ins:
+        # The user's mappings and fixed results are held by a function of ours, which the search would not read.
+        held = _closure(tool.mapping) if isinstance(tool.mapping, FunctionType) else ()
+        roots.append(functools.partial(tool.mapping, **{f"{tool.name} {name}": value for name, value in held}))
     return f"{_digest(facts)}-{_digest(_ValueSearch(roots).facts())}"
 
 

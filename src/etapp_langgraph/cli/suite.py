@@ -159,7 +159,7 @@ def _persona(persona: Persona, *, with_history: bool) -> dict[str, Any]:
 
 def _case(loaded: Suite, case: Case) -> dict[str, Any]:
     points = [point.model_dump(mode="json", exclude_defaults=True) for point in loaded.key_points(case)]
-    shown = {"id": case.id, "persona": case.persona.name, "request": case.request}
+    shown: dict[str, Any] = {"id": case.id, "persona": case.persona.name, "request": case.request}
     shown |= case.task.model_dump(mode="json", include={"now", "location", "tools"})
     if case.task.conversations:
         shown |= {"conversations": _conversations(loaded, case)}

@@ -10,7 +10,7 @@ from etapp_langgraph.results.tables import counted
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.schema.checks import Called, Check
-from etapp_langgraph.schema.task import Task
+from etapp_langgraph.schema.task import Prompting, Task
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.known_tables import WRITERS
 
@@ -63,7 +63,7 @@ def missing_tools(task: Task, suite: Suite, tools: Collection[str]) -> tuple[str
     needs = [need for check in checks for need in _needs(check, task, suite.apis, tools)]
     # A tool that a check accepts in place of another also does that one's job in the solution.
     accepted = [called.tools for check in checks for path, part in check.walk() for called in _calls(part, path)]
-    parts = [task, *(part for each in task.conversations for part in (each, *each.follow_ups))]
+    parts: list[Task | Prompting] = [task, *(part for each in task.conversations for part in (each, *each.follow_ups))]
     for name in (call.tool for part in parts if part.solution for turn in part.solution.turns for call in turn.calls):
         if name in suite.apis:
             needs.append((name, *(other for group in accepted if name in group for other in group), *_alike(name)))

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import pickle
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import BaseTool, ToolException, tool
 
 from etapp_langgraph import EtappError, ToolError, World, evaluate, get_tools, load_suite, sandbox_tool, validate_suite
+from etapp_langgraph.runner.cluster.packing import pack_arguments
 from tests.support.assistant import etapp
 from tests.support.models import ScriptedModel, calling
 
@@ -224,3 +226,11 @@ def test_a_python_check_that_could_not_run_is_refused_at_load(source, message, l
     (tmp_path / "checks.py").write_text(source)
     with pytest.raises(EtappError, match=message):
         load(WITH_PYTHON + "checks: checks.py\n")
+
+
+def test_it_can_be_sent_to_a_worker(load):
+    suite = load(WITH_PYTHON, tools=[switch_plan, send_email], checks=[fits])
+    sent = pickle.loads(pickle.dumps(pack_arguments(dict, {"suite": suite})))()["suite"]
+    assert (sent.fingerprint, list(sent.checks)) == (suite.fingerprint, ["fits"])
+    assert sent.sandbox("Bo Lind").call("switch_plan", {"plan": "Small"}).ok
+    assert sent.sandbox("Bo Lind").call("send_email", {"to": "a@b.c"}).ok

@@ -1,7 +1,10 @@
 import json
+import unicodedata
 
 import pytest
 import yaml
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from langchain.agents import create_agent
 from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage, messages_to_dict
@@ -267,3 +270,21 @@ def test_the_command(tmp_path):
     task = yaml.safe_load((tmp_path / "tasks/bad-refund.yaml").read_text(encoding="utf-8"))
     assert task["now"] == "2025-03-01 10:00:00"
     assert task["replay"]["refund"]["description"] == "Refund an order."
+
+
+@settings(max_examples=40)
+@example("Zoë 渡 👨‍🔧 \x1b[32m\x00\t<b>a</b>\u2028\x85 \n # two: 'lines' ${x} $$")
+@given(st.text(min_size=1, max_size=30))
+def test_any_text_in_a_request_or_a_result_stays_that_text(tmp_path_factory, text):
+    folder, said = tmp_path_factory.mktemp("trace"), f"<{text}>"
+    messages = [
+        HumanMessage(said),
+        calling("act", {"note": said}),
+        ToolMessage(said, tool_call_id="call_1"),
+        AIMessage(said),
+    ]
+    (folder / "trace.json").write_text(json.dumps(to_openai(messages)))
+    (case,) = load_suite(add_from_trace(folder / "trace.json", folder).suite).cases
+    # As everywhere in a suite, accents are composed and no-break spaces become plain ones.
+    expected = unicodedata.normalize("NFC", said).replace("\xa0", " ")
+    assert (case.request, case.task.replay["act"].calls[0].result) == (expected, expected)

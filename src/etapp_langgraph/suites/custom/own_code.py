@@ -52,9 +52,9 @@ class OwnCode:
 
     def checks(self, node: Node | None, given: Sequence[Callable[..., Any]]) -> dict[str, Callable[..., Any]]:
         """The functions that a `python` check can name."""
-        found = []
-        for name in items(node) if node else ():
-            module = self._module(name)[1]
+        found: list[Callable[..., Any]] = []
+        for file in items(node) if node else ():
+            module = self._module(file)[1]
             functions = [each for each in vars(module).values() if inspect.isfunction(each)]
             found += [each for each in functions if each.__module__ == module.__name__]
         for function in given:

@@ -139,6 +139,7 @@ def _listing(main: Path, before: bytes | None, entry: str) -> str:
         root = yaml.compose(text.replace("\t", " ") if is_json else text, yaml.BaseLoader)
     except (UnicodeError, yaml.YAMLError):
         raise FileError(main, "a task can only be added to a file of plain YAML or JSON, saved as UTF-8.") from None
+    assert isinstance(root, yaml.MappingNode)  # The suite has loaded.
     newline = "\r\n" if "\r\n" in text else "\n"
     key, tasks = next(((key, value) for key, value in root.value if as_key(key.value) == "tasks"), (None, None))
     quoted = json.dumps(entry)
