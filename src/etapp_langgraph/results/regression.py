@@ -18,6 +18,7 @@ class _Finding:
     passed: bool
     change: float
     message: str
+    advice: str
 
 
 def planned_scores(
@@ -49,7 +50,7 @@ def gaps_text(run_index: RunIndex, scorer: str, cases: Collection[str], gap: flo
     entries = [entry for entry in run_index.entries if entry.case.case_id in cases]
     crashes = sum(entry.crashed for entry in entries)
     gaps = len(cases) * run_index.manifest.trials - crashes - sum(e.scores(scorer) is not None for e in entries)
-    said = f" (crashes and timeouts{whose} count as 0: {crashes})" if crashes else ""
+    said = f"; crashes and timeouts{whose} count as 0: {crashes}" if crashes else ""
     return said + (f" (failed, unscored or unplayed episodes{whose} count as {gap:g}: {gaps})" if gaps else "")
 
 
@@ -76,13 +77,14 @@ class RegressionTest:
             worst = min(findings, key=lambda finding: (finding.passed, finding.change))
             gaps = gaps_text(self._run, scorer, self._cases, 0)
             gaps += gaps_text(self._saved, scorer, self._cases, top, " of the baseline")
-            yield name, worst.passed, worst.message + gaps
+            yield name, worst.passed, worst.message + gaps + worst.advice
 
     def _test(self, scorer: str, dimension: str, crash: float | None) -> _Finding | None:
         top = top_score(scorer)
         old = planned_scores(self._saved, scorer, dimension, self._cases, gap=top, crash=crash)
         new = planned_scores(self._run, scorer, dimension, self._cases, gap=0.0, crash=crash)
-        if not (trials := [(old[case], new[case]) for case in old if case in new]):
+        trials: list[Trials] = [(old[case], new[case]) for case in old if case in new]
+        if not trials:
             return None
         changes = [fmean(after) - fmean(before) for before, after in trials]
         change = fmean(changes)
@@ -90,9 +92,9 @@ class RegressionTest:
         where = "" if crash is not None else " where neither run crashed"
         said = f"{change:+z.3f} against the baseline on {counted(len(trials), 'case')}{where} ({down} down, {up} up)"
         passed, reason = self._decide(trials, change, top)
-        if passed and down and not up and self._max_drop is None:
-            reason += ". For an agent that always repeats itself, set --max-drop 0"
-        return _Finding(passed, change, said + reason)
+        advice = ". For an agent that always repeats itself, set --max-drop 0"
+        only_worse = passed and down and not up and self._max_drop is None
+        return _Finding(passed, change, said + reason, advice if only_worse else "")
 
     def _decide(self, trials: list[Trials], change: float, top: float) -> tuple[bool, str]:
         if self._max_drop is not None:

@@ -146,9 +146,8 @@ class Suite:
     def case_fingerprint(self, case: Case) -> str:
         """Changes whenever anything that can affect this case's score does. Other tasks and personas do not."""
         task, persona = self._task_digests[case.task.id], self._persona_digests[case.persona.name]
-        return hashlib.sha256(f"{self.world_fingerprint or self.fingerprint} {task} {persona}".encode()).hexdigest()[
-            :16
-        ]
+        world = self.world_fingerprint or self.fingerprint
+        return hashlib.sha256(f"{world} {task} {persona}".encode()).hexdigest()[:16]
 
     def scope(self, case: Case) -> Scope:
         """The scope that resolves the task's references in this case."""
