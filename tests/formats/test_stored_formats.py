@@ -65,10 +65,16 @@ def test_a_stored_suite_loads_and_its_reference_solutions_still_pass(tmp_path):
     assert {score["mean"] for score in checks.values()} == {1}
 
 
+def test_stored_scenarios_get_the_same_marks_again(tmp_path):
+    run = load_run(shutil.copytree(SAMPLES / "v2" / "run", tmp_path / "run"))
+    stored, again = run.summary, judge_run(run, suite=SAMPLES / "v2" / "suite.yaml").summary
+    assert holds(again, {key: stored[key] for key in ("checks", "kinds", "questions", "unprompted")})
+
+
 def test_a_new_run_has_the_fields_of_the_contract(tmp_path):
     evaluate("reference", limit=1, out=tmp_path)
     (episode,), (verdict,) = lines(tmp_path / "episodes.jsonl"), lines(tmp_path / "verdicts.jsonl")
     newest = SAMPLES / f"v{FORMAT_VERSION}" / "run"
-    assert episode.keys() == lines(newest / "episodes.jsonl")[0].keys()
+    assert episode.keys() >= lines(newest / "episodes.jsonl")[0].keys()
     assert verdict.keys() >= lines(newest / "verdicts.jsonl")[0].keys()
     assert {"name", "args", "ok", "result"} <= episode["tool_calls"][0].keys()

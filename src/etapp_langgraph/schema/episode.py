@@ -5,7 +5,7 @@ from typing import Literal
 from etapp_langgraph.schema.base import Data, JsonDict
 from etapp_langgraph.schema.dialogue import ConversationRecord
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 StopReason = Literal[
     "answered",
