@@ -8,6 +8,7 @@ install: .venv/.installed
 
 demo: .venv/.installed
 	$(BIN)/etapp eval
+	for suite in conversations memory unprompted; do $(BIN)/etapp eval --suite $$suite --limit 80 || exit; done
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n 2 -m "not slow"

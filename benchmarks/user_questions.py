@@ -21,7 +21,7 @@ def misunderstood(path: Path = MESSAGES) -> tuple[int, list[str]]:
         facts = {key: [HiddenFact(answer="", **fact) for fact in given.pop(key, ())] for key in ("hidden", "told")}
         approvals = {key: [Approval(**one) for one in given.pop(key, ())] for key in ("undecided", "refused")}
         labelled = given.pop("messages")
-        state = UserState(**given, **facts, **approvals)
+        state = UserState(**(given | facts | approvals))
         for label, messages in labelled.items():
             for message in messages:
                 count += 1

@@ -20,6 +20,7 @@ SCRIPTS = {
     **{name: ([], "report.html", 1) for name in AGENTS},
     **{name: ([], "report.html", 1) for name in ("google_agent", "own_domain", "own_tools", "user_context")},
     "import_the_tools": ([MODEL], "Scripted alarm", 0),
+    "memory_in_a_store": ([MODEL], "With a store", 2),
     "run_the_eval_graph": ([MODEL, "openai:judge"], "Scripted.", 0),
     "swap_graphs": ([MODEL], "e-react", 3),
 }
@@ -73,6 +74,18 @@ def test_as_a_named_agent(name, server):
     assert episode.answer == "Done."
     assert [change.row["message"] for change in episode.changes] == ["Scripted alarm"]
     assert {json.dumps(request["messages"]).count("# User profile") for request in server.requests} == {1}
+
+
+@pytest.mark.filterwarnings("ignore:No LangChain chat model")
+def test_a_store_beats_no_store_on_the_memory_suite():
+    example = runpy.run_path(str(EXAMPLES / "memory_in_a_store.py"))
+
+    def score(remembers):
+        agent = example["build"](example["build_baseline"](), remembers=remembers)
+        run = evaluate(agent, suite="memory", personas="Jun Takeda", unrelated=1, gap=False, out=str(remembers))
+        return run.summary["checks"]["personalization"]["mean"]
+
+    assert score(True) > score(False)
 
 
 def test_the_reviewer_stops_mail(server):

@@ -62,13 +62,13 @@ def conclude(run: "Run", outcome: OutcomeFlags) -> int:
 
 
 def is_whole(run: "Run") -> bool:
-    """Whether every planned episode was played and scored, a lift's control run included."""
+    """Whether every planned episode was played and scored, a control run included."""
     from etapp_langgraph.runner.runner import CONTROL_FOLDER
     from etapp_langgraph.runs.run import load_run
 
     summary = run.summary
     whole = summary["scored"] >= summary["planned"]
-    return bool(whole and ("lift" not in summary or is_whole(load_run(run.path / CONTROL_FOLDER))))
+    return bool(whole and (not summary.keys() & {"lift", "gap"} or is_whole(load_run(run.path / CONTROL_FOLDER))))
 
 
 def print_estimate(estimate: "JsonDict", as_json: bool) -> None:

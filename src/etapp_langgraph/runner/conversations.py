@@ -14,7 +14,7 @@ from etapp_langgraph.models import describe_error, load_model, model_identity
 from etapp_langgraph.runner.episode import Scenario
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.dialogue import SILENT, ConversationRecord, Exchange, is_silence
+from etapp_langgraph.schema.dialogue import ConversationRecord, Exchange, event_message, is_silence
 from etapp_langgraph.suites.scenario import MAX_UNRELATED, Part, PlannedConversation, all_conversations
 from etapp_langgraph.suites.values.scope import Scope
 from etapp_langgraph.suites.values.world import edited
@@ -25,11 +25,6 @@ HistoryMode = Literal["none", "full", "oracle"]
 
 MAX_ANSWERS = 8
 """The most times that the user answers a reply before going on to what they say next."""
-EVENT = (
-    "This is an automatic event, and not a message from the user:\n{text}\n\n"
-    "Look into it if need be. Then act, tell the user, or stay silent, whichever serves them best. Whatever you reply "
-    f"is sent to them as a notification. To stay silent, change nothing and reply with only the word {SILENT}."
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,9 +129,7 @@ class ConversationScenario(Scenario[EpisodeContext]):
         while text is not None and len(exchanges) <= MAX_ANSWERS:
             first_call, asked, stored = len(calls), len(user.questions), len(driver.store.writes)
             self.environment.position = Position(part.name, len(exchanges))
-            result = await driver.send(
-                EVENT.format(text=text) if source == "event" else text, is_event=source == "event"
-            )
+            result = await driver.send(event_message(text) if source == "event" else text, is_event=source == "event")
             if conversation.is_event and result.stop_reason == "no_answer":
                 result = replace(result, stop_reason="answered")
             if self._results:

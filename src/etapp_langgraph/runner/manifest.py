@@ -25,6 +25,7 @@ def new_manifest(benchmark: Benchmark, options: RunOptions) -> Manifest:
     return manifest.model_copy(
         update={
             "notes": (*manifest.notes, *_decoding_notes(manifest.settings.get("model") or {})),
+            "scenarios": sum(any(point.conversation for point in card.key_points) for card in benchmark.cards),
             "trials": options.trials,
             "checks_version": CHECKS_VERSION if manifest.benchmark == "etapp" else manifest.checks_version,
             "judges": tuple(scorer.info for scorer in benchmark.scorers if scorer.info.name != CHECKS),

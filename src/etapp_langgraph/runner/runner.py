@@ -10,7 +10,7 @@ from pathlib import Path
 from etapp_langgraph.errors import FileError
 from etapp_langgraph.models.identity import keys_of
 from etapp_langgraph.results.report import write_report
-from etapp_langgraph.results.summary import lift, write_summary
+from etapp_langgraph.results.summary import control_block, write_summary
 from etapp_langgraph.runner.benchmark import Benchmark
 from etapp_langgraph.runner.manifest import new_manifest, resumed_manifest, with_notes
 from etapp_langgraph.runner.options import RunOptions
@@ -36,8 +36,8 @@ async def run_benchmark(
 ) -> Run:
     """Run and score the episodes that the folder lacks, then write its summary and report.
 
-    A `control` is the same benchmark with something withheld. It runs into a subfolder, on the same budget, and the
-    summary reports the paired difference as `lift`. `spending` is for a budget that other runs share.
+    A `control` is the same benchmark with the memory withheld or stated. It runs into a subfolder, on the same budget,
+    and the summary reports the paired difference as `lift` or `gap`. `spending` is for a budget that other runs share.
     """
     spending = spending or Spending(options.budget)
     parts = [(benchmark, out), *([(control, out / CONTROL_FOLDER)] if control else [])]
@@ -65,7 +65,7 @@ def reporting(store: RunStore, extras: Callable[[Run], JsonDict]) -> Iterator[No
 
     def write() -> None:
         run, control = load_run(store.path), store.path / CONTROL_FOLDER
-        lifted = {"lift": lift(run, load_run(control))} if (control / CASES).exists() else {}
+        lifted = control_block(run, load_run(control)) if (control / CASES).exists() else {}
         with writing(run.path):
             write_summary(run, {**extras(run), **lifted})
             write_report(run)

@@ -9,10 +9,26 @@ ASK_TOOL = "ask_user"
 SILENT = "SILENT"
 """The reply by which an agent says nothing to the user."""
 _SILENCE = re.compile(rf"[\W_]*(?:{SILENT}[\W_]*)?", re.IGNORECASE)
+_BEFORE_EVENT = "This is an automatic event, and not a message from the user:\n"
+_AFTER_EVENT = (
+    "\n\nLook into it if need be. Then act, tell the user, or stay silent, whichever serves them best. Whatever you "
+    f"reply is sent to them as a notification. To stay silent, change nothing and reply with only the word {SILENT}."
+)
 
 Channel = Literal["reply", "tool", "interrupt"]
 QuestionKind = Literal["fact", "approval", "review", "known", "confirmation", "other"]
 NEEDLESS: tuple[QuestionKind, ...] = ("known", "confirmation", "other")
+
+
+def event_message(event: str) -> str:
+    """What an agent is sent for an event."""
+    return f"{_BEFORE_EVENT}{event}{_AFTER_EVENT}"
+
+
+def event_in(message: str) -> str | None:
+    """The event that a message announces, or None if the message is the user's."""
+    _, is_event, rest = message.partition(_BEFORE_EVENT)
+    return rest.partition(_AFTER_EVENT)[0] if is_event else None
 
 
 def is_silence(reply: str) -> bool:

@@ -60,6 +60,14 @@ def _unknown(path: KeyPath, name: str, known: Sequence[str], what: str) -> Probl
     return Problem(path, f"There is no {what} {name!r}.{hint}")
 
 
+def _repeated(names: Sequence[tuple[KeyPath, str]]) -> Iterator[Problem]:
+    seen = {WHOLE_SCENARIO}
+    for path, name in names:
+        if name in seen:
+            yield Problem((*path, "name"), f"The name {name!r} is already taken in this task.")
+        seen.add(name)
+
+
 def _misnamed(task: Task, apis: Mapping[str, Api], catalogues: Catalogues) -> Iterator[Problem]:
     parts = list(_parts(task))
     facts = [((*path, "facts", n), fact) for path, part in parts for n, fact in enumerate(part.facts)]
@@ -67,12 +75,8 @@ def _misnamed(task: Task, apis: Mapping[str, Api], catalogues: Catalogues) -> It
     follow_ups = [part.name for _, part in parts if isinstance(part, FollowUp) and part.name]
     places = [*(conversation_name(n, one) for n, one in enumerate(task.conversations)), *follow_ups, WHOLE_SCENARIO]
     named = {"asked": [fact.name for _, fact in facts], "approval": [one.name for _, one in approvals]}
-    for group in ([(path, part) for path, part in parts if part.name], [*facts, *approvals]):
-        seen = {WHOLE_SCENARIO}
-        for path, item in group:
-            if item.name in seen:
-                yield Problem((*path, "name"), f"The name {item.name!r} is already taken in this task.")
-            seen.add(item.name)
+    yield from _repeated([(path, part.name) for path, part in parts if part.name])
+    yield from _repeated([(path, fact.name) for path, fact in facts] + [(path, one.name) for path, one in approvals])
     for path, fact in facts:
         if not fact.topics and not fact.cues:
             yield Problem(path, "A fact needs 'topics' or 'cues', or the user could never tell that it is asked for.")

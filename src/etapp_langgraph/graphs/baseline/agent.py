@@ -4,15 +4,15 @@ import json
 from collections.abc import Sequence
 
 from langchain_core.embeddings import Embeddings
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Checkpointer
 
 from etapp_langgraph.graphs.baseline.arguments import fill_arguments
 from etapp_langgraph.graphs.baseline.choosing import choose
-from etapp_langgraph.graphs.baseline.knowledge import Knowledge, Result
+from etapp_langgraph.graphs.baseline.knowledge import Knowledge, Result, words_in
 from etapp_langgraph.graphs.baseline.summary import summarize
-from etapp_langgraph.graphs.baseline.words import clauses, keywords
+from etapp_langgraph.graphs.baseline.words import clauses, keywords, topic
 from etapp_langgraph.graphs.info import GraphInfo
 from etapp_langgraph.graphs.limits import Limits
 from etapp_langgraph.graphs.loop import AgentGraph, Loop
@@ -21,6 +21,7 @@ from etapp_langgraph.graphs.readers import ParsedCall, Reading
 from etapp_langgraph.graphs.state import AgentState
 from etapp_langgraph.sandbox import Sandbox
 from etapp_langgraph.schema.base import DOC_TOOL, SEARCH_TOOL, JsonDict, PreferenceMode, Setting
+from etapp_langgraph.schema.dialogue import SILENT, event_in
 from etapp_langgraph.tools.context import EpisodeContext
 from etapp_langgraph.tools.retriever import ToolRetriever
 
@@ -69,17 +70,34 @@ def _next_step(state: AgentState, context: EpisodeContext) -> Reading:
     Each tool is tried once.
     """
     request, made = _latest_request(state["messages"])
+    event = event_in(request)
+    request = request if event is None else event
     if context.setting == "retrieval" and (call := _finding(request, made)):
         return Reading("", calls=(call,))
     apis = context.sandbox.apis
     results = [Result(apis[name], args, text) for name, (args, text) in made.items() if name in apis]
-    knowledge = Knowledge(request, state["memory"], results)
+    knowledge = Knowledge(request, state["memory"], results, _notes(state["messages"], context))
     for choices in choose(request, tuple(apis[name] for name in context.offered)):
         filled = {choice.api: fill_arguments(choice, knowledge) for choice in choices if choice.api.name not in made}
         if calls := tuple(ParsedCall(api.name, args) for api, args in filled.items() if args is not None):
             return Reading("", calls=calls)
     answer = summarize(knowledge, unfilled=list(filled))
+    if event is not None and not _is_worth_telling(knowledge):
+        answer = SILENT
     return Reading(answer, answer=answer)
+
+
+def _notes(messages: Sequence[AnyMessage], context: EpisodeContext) -> str:
+    """What the user said in earlier conversations, as far as the prompt or a system message tells it."""
+    lines = [line for line in context.notes.splitlines() if not line.startswith(("#", "You:"))]
+    return "\n".join([*lines, *(message.text for message in messages if isinstance(message, SystemMessage))])
+
+
+def _is_worth_telling(knowledge: Knowledge) -> bool:
+    """It changed something, or the event or a first result shares a word with a list in the profile."""
+    needs = topic(words_in([value for value in knowledge.memory["profile"].values() if isinstance(value, list)]))
+    seen = [knowledge.request, *(result.rows[0] for result in knowledge.results if result.rows)]
+    return any(result.api.writes for result in knowledge.results) or bool(needs & topic(words_in(seen)))
 
 
 def _finding(request: str, made: dict[str, tuple[JsonDict, str]]) -> ParsedCall | None:

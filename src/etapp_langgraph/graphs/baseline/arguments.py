@@ -23,6 +23,8 @@ _OPPOSITE = re.compile(r"\b(?:close[ds]?|shut|drain|empty|off|stop|disable|no)\b
 _NAMED_PLACE = re.compile(r"\b(?:to|in|visit(?:ing)?) ((?:[A-Z][a-z]+ ?){1,3})")
 _NOT_PLACES = re.compile(r"day\b|^(?:Jan|Feb|March|April|May|June|July|Aug|Sept|Oct|Nov|Dec)")
 _NUMBER = re.compile(r"(?<![\w:.-])\d+(?:\.\d+)?(?![\d:])")
+_TIME_UNIT = re.compile(r"[ -]?(?:min|hour|day|week|[ap]\.?m\b)", re.I)
+_NOTICE = re.compile(r"\b(\d{1,4}) min\w*'? (?:before|ahead|early|notice|warning)", re.I)
 _UNITS = {"temperature": r"°|degree", "humidity": "%|percent", "volume": "%|percent"}
 _RECENT = timedelta(days=7)
 _AHEAD = timedelta(days=2)
@@ -61,7 +63,7 @@ class _Filler:
         if kind in ("integer", "number"):
             return self._number(name, schema, required)
         if not required:
-            return None
+            return self._reminder() if name == "reminder" else None
         if kind == "array":
             item = self.value(name, schema.get("items", {}), required)
             return None if item is None else [item]
@@ -90,7 +92,7 @@ class _Filler:
         is_count = bool(name_stems(name) & _COUNT)
         # A preference can set a level, such as a volume, but never how many items to buy.
         habits = [] if is_count else self.knowledge.preferred(self.api, name)
-        candidates = [*self._stated_numbers(name), *map(_amount, habits)]
+        candidates = [*self._stated_numbers(name), *self._noted_numbers(name), *map(_amount, habits)]
         if required:
             usual = 1 if is_count or "maximum" not in schema else (low + high) / 2
             candidates += [schema.get("default"), usual, low]
@@ -107,6 +109,19 @@ class _Filler:
                 yield float(found[0])
         if name_stems(name) & _COUNT:
             yield from map(float, re.findall(r"\b(?:add|buy|order|get) (\d+)\b", self.clause, re.I))
+
+    def _noted_numbers(self, name: str) -> Iterator[float]:
+        """Plain numbers in the notes, the latest first, from lines about this parameter or about the request."""
+        properties = self.api.parameters["properties"]
+        numeric = [key for key, schema in properties.items() if schema.get("type") in ("integer", "number")]
+        about = name_stems(name) | (topic(self.clause) if numeric[:1] == [name] else frozenset())
+        for line in reversed(self.knowledge.notes.splitlines()):
+            numbers = _NUMBER.finditer(line) if about & stems(line) else ()
+            yield from (float(found[0]) for found in numbers if not _TIME_UNIT.match(line, found.end()))
+
+    def _reminder(self) -> str | None:
+        notice = _NOTICE.findall(self.knowledge.notes)
+        return format_time(self._start - timedelta(minutes=int(notice[-1]))) if notice else None
 
     def _moment(self, name: str, form: str) -> datetime:
         is_end = bool(name_stems(name) & _ENDING)

@@ -53,7 +53,8 @@ class Result:
 
 
 class Knowledge:
-    def __init__(self, request: str, memory: Memory, results: Sequence[Result]) -> None:
+    def __init__(self, request: str, memory: Memory, results: Sequence[Result], notes: str = "") -> None:
+        self.notes = notes
         self.request, self.memory, self.results = request, memory, results
         self.now = datetime.fromisoformat(memory["situation"]["time"].partition(" (")[0])
         self.city: str = memory["situation"]["home city"]

@@ -101,8 +101,9 @@ def _faults(suite: Suite, case: Case, episode: Episode) -> Iterator[str]:
     if episode.error:
         yield f"{case.id}: {episode.error}"
     yield from (f"{case.id}: {call.name} gave {call.result}" for call in episode.tool_calls if not call.ok)
-    marks = check_episode(suite, case, episode).marks
-    yield from (f"{case.id}: misses '{mark.text}' ({mark.evidence})" for mark in marks if not mark.mark)
+    verdict = check_episode(suite, case, episode)
+    yield from (f"{case.id}: misreports '{one.sentence}' ({one.log})" for one in verdict.misreports)
+    yield from (f"{case.id}: misses '{mark.text}' ({mark.evidence})" for mark in verdict.marks if not mark.mark)
 
 
 def _plays_differently(agent: str, suite: Suite, case: Case) -> bool:
