@@ -157,3 +157,14 @@ def test_a_saved_trace_becomes_a_test_that_fails_until_the_agent_is_mended(insta
         (tmp_path / "shop.py").write_text(MODEL + SHOP.replace("You handle refunds.", "Refund only faulty items."))
         assert "1 passed" in installed("-m", "pytest", "-q", cwd=tmp_path, url=server.url).stdout
     assert not (tmp_path / "real-call").exists()
+
+
+def test_the_providers_clients_and_the_mcp_adapters_install_beside_us(wheel, tmp_path):
+    others = [f"langchain-{name}" for name in ("openrouter", "anthropic", "google-genai", "ollama", "mcp-adapters")]
+    # Each at its latest release, since a resolver would otherwise fall back to one that happens to fit.
+    (tmp_path / "alone.in").write_text("\n".join(others))
+    resolve = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--no-header", "--no-annotate"]
+    latest = run(*resolve, "--no-deps", "alone.in", cwd=tmp_path).stdout.split()
+    (tmp_path / "together.in").write_text("\n".join([f"etapp-langgraph[mcp] @ {wheel.as_uri()}", *latest]))
+    assert len(latest) == len(others)
+    assert set(latest) <= set(run(*resolve, "together.in", cwd=tmp_path).stdout.split())

@@ -4,13 +4,14 @@ import subprocess
 import sys
 
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import StdioServerParameters
 
 from etapp_langgraph.agents.remote.mcp import new_server
 from etapp_langgraph.errors import MissingExtraError
 from etapp_langgraph.integrations.mcp_server import build_server
 from etapp_langgraph.tools import EpisodeContext
 from tests.support.contexts import small_sandbox
+from tests.support.mcp_client import McpError, connected
 
 ALARM = {"alarm_time": "2024-09-12 06:00", "message": "Glaze"}
 
@@ -18,20 +19,20 @@ ALARM = {"alarm_time": "2024-09-12 06:00", "message": "Glaze"}
 async def test_a_client_over_stdio():
     arguments = ["-m", "etapp_langgraph", "mcp", "--persona", "jun-takeda", "--now", "2024-09-06 07:00"]
     server = StdioServerParameters(command=sys.executable, args=arguments)
-    async with Client(server, mode="legacy") as client:
+    async with connected(server, mode="legacy") as client:
         assert "Jun Takeda" in client.instructions
-        assert len((await client.list_tools()).tools) == 33
-        assert not (await client.call_tool("add_alarm", ALARM)).is_error
-        (change,) = json.loads((await client.read_resource("etapp://changes")).contents[0].text)
+        assert len((await client.list_tools())["tools"]) == 33
+        assert not (await client.call_tool("add_alarm", ALARM))["isError"]
+        (change,) = json.loads((await client.read_resource("etapp://changes"))["contents"][0]["text"])
         assert change["row"]["alarm_time"] == "2024-09-12 06:00:00"
 
 
 async def test_results_and_annotations_are_the_sandboxes_own():
     context, twin = EpisodeContext(small_sandbox()), small_sandbox()
-    async with Client(build_server(context)) as client:
-        for tool in (await client.list_tools()).tools:
-            api = twin.apis[tool.name]
-            assert (tool.input_schema, tool.annotations.read_only_hint) == (api.parameters, not api.writes)
+    async with connected(build_server(context)) as client:
+        for tool in (await client.list_tools())["tools"]:
+            api = twin.apis[tool["name"]]
+            assert (tool["inputSchema"], tool["annotations"]["readOnlyHint"]) == (api.parameters, not api.writes)
         calls = [
             ("play_music", {"music_name": "Slow Harbour", "volume_level": "30"}),
             ("view_today_alarms", None),
@@ -39,15 +40,15 @@ async def test_results_and_annotations_are_the_sandboxes_own():
         ]
         for name, args in calls:
             result, expected = await client.call_tool(name, args), twin.call(name, args)
-            assert (result.content[0].text, result.is_error) == (expected.result, not expected.ok)
+            assert (result["content"][0]["text"], result["isError"]) == (expected.result, not expected.ok)
         assert [call.ok for call in context.sandbox.calls] == [True, True, False]
-        assert "Did you mean 'add_alarm'" in (await client.call_tool("add_alarms", {})).content[0].text
+        assert "Did you mean 'add_alarm'" in (await client.call_tool("add_alarms", {}))["content"][0]["text"]
 
-        for resource in (await client.list_resources()).resources[:2]:
-            assert "bossa nova" in (await client.read_resource(resource.uri)).contents[0].text
-        (prompt,) = (await client.list_prompts()).prompts
-        assert context.memory_prompt in (await client.get_prompt(prompt.name)).messages[0].content.text
-        with pytest.raises(MCPError, match="The resources are"):
+        for resource in (await client.list_resources())["resources"][:2]:
+            assert "bossa nova" in (await client.read_resource(resource["uri"]))["contents"][0]["text"]
+        (prompt,) = (await client.list_prompts())["prompts"]
+        assert context.memory_prompt in (await client.get_prompt(prompt["name"]))["messages"][0]["content"]["text"]
+        with pytest.raises(McpError, match="The resources are"):
             await client.read_resource("etapp://answers")
 
 

@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
-from mcp import Client
 
 from etapp_langgraph import EtappError, Limits, evaluate, get_tools, load_suite
 from etapp_langgraph.agents.remote import monitor
@@ -20,6 +19,7 @@ from etapp_langgraph.agents.remote.address import SandboxAddress
 from etapp_langgraph.agents.remote.routes import MAX_BODY_BYTES
 from etapp_langgraph.tools.sandbox_url import new_token
 from tests.support.contexts import WordEmbeddings
+from tests.support.mcp_client import connected
 from tests.support.remote import agent_server, free_port, http
 from tests.support.server import Fault
 
@@ -191,12 +191,12 @@ def test_the_given_and_retrieval_settings_hold(play, tmp_path):
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 def test_mcp_acts_on_the_same_episode(play, mode):
     async def use(url):
-        async with Client(f"{url}/mcp", mode=mode) as client:
-            assert len((await client.list_tools()).tools) == 35
-            assert client.server_capabilities.resources is None
-            assert (await client.call_tool("add_alarm", ALARM)).is_error
+        async with connected(f"{url}/mcp", mode=mode) as client:
+            assert len((await client.list_tools())["tools"]) == 35
+            assert client.capabilities.resources is None
+            assert (await client.call_tool("add_alarm", ALARM))["isError"]
             await client.call_tool("get_tool_doc", {"tools_name": ["add_alarm"]})
-            return (await client.call_tool("add_alarm", ALARM)).content[0].text
+            return (await client.call_tool("add_alarm", ALARM))["content"][0]["text"]
 
     run = play(lambda asked: asyncio.run(use(asked.sandbox)), setting="retrieval", embeddings=WordEmbeddings(), limit=2)
     for episode in run.episodes():
