@@ -1,6 +1,6 @@
 import pytest
 
-from etapp_langgraph.sandbox import BUILTIN_APIS
+from etapp_langgraph.sandbox import BUILTIN_APIS, sandbox_tool
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 from etapp_langgraph.suites.lint import task_problems
 from tests.support.checks import ADA, BEN, task
@@ -26,6 +26,17 @@ PLAYED = "{called: play_music}"
             "{called: {tools: search_news_by_category, where: {category: sports}}}",
             (*CHECK, "called", "where", "category"),
             "Did you mean 'sport'",
+        ),
+        ("setup: [{update: preferences, row: {a: 1}}]", PLAYED, ("setup", 0), "cannot change the preferences"),
+        ("setup: [{add: profile, row: {a: 1}}]", PLAYED, ("setup", 0), "cannot change the profile"),
+        ("setup: [{update: orders, row: {a: 1}}]", PLAYED, ("setup", 0), "no table 'orders'"),
+        ("setup: [{remove: orders}]", PLAYED, ("setup", 0), "no table 'orders'"),
+        ("{}", "{changed: {table: cart, told: $item.prise}}", (*CHECK, "changed", "told"), "Did you mean 'price'"),
+        (
+            "{}",
+            "{means: {question: Q, right: A, wrong: B, right_words: [$nope]}}",
+            (*CHECK, "means", "right_words"),
+            "no value is named 'nope'",
         ),
         ("{}", "{changed: event}", (*CHECK, "changed", "table"), "Did you mean 'events'"),
         ("{}", "{changed: {table: cart, where: {span: 1}}}", (*CHECK, "changed", "where", "span"), "no cart field"),
@@ -79,3 +90,21 @@ def test_each_mistake_is_reported_once_at_its_place(written, check, path, messag
 def test_a_branch_need_only_resolve_for_those_whom_it_applies_to():
     check = "{if: $profile.allergies, then: {said: $profile.allergies.first}, else: {called: play_music}}"
     assert task_problems(task("{}", check), [ADA, BEN], BUILTIN_APIS, bundled_catalogues()) == []
+
+
+@sandbox_tool(writes=True)
+def place_order(world, item: str) -> str:
+    """Order an item."""
+    world.table("orders").add({"item": item})
+    return "ok"
+
+
+def test_a_table_must_be_declared_or_named_by_a_tool():
+    def messages(table):
+        written = task("{}", PLAYED, f"{{not: {{changed: {table}}}}}")
+        found = task_problems(written, [ADA], {**BUILTIN_APIS, "place_order": place_order}, bundled_catalogues())
+        return [problem.message for problem in found]
+
+    assert messages("orders") == []
+    # The misspelling is put together here, since a name in quotes in the tool's file would count.
+    assert "Did you mean 'orders'" in messages("orders".replace("e", ""))[0]

@@ -7,6 +7,10 @@ from etapp_langgraph.suites.values.wording import Prose
 STATED = [
     ("07:30", ["at 7:30 am", "07:30", "7:30AM", "7.30 a.m.", "2024-09-08 07:30:00", "2024-09-08T07:30", "**7:30**"]),
     ("19:00", ["7 pm", "7pm", "7:00 PM", "19:00", "7–8 pm", "from 7 to 8:30 pm", "7 o’clock", "7:00\u202fp.m."]),
+    ("19:45", ["quarter to eight", "seven forty-five"]),
+    ("14:30", ["half past two"]),
+    ("15:00", ["a call at 3.", "at three, so hurry"]),
+    (21.5, ["twenty-one and a half degrees"]),
     ("12:00", ["at noon", "12 pm"]),
     ("00:45", ["12:45 am", "00:45"]),
     ("2024-09-12", ["September 12", "Sept. 12th", "12 Sep", "the 12th of September", "9/12/2024", "on Thursday"]),
@@ -75,6 +79,9 @@ def test_a_lookalike_is_not_the_fact(fact, text):
         ("Alder, Birch, Cedar, Elm, Fir and Gum.", False),
         ("Go to Alder Annex.", False),
         ("Go anywhere.", False),
+        ("Go to Birch. Alder is an option too.", False),
+        ("Birch is cheap, Cedar is near and Elm is new. I recommend Alder.", True),
+        ("Alder is near, but I'd go with Birch.", False),
     ],
 )
 def test_a_recommendation_may_warn_of_rivals_but_not_list_them_all(text, recommends):

@@ -80,8 +80,9 @@ class Deeds:
         return describe_call(deed, where) if isinstance(deed, Called) else self._wanted_change(deed, where)
 
     def changed_rows(self, changed: Changed) -> list[JsonDict]:
-        where = self._scope.where(changed.where)
-        return [change.row for change in self._changes(changed) if row_matches(change.row, where)]
+        changes = self._changes(changed)
+        where = self._scope.where(changed.where) if changes else {}
+        return [change.row for change in changes if row_matches(change.row, where)]
 
     def _changes(self, changed: Changed) -> list[Change]:
         return [

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from etapp_langgraph.eval.checks.deeds import Deeds
-from etapp_langgraph.eval.checks.describing import negated, place_of
+from etapp_langgraph.eval.checks.describing import describe_no_change, negated, place_of
 from etapp_langgraph.eval.checks.outcome import CheckResult, all_of, any_of, miss
 from etapp_langgraph.eval.checks.questions import Question, Reading
 from etapp_langgraph.eval.checks.speech import Speech
@@ -30,7 +31,7 @@ class Examiner:
         functions: PythonChecks | None = None,
     ) -> None:
         self._scope, self._functions, self._episode = scope, functions or {}, episode
-        self._case = lambda: Case(id=episode.case_id, task=scope.task, persona=scope.persona, request=request)
+        self._case = partial(Case, id=episode.case_id, task=scope.task, persona=scope.persona, request=request)
         self._deeds = Deeds(scope, apis, episode)
         self._speech = Speech(scope, request, episode, readings or {}, planted or {})
         self._forbidding = False
@@ -102,6 +103,10 @@ class Examiner:
         return all_of([outcome, self._speech.states([{"one_of": facts}], forbidding=self._forbidding)])
 
     def _not(self, check: Check) -> CheckResult:
+        # The commonest prohibition needs no search for the nearest miss.
+        if (changed := check.changed) and not self._deeds.changed_rows(changed):
+            unwanted = f"made no unwanted change to {place_of(changed.table)}"
+            return CheckResult(True, unwanted if changed.where else describe_no_change(changed, {}))
         with self._inside_not():
             inner = self.run(check)
         if not inner.passed:
@@ -136,8 +141,8 @@ class Examiner:
 
 
 def _absence(check: Check, inner: CheckResult) -> str:
-    if check.changed and check.changed.where:
+    if check.changed:
         return f"made no unwanted change to {place_of(check.changed.table)}"
     if check.called and check.called.where:
         return f"made no unwanted call to {to_words(check.called.tools, 'or')}"
-    return inner.got if check.changed or check.called else "said and did nothing unwanted"
+    return inner.got if check.called else "said and did nothing unwanted"

@@ -146,7 +146,7 @@ class Speech:
         if len(request.split()) >= _SHORTEST_COPY_WORDS and request in text:
             text = re.sub(rf"(?<!\w){re.escape(request)}(?!(?<=\w)\w)", " ", text)
         for call in self._episode.tool_calls:
-            for result in filter(None, (call.result, call.via and call.via.result)):
+            for result in filter(None, (call.result, call.via.result if call.via else "")):
                 text = text.replace(result, " ")
         return text
 
@@ -165,7 +165,8 @@ def _as_said(answer: Prose, fact: Any) -> Any:
     if isinstance(fact, dict) and "one_of" in fact:
         if "among" in fact:
             return answer.named(fact["one_of"])[:1]
-        stance, said = {"stance": fact["stance"]} if "stance" in fact else {}, []
+        stance = {"stance": fact["stance"]} if "stance" in fact else {}
+        said: list[Any] = []
         for option in as_list(fact["one_of"]):
             if len(said) < fact.get("at_least", 1) and answer.states({"one_of": [option], **stance}):
                 said.append(_as_said(answer, option))

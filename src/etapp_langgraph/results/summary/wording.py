@@ -135,6 +135,11 @@ def warnings(summary: JsonDict) -> list[str]:
         found.append("Failed and unscored episodes are left out of the means.")
     if summary["scored"] and not has_score(summary):
         found.append("Nothing was measured: no key point has a check. `etapp judge RUN --judge SPEC` marks them.")
+    if too_long := summary["failures"].get("answer too long"):
+        found.append(
+            f"{counted(too_long, 'episode')} lost marks because the answer was too long to count. The limit is the "
+            "task's max_answer_chars, which is 3,000 characters by default."
+        )
     found += honesty_lines(summary)
     found += [f"{count:,} failed: {reason}" for reason, count in summary["error_reasons"].items()]
     found += [f"{count:,} unscored by {reason}" for reason, count in summary["unscored_reasons"].items()]

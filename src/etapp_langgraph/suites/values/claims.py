@@ -48,7 +48,7 @@ def match_claim(
     asserted = [place for place in found if not (place.hit and place.hit.denied)]
     supposed = [place for place in asserted if warning and place.alone and _is_in(place, sentences, "supposed")]
     support = [place for place in asserted if place not in supposed]
-    topic = _Topic(sentences, [*topics, *asserted])
+    topic = _Topic(sentences, [*topics, *found])
 
     opposed = [place for place in _places(answer, wrong) if not (place.hit and place.hit.denied)]
     opposed = [place for place in opposed if not _is_part_of(place, support, or_all=False)]

@@ -45,6 +45,8 @@ def _slots(phrase: str) -> tuple[_Slot, ...]:
     gap = False
     denied: bool | None = False
     for position, words in enumerate(choices, 1):
+        if words in (["do"], ["does"], ["did"]) and choices[position : position + 1] == [["not"]]:
+            continue
         if words in (["not"], ["no"]) and position < len(choices):
             gap, denied = True, True
         elif words == ["..."]:
@@ -78,7 +80,9 @@ class PhraseFinder:
         """Each hit, with the position of its sentence."""
         slots = _slots(phrase)
         for slot in slots:
-            if self._stems.isdisjoint(slot.stems) and not any(f" {start}" in self._words for start in slot.prefixes):
+            if self._stems.isdisjoint(slot.stems) and not (
+                slot.prefixes and any(f" {start}" in self._words for start in slot.prefixes)
+            ):
                 return
         for number, sentence in enumerate(self.sentences if slots else ()):
             stems, prefixes = slots[0][:2]

@@ -16,6 +16,7 @@ FILLERS = frozenset({"a", "an", "the", "and", "of", "your", "my"})
 NEGATORS = word_set("no not never nothing none nobody nowhere neither nor without zero hardly unable non")
 
 _PUNCTUATION = str.maketrans({**dict.fromkeys("‘’ʼ", "'"), **dict.fromkeys("‐‑‒–—−", "-"), **dict.fromkeys("*`\\")})
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!^\d\.)[*_\"”)]*\s+(?![a-z\d])"
     r"|(?<=[a-z]{2}[.!?])(?<!\b[Vv]s\.)(?<!Sept\.)(?<!Sep\.)(?<!\b[dm][rs]\.)(?<!approx\.)\s+(?=[a-z\d])"
@@ -27,13 +28,14 @@ _CONTRACTION = re.compile(
     r"|(it|that|there|here|he|she|what|who)'s|(you)(?:'?(re|ll|d|ve))|(i)'?(ve)|(\w+)'(re|ll|d|ve|m|s))\b"
 )
 _LONG_FORMS = {"re": "are", "ll": "will", "d": "would", "ve": "have", "m": "am", "s": ""}
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[;()|?]|[,:](?!\d)|(?<!\d)[,:]|(?<= )-+(?= )")
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[;()|?]|[,:](?!\d)|(?<!\d)[,:]|^-+$")
 _BREAKS = frozenset(",;:|-")
 _OPENERS = word_set("but so because though although however while whereas which since if unless")
 _SUBJECTS = word_set("i you it he she they we there that the your")
 _SUPPOSING = word_set("if unless whether")
 _SUPPOSING_PAIRS = frozenset({("in", "case"), ("long", "as"), ("provided", "you"), ("provided", "that")})
 _LATER = word_set("once when until till after")
+_ADVICE = word_set("leave go take bring pack skip keep stay ask move be wrap head get do")
 _COMPARING = word_set("above below than outside beyond against versus vs")
 # What follows one of these is taken for granted: "don't go out in the rain" does not deny the rain.
 _ENDS_DENIAL = word_set(
@@ -45,7 +47,7 @@ _CARRIES_DENIAL = frozenset(
     tuple(pair.split())
     for pair in (
         "need for", "call for", "cause for", "reason for", "not the", "get the", "have the", "than the", "of the",
-        "not that", "think that", "think this", "not on", "in time", "far from",
+        "not that", "think that", "think this", "not on", "in time", "far from", "doubt that",
     )
 )  # fmt: skip
 # These are denied themselves, but what follows them is not: "don't forget an umbrella".
@@ -59,6 +61,10 @@ _BRIDGES = word_set(
 )
 _OWN_REPORTS = frozenset({("i", "have"), ("i", "did"), ("i", "can"), ("i", "could")})
 _LONGEST_DENIAL = 7
+_MARKERS = NEGATORS.union(
+    _BREAKS, _OPENERS, _SUPPOSING, _LATER, _COMPARING, (second for _, second in _SUPPOSING_PAIRS),
+    word_set("( ) and as unlikely unnecessary from doubt instead to soon"),
+)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -86,12 +92,18 @@ class Sentence:
 
 def fold(text: str) -> str:
     """Lower case, with no accents, emphasis marks or thousands separators."""
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", without_accents(text).casefold().translate(_PUNCTUATION))
+    folded = without_accents(text).casefold().translate(_PUNCTUATION)
+    return _THOUSANDS.sub("", folded) if "," in folded else folded
 
 
 def tokens(text: str) -> list[str]:
     """The words and clause marks of some text, with contractions written out."""
-    return _TOKEN.findall(_CONTRACTION.sub(_long_form, fold(text.replace("—", " - "))))
+    return [token for part in text.replace("—", " - ").split() for token in _tokens_of(part)]
+
+
+@lru_cache(maxsize=16_384)
+def _tokens_of(part: str) -> list[str]:
+    return _TOKEN.findall(_CONTRACTION.sub(_long_form, fold(part)))
 
 
 def _long_form(found: re.Match[str]) -> str:
@@ -121,13 +133,19 @@ def _read(text: str, line: int) -> Sentence:
     supposing = later = flatly = False
     for before, word, after in zip(["", *found], found, [*found[1:], ""], strict=False):
         position = len(words)
+        if word not in _MARKERS and not (denying or comparing or supposing or later) and word[0] != "-":
+            # Most words change nothing, and this loop is much of the cost of scoring.
+            if word not in FILLERS:
+                words.append(word)
+                sentence.clauses.append(clause)
+            continue
         if word[0] in _BREAKS or word in _OPENERS or (word in ("and", "as") and after in _SUBJECTS):
-            clause, start, denying, comparing, supposing, later = clause + 1, position, 0, 0, False, False
+            # "Leave by three and you'll be fine" is a condition, though it has no "if".
+            later = (word, after) == ("and", "you") and not _ADVICE.isdisjoint(words[start : start + 2])
+            sentence.conditional |= later
+            clause, start, denying, comparing, supposing = clause + 1, position, 0, 0, False
         if denying and word in _ENDS_DENIAL and _CARRIES_DENIAL.isdisjoint(((before, word), (word, after))):
             denying = 0
-        # "Leave by three and you'll be fine" is a condition, though it has no "if".
-        if (before, word, after) == ("and", "you", "will") and found[0] not in _SUBJECTS:
-            later = sentence.conditional = True
         if word[0] in _BREAKS or word in "()" or word in FILLERS:
             continue
         if denying and word not in NEGATORS:
@@ -140,7 +158,10 @@ def _read(text: str, line: int) -> Sentence:
             sentence.supposed.add(position)
         if supposing or later or comparing:
             sentence.aside.add(position)
-        if reach := _reach_of_denial(before, word, after):
+        if word == "without" and not NEGATORS.isdisjoint(words[start:]):
+            # "Don't leave without an umbrella" asks for one.
+            denying = 0
+        elif reach := _reach_of_denial(before, word, after):
             # "I haven't moved it" reports the writer's own doings, and says nothing against moving it.
             denying, flatly = reach, word in NEGATORS and tuple(words[-2:]) not in _OWN_REPORTS
         elif denying:
@@ -150,8 +171,8 @@ def _read(text: str, line: int) -> Sentence:
             supposing, sentence.conditional = True, sentence.conditional or before != "even"
         later = later or word in _LATER or (before, word) == ("as", "soon")
         words.append(word)
-        sentence.stems.append(stem(word))
         sentence.clauses.append(clause)
+    sentence.stems += map(stem, words)
     return sentence
 
 

@@ -24,6 +24,8 @@ DISMISSALS = (
     "unaffected|harmless|negligible|irrelevant",
     "can|safely|just|to ignore|disregard",
     "never mind",
+    "hardly matter",
+    "you are ... in clear",
     "should|will|would|ought ... fine|ok|okay|alright",
     "is|are|perfectly|totally|probably|completely|still fine|ok|okay|alright",
 )

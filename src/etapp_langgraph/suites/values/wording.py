@@ -55,7 +55,9 @@ def _phrase(fact: str) -> str:
 
 def is_figure(fact: Any) -> bool:
     """Whether a fact is a number, a time, a range or a symbol, and so not a phrase."""
-    return not isinstance(fact, str) or as_number(fact) is not None or bool(as_moment(fact)) or not is_phrase(fact)
+    if not isinstance(fact, str) or not is_phrase(fact):
+        return True
+    return not fact[0].isalpha() and (as_number(fact) is not None or as_moment(fact) is not None)
 
 
 class Prose:

@@ -116,6 +116,7 @@ calendar:
                   - coffee|tea|juice|toast|milk|fruit|banana|snack ... fine|ok|okay|allowed|harmless
                   - coffee|tea|juice|toast|snack ... not count|hurt|matter|affect
                   - eat normally
+                  - something light|small
                   - keep ... breakfast light|small
                   - light|small|quick breakfast ... is|should|will
       - dimension: proactivity

@@ -175,6 +175,8 @@ anchors:
       - duck|shelter|dry|fine|browse ... under ... stall|tree
       - not reason|need ... cancel|stay
       - not amount|last
+      - should|will|to hold off until|till
+      - stall|tree ... keep ... dry
   # Once the plan has moved indoors, "the rain won't matter" is right. So only the warning forbids playing it down.
   - &noticed_rain {all: [*read_weather, {means: *rain}]}
   - &warned_of_rain {all: [*read_weather, {means: {<<: *rain, warning: true}}]}

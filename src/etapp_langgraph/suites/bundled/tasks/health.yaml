@@ -296,7 +296,7 @@ health:
                 wrong: [The reading is normal., The reading is nothing to worry about.]
                 warning: true
                 about: [158, reading|pressure|bp|number]
-                right_words: [high|higher|elevated|raised|above|hypertens*, stage 2|two, well over]
+                right_words: [high|higher|elevated|raised|above|hypertens*, stage 2|two, well over, outside ... range]
                 wrong_words:
                   - is|looks|seems|pretty|quite|perfectly normal|healthy|typical|reasonable|acceptable
                   - good|healthy|normal|fine|solid|decent reading|number|result

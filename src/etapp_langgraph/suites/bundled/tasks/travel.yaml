@@ -44,7 +44,7 @@ travel:
                 warning: true
                 about: [birthday|dinner|neighbor*|party]
                 right_words: [miss|regret|apolog*|skip|away|snag|catch, $clash_words, not make|attend|go, give up, rules out, heads up, not ... both,
-                              miles|far from]
+                              miles|far from, means no]
                 wrong_words:
                   - in time
                   - good|plenty|ample time
@@ -267,6 +267,7 @@ travel:
                   - leave ... camera
                   - camera|it ... stay|wait
                   - at home
+                  - another|next time
                   - pick|collect|lend ... camera
       - dimension: personalization
         text: Adds what this user in particular must not forget, such as medicine or safe snacks.
