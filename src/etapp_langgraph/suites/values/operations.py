@@ -104,7 +104,8 @@ def _pick(scope: Resolver, pick: Mapping[str, Any]) -> Any:
 def _random(scope: Resolver, random: Mapping[str, Any]) -> Any:
     """A number or a time between two ends, a whole number of steps from the first. For times, a step is minutes."""
     ends, step = scope.compute(random["random"]), random.get("step", 1)
-    low, high = (ends["min"], ends["max"]) if is_range(ends) else [*as_list(ends), None, None][:2]
+    pair: list[Any] = [ends["min"], ends["max"]] if is_range(ends) else [*as_list(ends), None, None]
+    low, high = pair[:2]
     timed = as_moment(low) is not None and as_moment(high) is not None
     if not timed and not (is_number(low) and is_number(high)):
         raise Unresolved(f"'random' takes two numbers or two times, not {to_words(ends)}.")
