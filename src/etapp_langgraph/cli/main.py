@@ -28,6 +28,7 @@ COMMANDS = {
     "suite": "suite.suite",
     "chat": "chat.chat",
     "mcp": "mcp.mcp",
+    "optimize": "optimize.optimize",
     "export": "export.export",
     "finetune": "finetune.finetune",
 }
