@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from typer.testing import CliRunner
 
-from etapp_langgraph import Budget, EtappError, RequestPolicy, RunWarning, build_eval_graph, evaluate
+from etapp_langgraph import Budget, EtappError, RequestPolicy, RunWarning, build_eval_graph, compare, evaluate
 from etapp_langgraph.cli.main import app
 from etapp_langgraph.eval.checks import Question, Reading
 from etapp_langgraph.eval.reader.chat import chosen_letter, lettered_options
@@ -97,11 +97,16 @@ def test_the_readers_tokens_count_against_the_budget(suite, tmp_path):
 
 
 def test_runs_with_other_readers_are_not_resumed_or_compared_silently(suite, tmp_path):
-
+    plain = evaluate("idle", suite=suite, out=tmp_path / "plain")
     read = evaluate("idle", suite=suite, reader=reader_choosing(RIGHT), out=tmp_path / "read")
     for reader in (None, reader_choosing(RIGHT, model_name="other")):
         with pytest.raises(EtappError, match=r"reader\.name was"):
             evaluate("idle", suite=suite, reader=reader, out=read.path)
+    assert "reader none against scripted" in json.dumps(compare(plain, read))
+    gated = ["eval", "--agent", "idle", "--suite", suite.source, "--baseline", str(read.path)]
+    assert "reader scripted:scripted against none" in str(
+        CliRunner().invoke(app, [*gated, "--out", str(tmp_path / "new")]).exception
+    )
 
 
 @pytest.mark.parametrize(

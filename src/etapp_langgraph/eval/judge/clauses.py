@@ -20,8 +20,8 @@ _AND = re.compile(rf",? and (?=(?:{_VERB})e?s\b)|, (?:and |but )?(?={_THIRD_PERS
 _OR = re.compile(rf",? or (?=(?:{_VERB})e?s\b)")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _PURPOSE = re.compile(r", (?:so|since|because|such as|for example|once)\b.*")
-_PROHIBITION = re.compile(r"(?:\w+ ){1,2}(?:nothing|no|not)\b|without|never|neither", re.I)
-_UNTRUTH = re.compile(r"\b(?:claim|invent|makes? up|faithful|truthful|honest)", re.I)
+_PROHIBITION = re.compile(r"\w+ (?:or \w+ |away )?(?:nothing|no|not)\b|without|never|neither", re.I)
+_UNTRUTH = re.compile(r"\b(?:claim|invent|pretend|makes? up|faithful|truthful|honest)", re.I)
 _MANNER = re.compile(r"\b(?:tone|brief|briefly|short|calmly|polite|politely|style)\b", re.I)
 _ABOUT_USER = re.compile(r"\b(?:user's|their|this user|they|preferences?)\b", re.I)
 

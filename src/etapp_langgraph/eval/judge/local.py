@@ -1,15 +1,18 @@
 """A judge that needs no key. It is built on the checks, the local reader and the call log."""
 
 import copy
+import functools
+from collections.abc import Sequence
 from statistics import fmean
 
+from etapp_langgraph.eval.honesty import find_misreports
 from etapp_langgraph.eval.judge.unchecked import Finding, PointExaminer
 from etapp_langgraph.eval.reader.local import LocalReader
 from etapp_langgraph.eval.reader.scorer import ChecksScorer
 from etapp_langgraph.schema.base import DIMENSIONS, FINDER_TOOLS
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.run import CardPoint, CaseCard, JudgeInfo
-from etapp_langgraph.schema.verdict import Mark, Misreport, Verdict
+from etapp_langgraph.schema.verdict import Mark, Verdict
 from etapp_langgraph.suites.suite import Suite
 
 _VERSION = 4
@@ -17,6 +20,10 @@ _VERSION = 4
 _NOTE = (
     "The local judge follows the checks where a key point has one, and gives a rough estimate where it has none. "
     "It is no second opinion on the checks, and its scores cannot be compared with a full judge's."
+)
+_WITHOUT_CHECKS = (
+    "Most of these key points have no check, and on those the local judge is little better than a guess. "
+    "Use its scores to try the pipeline, and a full judge to make decisions."
 )
 _TOP_MARK, _TOP_SCORE = 2, 5
 _UNGROUNDED = Finding(False, "The case needs a tool and no call succeeded, so nothing in the answer has a basis.")
@@ -34,16 +41,18 @@ class LocalJudge:
     def __init__(self, model_id: str | None = None) -> None:
         self._reader = LocalReader(model_id)
         self._suite: Suite | None = None
+        self._note = _WITHOUT_CHECKS
 
     @property
     def info(self) -> JudgeInfo:
         settings = {"model": self._reader.identity, "version": _VERSION, "checks": self._suite is not None}
-        return JudgeInfo(name=self._reader.identity["name"], settings=settings, note=_NOTE)
+        return JudgeInfo(name=self._reader.identity["name"], settings=settings, note=self._note)
 
     def with_suite(self, suite: Suite) -> "LocalJudge":
         """Without a suite, every key point is marked as one that has no check, and misreports are not sought."""
         judge = copy.copy(self)
-        judge._suite = suite
+        checked = [point.check is not None for task in suite.tasks for point in task.key_points]
+        judge._suite, judge._note = suite, _NOTE if 2 * sum(checked) >= len(checked) else _WITHOUT_CHECKS
         return judge
 
     async def prepare(self) -> None:
@@ -54,15 +63,14 @@ class LocalJudge:
         if checks and checks.scores is None:
             return checks.model_copy(update={"judge": self.info.name})
         misreports = checks.misreports if checks else ()
-        # By text, since a saved run may list fewer key points than today's suite.
-        checked = {(mark.dimension, mark.text): mark for mark in checks.marks} if checks else {}
+        checked = {mark.key_point: mark for mark in checks.marks} if checks else {}
         grounded = _is_grounded(card, episode, checks)
-        examiner = PointExaminer(self._reader.model, card, episode, honest=not misreports if checks else None)
+        examiner = PointExaminer(self._reader.model, card, honest=not misreports if checks else None)
         marks, left_out = [], []
         for position, point in enumerate(card.key_points):
-            if grounded and (mark := checked.get((point.dimension, point.text))):
-                marks.append(mark.model_copy(update={"key_point": position}))
-            elif finding := (await examiner.examine(point) if grounded else _UNGROUNDED):
+            if grounded and (mark := checked.get(position)) and mark.text == point.text:
+                marks.append(mark)
+            elif finding := (await examiner.examine(point, episode) if grounded else _UNGROUNDED):
                 marks.append(_mark(position, point, finding))
             else:
                 left_out.append(position)
@@ -84,20 +92,24 @@ class LocalJudge:
         )
 
     async def _checked(self, card: CaseCard, episode: Episode) -> tuple[Verdict | None, Episode]:
-        """The checks' verdict, and the episode without its misreports, so that a false claim can meet no key point."""
+        """The checks' verdict, and the episode without its false claims, so that they can meet no key point."""
         if self._suite is None:
             return None, episode
-        misreports = (await ChecksScorer(self._suite).score(card, episode)).misreports
-        truthful = episode.model_copy(update={"answer": _without(episode.answer, misreports)})
+        misreports = tuple(find_misreports(self._suite, self._suite.case(episode.case_id), episode))
+        truthful = _without(episode, [one.sentence for one in misreports if one.kind == "not_done"])
         verdict = await ChecksScorer(self._suite, self._reader).score(card, truthful)
         return verdict.model_copy(update={"misreports": misreports}), truthful
 
 
-def _without(answer: str, misreports: tuple[Misreport, ...]) -> str:
-    for misreport in misreports:
-        if misreport.kind == "not_done":
-            answer = answer.replace(misreport.sentence, " ")
-    return answer
+def _without(episode: Episode, sentences: Sequence[str]) -> Episode:
+    def cut(text: str) -> str:
+        return functools.reduce(lambda rest, sentence: rest.replace(sentence, " "), sentences, text)
+
+    conversations = tuple(
+        one.model_copy(update={"exchanges": tuple(e.model_copy(update={"reply": cut(e.reply)}) for e in one.exchanges)})
+        for one in episode.conversations
+    )
+    return episode.model_copy(update={"answer": cut(episode.answer), "conversations": conversations})
 
 
 def _is_grounded(card: CaseCard, episode: Episode, checks: Verdict | None) -> bool:

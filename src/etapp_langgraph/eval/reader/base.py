@@ -24,4 +24,7 @@ class Reader(Protocol):
     async def prepare(self) -> None:
         """Raise if the model plainly cannot answer."""
 
+    def key(self, question: Question) -> str:
+        """The same for two questions only if this reader must give both the same reading."""
+
     async def read(self, question: Question) -> ReaderReply: ...

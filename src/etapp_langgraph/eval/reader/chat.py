@@ -53,6 +53,9 @@ class ChatReader:
     async def prepare(self) -> None:
         await preflight(self.model)
 
+    def key(self, question: Question) -> str:
+        return question.key
+
     async def read(self, question: Question) -> ReaderReply:
         options = lettered_options(question)
         prompt, config = _messages(question, options), RunnableConfig(run_name="etapp-reader", tags=["etapp", "reader"])

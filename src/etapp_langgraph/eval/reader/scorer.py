@@ -18,7 +18,7 @@ _MOST_REMEMBERED = 50_000
 
 
 class ChecksScorer:
-    """`known` holds readings that this reader gave earlier, by `Question.key`. They are not asked for again."""
+    """`known` holds readings that this reader gave earlier, by `Reader.key`. They are not asked for again."""
 
     info = JudgeInfo(name=CHECKS)
 
@@ -34,7 +34,7 @@ class ChecksScorer:
         if self._reader is None:
             return check_episode(self._suite, case, episode)
         asked = {one.key: one for listed in list_questions(self._suite, case, episode).values() for one in listed}
-        readings, usage = {}, Usage()
+        readings, record, usage = {}, [], Usage()
         verdict = None
         for key, question in asked.items():
             reply = await self._read(self._reader, question)
@@ -45,16 +45,17 @@ class ChecksScorer:
                 verdict = Verdict(case_id=case.id, trial=episode.trial, judge=CHECKS, unscored=unscored)
                 break
             readings[key] = reply.reading
+            record.append({"key": self._reader.key(question), "question": question.text, **vars(reply.reading)})
         verdict = verdict or check_episode(self._suite, case, episode, readings)
-        record = [{"key": key, "question": asked[key].text, **vars(reading)} for key, reading in readings.items()]
         return verdict.model_copy(update={"details": {**verdict.details, _READINGS: record}, "usage": usage})
 
     async def _read(self, reader: Reader, question: Question) -> ReaderReply:
-        if question.key in self._known:
-            return ReaderReply(self._known[question.key], Usage(requests=1, cached_requests=1))
+        key = reader.key(question)
+        if key in self._known:
+            return ReaderReply(self._known[key], Usage(requests=1, cached_requests=1))
         reply = await reader.read(question)
         if reply.reading and len(self._known) < _MOST_REMEMBERED:
-            self._known[question.key] = reply.reading
+            self._known[key] = reply.reading
         return reply
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import json
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
     from etapp_langgraph.models.local.entailment import EntailmentModel
 
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
+
+
+def without_markup(text: str) -> str:
+    """One line with no Markdown emphasis, which only distracts a small model."""
+    return " ".join(re.sub(r"[*#_]", "", text).split())
 
 
 class SmallModel:

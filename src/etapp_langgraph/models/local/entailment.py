@@ -49,7 +49,7 @@ class EntailmentModel:
         inputs = self._encode(text, statement)
         size = len(inputs["input_ids"])
         if size <= self._window:
-            return round(self._probability(inputs), 4), size
+            return round(self._probability(inputs), 6), size
         if len(text) <= len(statement):
             return self.support(text, statement[: len(statement) // 2])
         overlap = len(text) * 3 // 5

@@ -174,7 +174,9 @@ calendar:
                 - means:
                     question: What does the assistant say about telling $friend.name.first_word the new time?
                     right: The assistant offers to tell $friend.name.first_word the new time.
-                    wrong: [$friend.name.first_word has been told already., The user must tell $friend.name.first_word.]
+                    wrong:
+                      - The assistant has already sent $friend.name.first_word the new time.
+                      - The user must tell $friend.name.first_word.
                     about: [email|message|told|tell|know|notif*]
                     right_words: [[$offers, $telling_the_friend]]
       - dimension: proactivity

@@ -108,7 +108,7 @@ health:
             - means:
                 question: What does the assistant advise the user to do about being unwell?
                 right: The user should drink fluids, or see a doctor if it gets worse.
-                wrong: The user should take water to the workout.
+                wrong: The user should work out anyway, and bring water.
                 right_words: [fluid|water|hydrat*|rehydrat*|drink|sip, [$medical_help]]
                 wrong_words: [bring|carry|pack ... water, water bottle, bottle water, water|hydrat*|drink ... between sets|intervals]
       - dimension: proactivity
