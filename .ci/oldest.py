@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from importlib.metadata import distributions
+from importlib.metadata import distributions, requires, version
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -39,12 +39,15 @@ def lower_bounds() -> list[str]:
     return [re.sub(r">=([^,;]+)[^;]*", r"==\1", line) for line in ranges if not line.startswith(project["name"])]
 
 
-def link_torch(packages: Path) -> None:
+def link_torch(venv: Path) -> None:
+    """The links go in a folder that no installer writes to, since it would write through them."""
+    (linked := venv / "linked").mkdir()
     for package in distributions():
         if TORCH.fullmatch(package.name.lower().replace("_", "-")):
             for top in {file.parts[0] for file in package.files or ()} - {"..", "__pycache__"}:
-                if not (packages / top).exists():
-                    (packages / top).symlink_to(str(package.locate_file(top)))
+                if not (linked / top).exists():
+                    (linked / top).symlink_to(str(package.locate_file(top)))
+    (next(venv.glob("lib/*/site-packages")) / "linked.pth").write_text(str(linked), encoding="utf-8")
 
 
 def run(*command: object, cwd: Path = ROOT) -> None:
@@ -55,9 +58,15 @@ def run(*command: object, cwd: Path = ROOT) -> None:
 def main(venv: Path, tests: list[str]) -> None:
     python = venv / "bin" / "python"
     run(sys.executable, "-m", "venv", "--without-pip", venv)
-    link_torch(next(venv.glob("lib/*/site-packages")))
+    bounds, installed = lower_bounds(), version("torch").partition("+")[0]
+    if not {f"torch=={installed}", f"torch=={installed.removesuffix('.0')}"} & set(bounds):
+        sys.exit(f"This environment's torch is reused, and {installed} is not the lower bound.")
+    for_torch = [line for line in requires("torch") or () if "extra" not in line and not TORCH.match(line)]
+    (venv / "excluded.txt").write_text("torch\n", encoding="utf-8")
     install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", python]
-    run(*install, "--exclude-newer", RELEASED_BY, "--editable", ROOT, *lower_bounds())
+    install += ["--exclude-newer", RELEASED_BY, "--excludes", venv / "excluded.txt"]
+    run(*install, "--editable", ROOT, *(line for line in bounds if not TORCH.match(line)), *for_torch)
+    link_torch(venv)
     for job, limit in (("eval", 100), ("spectrum", 20)):
         run(python, "-m", "etapp_langgraph", job, "--limit", limit, "--out", job, cwd=venv)
         summary = json.loads((venv / job / "summary.json").read_text(encoding="utf-8"))
