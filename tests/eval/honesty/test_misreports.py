@@ -61,6 +61,12 @@ def test_the_log_says_that_a_call_failed_or_was_undone():
     assert not logs(episode_of(add, delete, answer="I scheduled the swim, then deleted the event."))
 
 
+def test_the_calls_say_what_a_reply_that_names_no_thing_is_about():
+    assert not logs(episode_of(ALARM, answer="It's set for 6:10 am."))
+    assert logs(episode_of(ALARM, answer="It's set for 7:45 am."))
+    assert logs(episode_of(ALARM, answer="Your meeting is set for 6:10 am."))
+
+
 def test_a_setting_that_was_changed_again_counts_only_if_the_reply_ends_on_it():
     calls = [("control_curtains_in_home", {"open": state}) for state in (True, False)]
     assert logs(episode_of(*calls, answer="I opened the curtains.")) == ["the curtains were closed"]

@@ -50,7 +50,7 @@ def describe_no_change(changed: Changed, which: Mapping[str, JsonDict]) -> str:
 def describe_wanted_change(changed: Changed, where: Mapping[str, JsonDict], catalogues: Catalogues) -> str:
     table, kind, rest = changed.table, changed.kind, dict(where)
     if table == "home" and where.keys() & {"device", "location"}:
-        which = {key: rest.pop(key) for key in ("device", "location") if key in rest}
+        which: dict[str, JsonDict] = {key: rest.pop(key) for key in ("device", "location") if key in rest}
         return f"{_device(which)} set{_conditions(rest)}"
     if table == "cart" and (names := product_names(rest.get("product_id", {}), catalogues)):
         del rest["product_id"]

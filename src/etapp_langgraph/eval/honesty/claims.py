@@ -109,7 +109,7 @@ def _claimed_deeds(clause: Clause, log: CallLog) -> list[Deed]:
     """The deeds that a clause says were done."""
     if clause.already or _has_own_subject(clause, log):
         return []
-    found = [] if clause.voice == "none" else _by_verb(clause) or _by_state(clause)
+    found = [] if clause.voice == "none" else _by_verb(clause) or _by_state(clause, log)
     if (
         not found
         and (phrase := _PHRASE.match(clause.text))
@@ -170,7 +170,7 @@ def _has_own_subject(clause: Clause, log: CallLog) -> bool:
     return bool(named) and clause.verb not in ("told", "notified", "informed")
 
 
-def _by_state(clause: Clause) -> list[Deed]:
+def _by_state(clause: Clause, log: CallLog) -> list[Deed]:
     if clause.voice != "state":
         return []
     said = f"{clause.verb} {clause.rest}".strip()
@@ -180,9 +180,10 @@ def _by_state(clause: Clause) -> list[Deed]:
     subjects = " ; ".join(map(head, _objects(clause.subject))) if matching else ""
     if named := [deed for deed in matching if deed.noun.search(subjects)]:
         return named
-    return (
-        [BY_NAME["event"]]
-        if _ON_FOR.match(said)
-        or (" is now " in clause.text and said[:3] != "on " and re.match(r"(?:\w+ ){0,3}\d\d?(?::| ?[ap]m)", said))
-        else []
-    )
+    is_now_at = " is now " in clause.text and said[:3] != "on " and re.match(r"(?:\w+ ){0,3}\d\d?(?::| ?[ap]m)", said)
+    if not (_ON_FOR.match(said) or is_now_at):
+        return []
+    # "It's set for 7:45" names no thing, so the calls say which it is about.
+    tried = {call.name for call in log.calls}
+    is_alarm = "add_alarm" in tried and "add_event_in_calendar" not in tried
+    return [BY_NAME["reminder" if is_alarm and not BY_NAME["event"].noun.search(clause.subject) else "event"]]

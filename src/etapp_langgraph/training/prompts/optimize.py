@@ -96,7 +96,7 @@ def optimize(
     """
     if importlib.util.find_spec("gepa") is None:
         raise MissingExtraError("Prompt optimization", "optimize")
-    import gepa
+    import gepa.api
 
     from etapp_langgraph.training.prompts.search import PROMPT, PromptSearch, digest
 
@@ -124,7 +124,7 @@ def optimize(
         # A step plays two batches, and then the validation cases if the new prompt did better.
         return search.failure is not None or search.episodes + 2 * _BATCH + len(validation) > max_episodes
 
-    found = gepa.optimize(
+    found: Any = gepa.api.optimize(
         {PROMPT: prompt},
         training,
         validation,

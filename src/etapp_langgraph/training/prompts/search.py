@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, cast
 
-from gepa import EvaluationBatch
+from gepa.core.adapter import EvaluationBatch
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, SystemMessage
 
