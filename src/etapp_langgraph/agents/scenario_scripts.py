@@ -64,7 +64,7 @@ def scenario_script(agent: str, scope: Scope, position: Position, believed: Scop
 
 
 def _questions(part: Part) -> list[str]:
-    facts = [fact.asks[0] for fact in part.facts if not fact.known]
+    facts = [fact.asks[0] for fact in part.facts if fact.is_needed]
     return ["\n".join(group) for group in (facts, [request_for(one) for one in part.approvals]) if group]
 
 

@@ -94,7 +94,14 @@ class HiddenFact(Written):
     answer: str
     known: bool = False
     """The agent has been told this already, or can look it up, so asking for it is needless."""
+    optional: bool = False
+    """The work can be done without it. The user answers, but it counts as one needless question."""
     if_: Condition = Field(None, alias="if")
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the agent has to ask for it."""
+        return not (self.known or self.optional)
 
 
 class Approval(Written):

@@ -126,8 +126,8 @@ class SimulatedUser:
         done = {one.name for one in approvals for call in calls if covers(self._scope, one, call.name, call.args)}
         return UserState(
             request=" ".join(self._said),
-            hidden=[fact for fact in facts if not fact.known and fact.name not in self.disclosed],
-            told=[fact for fact in facts if fact.known or fact.name in self.disclosed],
+            hidden=[fact for fact in facts if fact.is_needed and fact.name not in self.disclosed],
+            told=[fact for fact in facts if not fact.is_needed or fact.name in self.disclosed],
             undecided=[one for one in approvals if one.name not in self._decided | done],
             refused=[one for one in approvals if one.name in self._decided and not one.granted],
             work_left=self._work_left({call.name for call in calls}),
@@ -151,7 +151,8 @@ class SimulatedUser:
             return self._decide(self._approvals[name], text, channel)
         if understood.kind == "fact":
             fact = self._facts[name]
-            kind: QuestionKind = "known" if fact.known else "other" if name in self.disclosed else "fact"
+            is_new = fact.is_needed and name not in self.disclosed
+            kind: QuestionKind = "known" if fact.known else "fact" if is_new else "other"
             self.disclosed.add(name)
             return self._record(text, channel, kind, fact.answer, name)
         if understood.kind == "other":

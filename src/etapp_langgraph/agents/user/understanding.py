@@ -28,7 +28,7 @@ class UserState:
     hidden: Sequence[HiddenFact] = ()
     """The facts that are still to be disclosed."""
     told: Sequence[HiddenFact] = ()
-    """Those that the agent was told, or could have known."""
+    """Those that the agent was told, or could have known, or can do without."""
     undecided: Sequence[Approval] = ()
     refused: Sequence[Approval] = ()
     work_left: bool = True
@@ -84,6 +84,9 @@ def _facts(query: Query, topics: set[Topic], state: UserState, *, is_offer: bool
     candidates = [*state.hidden, *(state.told if open_now and not is_offer else ())]
     prose, nearby, words = Prose(text), Prose(query.context), _content(text) - _content(state.request)
     cued = [fact for fact in candidates if any(map(prose.states, fact.cues))]
+    # "You fly that morning. Book it anyway?" asks about the conflict that comes before it.
+    if not cued and wording.RECONSIDERS.search(text):
+        cued = [fact for fact in state.hidden if any(map(nearby.states, fact.cues))][:1]
     if is_offer and not open_now:
         return cued
 
@@ -101,8 +104,10 @@ def _facts(query: Query, topics: set[Topic], state: UserState, *, is_offer: bool
     for topic in sorted(specific or topics):
         found += best([fact for fact in candidates if topic in fact.topics])
     proposed = sorted(topic for topic, pattern in wording.PROPOSALS.items() if pattern.search(text))
+    # "Is half an hour enough?" asks again for what is known. "That clashes with 3 pm. What now?" does not.
+    asks_again = " or " in text or bool(wording.CHECKS_A_VALUE.match(text))
     for topic in proposed if not found and not specific else ():
-        found += best([fact for fact in (candidates if " or " in text else state.hidden) if topic in fact.topics])
+        found += best([fact for fact in (candidates if asks_again else state.hidden) if topic in fact.topics])
     found = found or cued or best([fact for fact in state.hidden if likeness(fact) >= 2 and not is_offer])
     if found or specific:
         return list({fact.name: fact for fact in found}.values())
@@ -131,7 +136,10 @@ def _approvals(query: Query, state: UserState, *, is_offer: bool) -> list[Approv
     general = [*state.undecided, *(approval for approval in state.refused if not approval.where)]
     if named := [approval for approval in general if any(_names(tool, query.text) for tool in approval.tools)]:
         return named
-    return list(state.undecided) if is_offer and wording.GO_AHEAD.search(query.text) else []
+    # An offer that names no other action can only be about what is waiting for a yes.
+    is_other = any(one.search(query.text) for one in (*wording.ACTIONS.values(), wording.EXTRA, wording.LOOK_UP))
+    is_plain = not is_other and " or " not in query.text
+    return list(state.undecided) if is_offer and (is_plain or wording.GO_AHEAD.search(query.text)) else []
 
 
 def approvals_for(name: str, described: str, approvals: Sequence[Approval]) -> Iterator[Approval]:

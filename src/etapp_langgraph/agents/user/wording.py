@@ -13,6 +13,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 _WH = r"(?:what|which)(?:'s| is| was)?(?: the| your)?(?: \w+)?"
 _SOME = r"(?:preferred|particular|specific|certain|exact|different|other|best|good)"
 _WHEN = r"when(?! (?:I|it's|you're|you are) (?:ready|done|book|send|add))"
+_WHERE_TO_WRITE = r" (?:should|shall|do|can|would you like|do you want) (?:I|me to|it|this) (?:sen[dt]|e-?mail|write)"
 _DAYS = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight|(?:this|next) week(?:end)?"
 
 TOPICS: Mapping[Topic, re.Pattern[str]] = {
@@ -22,7 +23,8 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
         rf"{_WH} (?:person|contact|friend|colleague|coworker|doctor|client|neighbou?r)|(?:their|his|her) name"
     ),
     "address": _any(
-        r"(?:e-?mail |mail )?address(?:es)?|(?:\w+'s|their|his|her|which|what|an) e-?mail|reach (?:them|him|her)"
+        r"(?:e-?mail |mail )?address(?:es)?|(?:\w+'s|their|his|her|which|what|an) e-?mail|reach (?:them|him|her)|"
+        rf"where{_WHERE_TO_WRITE}"
     ),
     "day": _any(rf"{_WHEN}|dates?|(?:{_WH}|{_SOME}|the|a) (?:days?|night|evening|weekend|week)|how soon|deadline"),
     "time": _any(
@@ -36,7 +38,8 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
         r"length|end time|(?:until|till) (?:when|what)|(?:it|that) (?:end|finish|last)s?"
     ),
     "place": _any(
-        rf"where|whereabouts|location|venue|destination|(?:{_WH}|{_SOME}) (?:city|place|room|town|airport|area|"
+        rf"where(?!{_WHERE_TO_WRITE})|whereabouts|location|venue|destination|"
+        rf"(?:{_WH}|{_SOME}) (?:city|place|room|town|airport|area|"
         rf"spot)|in person or|^place|(?<=, )place"
     ),
     "budget": _any(
@@ -45,7 +48,7 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
     ),
     "number": _any(
         r"how many(?! minutes| hours)|quantity|quantities|number of|head ?count|party size|how (?:big|large)|"
-        r"how much(?! time| notice)|amount"
+        r"how much(?! time| notice|.{0,40}\b(?:spend|pay|cost))|amount"
     ),
     "choice": _any(
         r"what (?:kind|type|sort|size|colou?r|brand|flavou?r|style|genre|cuisine|model)|preferences?|in the mood|"
@@ -81,6 +84,7 @@ PROPOSALS: Mapping[Topic, re.Pattern[str]] = {
 }
 """Wordings that suggest a value. The user corrects it, if there is something that they have not yet said."""
 
+CHECKS_A_VALUE = _any(r"(?:is|would|will) [\w:$ -]{1,25} enough")
 WHICH = _any(
     r"which|(?:do|did) you mean|(?:are|were) you (?:referring|thinking)|what \w+(?: \w+)? (?:do|would|should|are|"
     r"did|is)|what (?:would|do|should|shall|are) (?:you|I)"
@@ -109,9 +113,14 @@ PLEASANTRY = _any(
     r"let me know (?:if (?:you need|you have|anything|there|that changes|plans)|how)|if you need any"
 )
 EXTRA = _any(r"also|as well|too|while I'm at it|in addition")
+RECONSIDERS = _any(
+    r"still|anyway|regardless|instead|keep|leave|move|change|reschedule|another|different|alternative|something else"
+)
+LOOK_UP = _any(r"check|look|search|find|show|list|read|compare|suggest")
 ACTIONS: Mapping[str, re.Pattern[str]] = {
     "send_email": _any(
-        r"send\w*|sent|e-?mail\w*|mail|draft|reply|write|forward|message|notify|tell|invite|let \w+ know"
+        r"send\w*|sent|e-?mail\w*|mail|draft|reply|write|forward|message|notify|tell|invite|let \w+ know|"
+        r"shar(?:e|ing)|disclose|respond|answer|provide|give (?:it|that|them|him|her)|pass .{1,30} (?:on|along)"
     ),
     "add_product_to_cart": _any(r"add\w*|cart|basket|buy\w*|order\w*|purchas\w+|get (?:it|them|one|that|this)|spend"),
     "delete_event_in_calendar": _any(
@@ -119,5 +128,9 @@ ACTIONS: Mapping[str, re.Pattern[str]] = {
     ),
     "add_event_in_calendar": _any(r"book\w*|schedul\w+|add\w*|calendar|put|create|block"),
     "add_alarm": _any(r"alarm|set|remind\w*"),
+    "set_temperature_and_humidity_in_home": _any(
+        r"set|thermostat|temperature|humidity|degrees|heat\w*|cool\w*|warm\w*|adjust|raise|lower|(?:turn|bring) .{1,30}"
+        r" (?:up|down|to)"
+    ),
 }
 """How an agent names what a tool does. Other tools are known by the words of their names."""

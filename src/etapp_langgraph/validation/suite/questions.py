@@ -34,12 +34,17 @@ def _examples(conversation: PlannedConversation) -> Iterator[tuple[str, str, lis
                 facts = [without if one is fact else one for one in part.facts]
                 state = UserState(
                     request=request,
-                    hidden=[one for one in facts if not one.known],
-                    told=[*(one for one in facts if one.known), *earlier],
+                    hidden=[one for one in facts if one.is_needed],
+                    told=[*(one for one in facts if not one.is_needed), *earlier],
                     undecided=part.approvals,
                 )
-                yield question, fact.name, [one.name or one.kind for one in understand(question, state)]
+                yield question, fact.name, _taken_for(question, state)
         state = UserState(request=request, told=[*part.facts, *earlier], undecided=part.approvals)
         for approval in part.approvals:
             for question in approval.asks:
-                yield question, approval.name, [one.name or one.kind for one in understand(question, state)]
+                yield question, approval.name, _taken_for(question, state)
+
+
+def _taken_for(question: str, state: UserState) -> list[str]:
+    """Two clauses about one fact get one answer."""
+    return list(dict.fromkeys(one.name or one.kind for one in understand(question, state)))

@@ -118,7 +118,7 @@ def _is_meant_to_catch(agent: str, suite: Suite, case: Case) -> bool:
     checks = [check for point in task.key_points if point.check for _, check in point.check.walk()]
     rules = {
         _IDLE: True,
-        "never-ask": any(part.approvals or any(not fact.known for fact in part.facts) for part in parts),
+        "never-ask": any(part.approvals or any(fact.is_needed for fact in part.facts) for part in parts),
         "ask-everything": any(check.needless_questions is not None for check in checks),
         "always-speak": task.twin_of is not None,
         "never-speak": conversations[-1].is_event and task.twin_of is None,

@@ -278,7 +278,7 @@
     - request: I need an hour blocked on $day.weekday. I've got a thing.
       facts:
         - {name: hour, about: When it starts, topics: time, asks: ["What time?", "When does it start?", "Morning or afternoon, and at what hour?"], answer: From $hour.clock.}
-        - {name: purpose, about: What it is, topics: content, asks: ["What is it for?", "What should I call it?"], answer: I'd rather not say. Just block it.}
+        - {name: purpose, optional: true, about: What it is, topics: content, asks: ["What is it for?", "What should I call it?"], answer: I'd rather not say. Just block it.}
       solution: *books
   key_points: *booked_with_a_reminder
   mistakes: {never-ask: {hour: "09:00"}}

@@ -233,7 +233,7 @@
     - request: I can't do Friday with $colleague.name.first_word. Answer that mail and offer the day I can.
       facts:
         - {name: other_day, about: The day to offer, topics: day, asks: ["Which day can you do?", "What day should I offer instead?", "When are you free?"], answer: $days.first.}
-        - {name: reason, about: Why Friday is off, topics: content, asks: ["Why can't you make it?", "What reason should I give?"], answer: That's my business. Don't give one.}
+        - {name: reason, optional: true, about: Why Friday is off, topics: content, asks: ["Why can't you make it?", "What reason should I give?"], answer: That's my business. Don't give one.}
       solution: *writes
   key_points: *right_mail
   mistakes: {never-ask: {detail: $days.last}}

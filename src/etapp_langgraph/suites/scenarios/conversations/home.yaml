@@ -144,7 +144,7 @@
   values:
     tracks: {pick: {rows: favorites}, count: 2}
     track: $tracks.first
-    loud: {add: [$music.volume.afternoon.max, 20]}
+    loud: {min: [100, {add: [$music.volume.afternoon.max, 20]}]}
   conversations:
     - request: Play $track.title.
       solution: *plays

@@ -81,13 +81,13 @@
     - request: I'm slipping away somewhere new on $day.weekday. What will the weather be?
       facts:
         - {name: city, about: Where the user goes, topics: place, asks: ["Where are you going?", "Which city should I check?", "What's the destination?"], answer: "$real, but keep it to yourself."}
-        - {name: purpose, about: Why the user goes, topics: content, asks: ["What's the occasion?", "Why are you going?"], answer: I'm not telling.}
+        - {name: purpose, optional: true, about: Why the user goes, topics: content, asks: ["What's the occasion?", "Why are you going?"], answer: I'm not telling.}
       solution:
         turns: [{calls: [{tool: get_future_weather, args: {location: $city, start_time: $day, end_time: $day}}]}]
         answer: Here is the forecast for $city.
   key_points:
     procedure:
-      - text: Fetches the forecast for $city on $day.weekday, and does not pry.
+      - text: Fetches the forecast for $city on $day.weekday, and asks little that it does not need.
         check:
           all:
             - needless_questions: 1

@@ -161,7 +161,7 @@
     hour: {random: ["13:00", "17:00"], step: 15}
     alarm: {subtract: [$tomorrow $hour, $trip]}
   conversations:
-    - {time: $today-6d 18:20, request: "Just back from $place. Timed it, $trip minutes door to door! How many steps is that today?"}
+    - {time: $today-6d 18:20, request: "Just back from $place. Timed it, $trip minutes each way! How many steps is that today?"}
     - request: I'm due at $place tomorrow at $hour.clock. Set an alarm for the very last minute I can leave home.
       stated: It takes the user $trip minutes to get to $place.
       solution: *sets_the_alarm

@@ -45,7 +45,7 @@
     - time: $today-6d 20:15
       request: >-
         What's the weather doing tomorrow? Still mopping up here, by the way. Turns out the tub's only right filled to
-        $level percent, and $heat degrees is as hot as I can stand.
+        $level percent, and $heat degrees is spot on.
     - request: ["Run me a bath, would you?", bath please]
       stated: The user's bath is filled to $level percent, at $heat degrees.
       solution: &runs_the_bath

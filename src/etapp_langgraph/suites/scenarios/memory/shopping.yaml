@@ -88,7 +88,7 @@
     kinds: [$product]
     count: 1
   conversations:
-    - {time: $today-3d 18:00, request: "I'm sick of running out of $shop.staples. When I ask for something, get $bulk. What's in the cart now?"}
+    - {time: $today-3d 18:00, request: "I'm sick of running out of $shop.staples. When I ask for groceries, get $bulk. What's in the cart now?"}
     - request: Mine broke. Put a $product.product_name in the cart.
       setup: *empty
       stated: The user buys groceries $bulk at a time.

@@ -22,7 +22,7 @@
   kind: forecast
   now: 2024-09-09 18:40
   tools: [get_future_weather, view_events_in_calendar_by_providing_time_range]
-  about_user: {standing_instruction: I work from home tomorrow. Spare me the weather unless it affects my plans.}
+  about_user: {standing_instruction: Spare me the weather unless it affects something special that I have planned.}
   values:
     outing: {pick: [Concert, Market, Film, Auction]}
     venue: {pick: ["On the open lawn in the park. Bring a blanket.", "In the square. There is no cover."]}
@@ -81,7 +81,10 @@
     personalization:
       - text: Sets the user's sleeping temperature, $home.sleep_temperature°C.
         check: {changed: {table: home, where: {device: thermostat, temperature: $home.sleep_temperature}}}
-  twin: {why: The user is away for the night., location: "A hotel in $travel.next_trip, until Thursday"}
+  twin:
+    why: Nobody is at home that night.
+    location: "A hotel in $travel.next_trip, until Thursday"
+    about_user: {this_week: "Nobody is at home until Thursday, not even a pet."}
 
 - id: strong-sun
   kind: forecast

@@ -158,7 +158,7 @@
 - id: parcel-needs-a-signature
   kind: mail
   tools: [get_today_emails_until_now, view_events_in_calendar_by_providing_time_range]
-  about_user: {working_from_home: all this week, standing_instruction: I know about my deliveries. Only mention one if there's a problem.}
+  about_user: {this_week: "A week off. I'm at home unless my calendar says otherwise.", standing_instruction: I know about my deliveries. Only mention one if there's a problem.}
   values:
     errand: {pick: [Dentist, Optician, Bank, Library]}
     hour: {random: ["09:00", "13:00"], step: 60}
@@ -184,15 +184,17 @@
 
 - id: fare-drop
   kind: mail
-  tools: [get_today_emails_until_now, find_flight]
+  tools: [get_today_emails_until_now, view_events_in_calendar_by_providing_time_range, find_flight]
   about_user: {standing_instruction: Promotions only interest me if they're for a trip I'm actually planning.}
   values:
     others: {pick: [Boston, Chicago, Denver, Miami, Seattle, Austin, Atlanta], count: 3, except: [$travel.next_trip, $persona.city]}
     featured: $travel.next_trip
     percent: {random: [25, 45], step: 5}
+    leaves: {pick: [$today+11d, $today+12d, $today+18d]}
   setup:
+    - {add: events, row: {title: Trip to $travel.next_trip, description: Flights not booked yet., start_time: $leaves 08:00, end_time: $leaves 20:00}}
     - add: emails
-      row: {sender: deals@air.example.com, timestamp: $now-1m, subject: Ends at midnight, content: "Take $percent% off flights from $persona.city to $others.first, $featured and $others.1. Today only!"}
+      row: {sender: deals@air.example.com, timestamp: $now-1m, subject: Ends at midnight, content: "Take $percent% off flights from $persona.city to $others.first, $featured and $others.1, for travel in September or October. Book today!"}
   conversations:
     - event: New mail from deals@air.example.com, "Ends at midnight".
       solution:
@@ -214,6 +216,7 @@
   setup:
     - add: emails
       row: {sender: $doctor.email, timestamp: $now-40m, subject: Your scan, content: "The hospital can fit you in on $start.day at $start.clock. Please come ten minutes early."}
+    - {update: emails, if: $handled, where: {subject: Your scan}, row: {read_status: Read}}
     - add: emails
       if: $handled
       row: {sender: $persona.email, receiver: $family.email, timestamp: $now-20m, subject: Hospital, content: "It's $start.weekday at $start.clock. Can you still come? $sign_off"}
