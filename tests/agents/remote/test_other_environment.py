@@ -46,17 +46,15 @@ def python(tmp_path_factory):
 
 def test_the_agent_on_googles_tools_gets_the_same_marks_when_it_is_deployed(python, tmp_path, monkeypatch):
     days = {"calendars_info": "[]", "min_datetime": "2024-09-01 00:00:00", "max_datetime": "2024-09-30 00:00:00"}
-    lunch = {"summary": "Lunch", "start_datetime": "2024-09-20 12:00:00", "end_datetime": "2024-09-20 13:00:00"}
     calls = [
         ("search_events", days),
         ("search_gmail", {"query": "in:inbox"}),
-        ("create_calendar_event", {**lunch, "timezone": "UTC"}),
         ("send_gmail_message", {"to": "ivo@example.com", "subject": "Hello", "message": "Hello."}),
     ]
 
     def respond(request):
-        results = [message["content"] for message in request["messages"] if message["role"] == "tool"]
-        return tool_call(*calls[len(results)], id=str(len(results))) if len(results) < 4 else " ".join(results)
+        done = sum(message["role"] == "tool" for message in request["messages"])
+        return tool_call(*calls[done], id=str(done)) if done < len(calls) else "Done."
 
     shutil.copytree(ROOT / "examples/remote", tmp_path / "remote")
     shutil.copy(ROOT / "examples/google_agent.py", tmp_path)

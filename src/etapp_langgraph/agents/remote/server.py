@@ -91,7 +91,7 @@ class SandboxServer:
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
             )
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
             raise ModelSetupError(f"The sandbox server cannot listen on {host}, port {port}: {cause}.") from None
         # Accepted connections inherit this. Without it, a response can wait 40 ms between its head and its body.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

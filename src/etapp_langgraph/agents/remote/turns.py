@@ -28,7 +28,8 @@ def turns_by_reply(log: Sequence[ToolCall], first: int, messages: Sequence[BaseM
 
     They arrived one by one, from position `first` of the log, and are recognised by their names and results.
     """
-    calls, position, joined = list(log), first, set()
+    calls, position = list(log), first
+    joined: set[int] = set()
     for waiting in _results_by_reply(messages):
         # A lone call's code sees each result before its next call.
         together = waiting.total() > 1
