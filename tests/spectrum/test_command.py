@@ -21,7 +21,7 @@ def spectrum(*arguments):
 def test_the_tables_and_the_faults_are_printed(kite_folder, tmp_path):
     result = spectrum("--suite", kite_folder, "--out", tmp_path / "run")
     assert result.exit_code == 0
-    for text in ("F1 by split", "always declining", "OP per parameter", "F1 by domain", "Exact duplicates"):
+    for text in ("F1 by split", "always declining", "counted one by one", "F1 by domain", "Exact duplicates"):
         assert text in result.stdout
     assert (tmp_path / "run" / "report.html").exists()
 

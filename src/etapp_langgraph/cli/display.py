@@ -78,11 +78,14 @@ def print_summary(run: Run, unsaved: JsonDict | None = None) -> None:
     from dataclasses import replace
 
     from etapp_langgraph.results.summary import wording
+    from etapp_langgraph.results.summary.factors import weaker_factor
     from etapp_langgraph.runs.run import REPORT
 
     summary = unsaved or run.summary
     print_table(replace(wording.score_table(summary), title=wording.run_title(run.manifest)))
     say()
+    if finding := weaker_factor(summary):
+        say(finding, "bold")
     say(" ".join([wording.counts_text(summary), *wording.usage_lines(summary)]))
     for warning in wording.warnings(summary):
         say(warning, "yellow")

@@ -20,6 +20,7 @@ from etapp_langgraph.eval.coverage import Coverage, coverage
 from etapp_langgraph.eval.leaks import leak_warnings
 from etapp_langgraph.eval.reader.base import Reader
 from etapp_langgraph.eval.reader.scorer import ChecksScorer, most_questions, reader_setting
+from etapp_langgraph.eval.reference import with_reference
 from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.runner.conversations import ConversationScenario, ScenarioOptions
 from etapp_langgraph.runner.episode import Scenario, play_episode
@@ -85,6 +86,9 @@ class EtappBenchmark:
             listed = ", ".join(list(unsolved)[:3]) + (", ..." if len(unsolved) > 3 else "")
             raise EtappError(f"The reference agent needs reference solutions, and there is none for {listed}.")
         return case_cards(self.suite, cases, self.selection.split_of(self.suite))
+
+    def card_to_save(self, card: CaseCard) -> CaseCard:
+        return with_reference(self.suite, card)
 
     @cached_property
     def leaks(self) -> Sequence[str]:

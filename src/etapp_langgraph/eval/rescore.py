@@ -10,6 +10,7 @@ from etapp_langgraph.eval.cases import case_cards
 from etapp_langgraph.eval.reader.base import Reader
 from etapp_langgraph.eval.reader.scorer import READER, ChecksScorer, reader_setting, recorded_readings
 from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
+from etapp_langgraph.eval.reference import with_reference
 from etapp_langgraph.eval.saved_suite import fitting_suite
 from etapp_langgraph.event_loop import blocking
 from etapp_langgraph.runner.manifest import with_notes
@@ -155,7 +156,7 @@ def _reset(store: RunStore, suite: Suite, reader: Reader | None, options: RunOpt
 
 
 def todays_cards(run: Run, suite: Suite) -> dict[str, CaseCard]:
-    cards = case_cards(suite, [suite.case(case_id) for case_id in run.cases])
+    cards = [with_reference(suite, card) for card in case_cards(suite, [suite.case(one) for one in run.cases])]
     # Only the run knows which split a case was in.
     return {one.case_id: one.model_copy(update={"groups": run.cases[one.case_id].groups}) for one in cards}
 

@@ -9,6 +9,7 @@ from etapp_langgraph.schema.base import JsonDict
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*<>|~&$]|(?<!\w)_|_(?!\w)|\[(?![-+\d., ]*\])|(?<=\])[(\[]")
 _LINKIFIED = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
+_ABBREVIATED = {"api": "API", "rp": "Required parameters (RP)", "op": "Optional parameters (OP)"}
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def dimension_label(dimension: str) -> str:
-    """A dimension's name for display. Short names are ToolSpectrum's abbreviations, and go in capitals."""
-    return dimension.upper() if len(dimension) <= 3 else dimension.replace("_", " ").capitalize()
+    """A dimension's name for display, with ToolSpectrum's abbreviations spelled out."""
+    return _ABBREVIATED.get(dimension) or dimension.replace("_", " ").capitalize()
 
 
 def printable(text: str) -> str:

@@ -77,5 +77,8 @@ class Benchmark(Protocol):
 
     def forecast(self, case_id: str) -> Forecast: ...
 
+    def card_to_save(self, card: CaseCard) -> CaseCard:
+        """The card with its reference solution, which only the run folder gets."""
+
     def summary_extras(self, run: Run) -> JsonDict:
         """What this benchmark adds to summary.json."""

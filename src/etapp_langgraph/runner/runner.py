@@ -117,7 +117,7 @@ def _open_run(benchmark: Benchmark, out: Path, options: RunOptions, spending: Sp
             if saved.manifest.checks_version != manifest.checks_version:
                 store.drop_verdicts(CHECKS)
         store.write_manifest(manifest)
-        store.write_cases(benchmark.cards)
+        store.write_cases(map(benchmark.card_to_save, benchmark.cards))
         store.withdraw_results()
         with reporting(store, benchmark.summary_extras):
             store.take_stock(retry_errors=True, judges=[scorer.info.name for scorer in benchmark.scorers])

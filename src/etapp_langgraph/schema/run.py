@@ -20,6 +20,25 @@ class CardPoint(Data):
     """In a scenario, the conversation or follow-up that it is about, or "all"."""
 
 
+class ReferenceCall(Data):
+    name: str
+    args: JsonDict
+
+
+class ReferenceReply(Data):
+    """What the reference solution does about one request, event or follow-up."""
+
+    conversation: str | None = None
+    """In a scenario, the conversation that it belongs to."""
+    follow_up: str = ""
+    """The user's words, if they are not the opening of the conversation."""
+    asks: tuple[tuple[str, str], ...] = ()
+    """Each question that it puts first, with the user's answer."""
+    calls: tuple[ReferenceCall, ...] = ()
+    answer: str = ""
+    """Empty for silence."""
+
+
 class CaseCard(Data):
     """The saved description of a case: everything that judges and reports need to know about it."""
 
@@ -45,6 +64,8 @@ class CaseCard(Data):
     """What the agent should have remembered by the last conversation."""
     fingerprint: str = ""
     """Changes with the case's task, checks, persona or world, but not with other tasks. Format 1 has none."""
+    reference: tuple[ReferenceReply, ...] = ()
+    """The reference solution, for the report alone. It never goes to an agent, a judge or a reader."""
 
 
 class SuiteInfo(Data):

@@ -12,7 +12,7 @@ from etapp_langgraph.runner.benchmark import Attempt, Forecast, Scorer
 from etapp_langgraph.runner.episode import Scenario, play_episode
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
-from etapp_langgraph.schema.run import CaseCard, Manifest, SuiteInfo
+from etapp_langgraph.schema.run import CaseCard, Manifest, ReferenceCall, ReferenceReply, SuiteInfo
 from etapp_langgraph.schema.verdict import REFUSAL_RECALL
 from etapp_langgraph.spectrum.agents.context import SpectrumContext
 from etapp_langgraph.spectrum.agents.kinds import SpectrumAgent
@@ -21,7 +21,7 @@ from etapp_langgraph.spectrum.breakdowns import summary_extras
 from etapp_langgraph.spectrum.data import SPLITS, SpectrumSuite, sides_of
 from etapp_langgraph.spectrum.scoring import LEVELS
 from etapp_langgraph.spectrum.suites import select_cases
-from etapp_langgraph.spectrum.toolbox import Toolbox
+from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
 from etapp_langgraph.spectrum.verdicts import SpectrumScorer
 
 
@@ -68,6 +68,11 @@ class SpectrumBenchmark:
     @cached_property
     def cards(self) -> Sequence[CaseCard]:
         return [self._scorer.card(case) for case in self._cases.values()]
+
+    def card_to_save(self, card: CaseCard) -> CaseCard:
+        gold = self._cases[card.case_id].gold
+        name, args = (self._toolbox.name_for(gold.app, gold.api), gold.params) if gold else (DECLINE, {})
+        return card.model_copy(update={"reference": (ReferenceReply(calls=(ReferenceCall(name=name, args=args),)),)})
 
     @property
     def scorers(self) -> Sequence[Scorer]:

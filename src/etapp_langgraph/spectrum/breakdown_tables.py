@@ -12,7 +12,7 @@ _RATES = ("precision", "recall", "f1")
 
 def tables(spectrum: JsonDict) -> list[JsonDict]:
     """Those of `breakdowns` that have a row."""
-    built = (build(spectrum) for build in (_splits, _refusals, _parameters, _domains, _errors, _faults))
+    built = (build(spectrum) for build in (_splits, _pairs, _refusals, _parameters, _domains, _errors, _faults))
     return [table for table in built if table["rows"]]
 
 
@@ -26,13 +26,16 @@ def _level_table(title: str, note: str, label: str, blocks: JsonDict) -> JsonDic
 
 
 def _splits(spectrum: JsonDict) -> JsonDict:
-    note = "Declining a real call scores 0."
-    if (pairs := spectrum["pairs"])["pairs"]:
-        note += (
-            f" Of {pairs['pairs']} pairs that differ in one factor, {pairs['both_right']:.0%} were both fully right."
-        )
+    note = "Declining a real call scores 0. The splits ask for different things, so they do not rank the two factors."
     blocks = spectrum["splits"] | {"conflicts (in both)": spectrum["conflicts"]}
     return _level_table("F1 by split", note, "Split", blocks)
+
+
+def _pairs(spectrum: JsonDict) -> JsonDict:
+    pairs = spectrum["pairs"]
+    rows = [[pairs["pairs"], pairs["both_right"]]] if pairs["pairs"] else []
+    note = "The right answer differs too, so an agent that ignores the context never gets both right."
+    return _table("Pairs of cases that differ in one factor", note, ["Pairs", "Share with both fully right"], rows)
 
 
 def _domains(spectrum: JsonDict) -> JsonDict:
@@ -62,8 +65,9 @@ def _parameters(spectrum: JsonDict) -> JsonDict:
     ]
     if len(rows) > 1:
         rows.append(["all", "either", blocks["all"]["all"]["gold"], *(blocks["all"]["all"][rate] for rate in _RATES)])
-    note = "Each parameter weighs the same, however many its case has. Compare recalls to find a neglected factor."
-    return _table("OP per parameter", note, ["Split", "Driven by", "In gold", "Precision", "Recall", "F1"], rows)
+    note = "Each parameter weighs the same, however many its case has. Recall is the share that was set correctly."
+    columns = ["Split", "Decided by", "Expected", "Precision", "Recall", "F1"]
+    return _table("Optional parameters, counted one by one", note, columns, rows)
 
 
 def _errors(spectrum: JsonDict) -> JsonDict:

@@ -1,9 +1,7 @@
 """The pages in real Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from etapp_langgraph.eval.compare import compare
 from etapp_langgraph.results.report import write_report
@@ -13,44 +11,7 @@ from tests.support.runs import ERROR, UNSCORED, make_run
 
 pytestmark = pytest.mark.slow
 
-QUIET = [
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 HOSTILE = """</script><!--"'><img src=x onerror="window.ran=1"><script>window.ran=1</script>{{7*7}}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. The test fails on any script error, policy violation or request beyond the file."""
-    problems, pages = [], []
-
-    def open_page(path, address="", **options):
-        page = browser.new_page(**options)
-        pages.append(page)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("request", lambda request: request.url.startswith(path.as_uri()) or problems.append(request.url))
-        page.goto(path.as_uri() + address)
-        page.wait_for_selector("body[data-ready]")
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert problems == []
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +61,7 @@ def test_filters_search_and_order(visit, report):
 
 def test_by_keyboard(visit, report):
     page = visit(report)
-    page.get_by_label("Dimension").focus()
+    page.locator("#heatmap").get_by_label("Dimension").focus()
     for key in ("Tab", "ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".answer")).to_have_text("Answer to task-2/user-1.")
@@ -112,7 +73,7 @@ def test_by_keyboard(visit, report):
 
 def test_the_heat_map_tells_low_high_and_no_score_apart(visit, report):
     page = visit(report)
-    page.get_by_label("Dimension").select_option(label="Personalization")
+    page.locator("#heatmap").get_by_label("Dimension").select_option(label="Personalization")
     assert [page.locator(f".heat a.shade-{shade}").count() for shade in (0, 4, "none")] == [4, 154, 2]
 
 
@@ -128,20 +89,24 @@ def test_on_a_phone_in_the_dark(visit, report):
 
 def test_model_and_user_text_stays_text(visit, tmp_path):
     text = HOSTILE
-    call = ToolCall(name=text, args={text: text}, ok=False, result=text)
+    own = {"name": text, "args": {text: text}, "result": text}
+    call = ToolCall(**own, ok=False, via=own)
+    reference = {"asks": [(text, text)], "calls": [{"name": text, "args": {text: text}}], "answer": text}
     options = {
         "tasks": 1,
         "personas": 1,
         "card": dict.fromkeys(("case_id", "task_id", "persona", "request"), text)
-        | {"groups": {text: [text]}, "profile": {text: text}, "situation": {text: text}},
+        | {"groups": {text: [text]}, "profile": {text: text}, "situation": {text: text}, "reference": [reference]},
         "episode": dict.fromkeys(("answer", "memory", "plan"), text)
         | {"tool_calls": [call], "messages": [{"role": text, "content": text}], "offered_tools": [text]}
         | {"changes": [Change(table=text, kind="added", row={text: text})]},
         "verdict": {"failures": [text], "details": {text: text}}
-        | {"marks": [Mark(key_point=5, dimension=text, text=text, mark=0, reason=text, evidence=text + "!")]},
+        | {"marks": [Mark(key_point=5, dimension=text, text=text, mark=0, reason=text, wanted=text, got=text)]}
+        | {"misreports": [{"kind": "differs", "sentence": text, "log": text}]},
         "judges": {text: 3},
         "settings": {"agent": text},
         "notes": [text],
+        "left_out": {text: [text]},
     }
     runs = make_run(tmp_path / "a", 1.0, **options), make_run(tmp_path / "<b>", 0.0, **options)
     compare(*runs, out=tmp_path)

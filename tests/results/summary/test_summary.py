@@ -93,7 +93,7 @@ def test_most_missed_joins_a_points_wordings_and_its_tasks(tmp_path):
     points = make_run(tmp_path, verdict=marks, tasks=2, personas=3).summary["most_missed"]["checks"]
     assert [(p["text"], p["missed"], p["of"], p["tasks"]) for p in points] == [
         ("No stray write", 4, 6, 2),
-        ("Volume 00", 3, 3, 1),
+        ("Volume [varies]", 3, 3, 1),
     ]
     assert points[1]["examples"] == ["task-0/user-0", "task-0/user-1", "task-0/user-2"]
 

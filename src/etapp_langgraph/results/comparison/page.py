@@ -8,7 +8,7 @@ from etapp_langgraph.results.pages.browser import Browser, FilterOption
 from etapp_langgraph.results.pages.shell import write_page
 from etapp_langgraph.results.run_index import top_score
 from etapp_langgraph.results.summary.differences import BETTER, WORSE
-from etapp_langgraph.results.summary.wording import VERDICT_NOTE, scorer_label
+from etapp_langgraph.results.summary.wording import VERDICT_NOTE, crash_text, scorer_label
 from etapp_langgraph.schema.base import JsonDict
 
 
@@ -44,6 +44,7 @@ def write_comparison_page(path: Path, comparison: Comparison, result: JsonDict) 
         wording=wording,
         top_score=top_score,
         scorer_label=scorer_label,
+        crash_text=crash_text,
         verdict_note=VERDICT_NOTE,
         **browser.packed(),
     )

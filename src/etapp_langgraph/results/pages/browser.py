@@ -5,10 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from etapp_langgraph.results.endings import ABNORMAL_ENDINGS
+from etapp_langgraph.results.pages.failures import failure_kinds
 from etapp_langgraph.results.pages.shell import CHUNK_ROWS, pack, pack_chunks
-from etapp_langgraph.results.run_index import CaseFacts, IndexEntry, RunIndex, top_score
+from etapp_langgraph.results.run_index import MET, CaseFacts, IndexEntry, RunIndex, top_score
 from etapp_langgraph.results.tables import dimension_label
 from etapp_langgraph.schema.base import JsonDict
+
+_UNSHOWN = {"preference_tools", "fingerprint"}
 
 
 class BrowserRow(NamedTuple):
@@ -61,6 +65,7 @@ class Browser:
         self.add_filter(name, label, (FilterOption(text, text, members[text]) for text in sorted(members)))
 
     def add_case_filters(self) -> None:
+        self.add_filter("dimension", "Dimension", map(self._missed_in, self._dimensions))
         cases = [row.case for row in self.rows]
         if self._has_personas:
             self.add_labels("task", "Task", ([case.task_id] for case in cases))
@@ -69,17 +74,33 @@ class Browser:
             labels = (dict(case.groups).get(grouping, ()) for case in cases)
             self.add_labels(f"by {grouping}", grouping.capitalize(), labels)
 
+    @property
+    def _dimensions(self) -> list[str]:
+        return list(dict.fromkeys(name for run_index in self.run_indexes.values() for name in run_index.dimensions))
+
+    def _missed_in(self, dimension: str) -> FilterOption:
+        """The rows in which any run lost points in a dimension, each with the first key point that it missed there."""
+        rows, points = [], {}
+        for position, row in enumerate(self.rows):
+            scorings = [s for entry in row.entries if entry for s in entry.scorings.values() if s.scores is not None]
+            missed = [m.key_point for s in scorings for m in s.marks if m.dimension == dimension and m.mark < MET]
+            if missed:
+                points[position] = missed[0]
+            if missed or (dimension == "procedure" and any(scoring.misreports for scoring in scorings)):
+                rows.append(position)
+        return FilterOption(dimension, f"Missed in {dimension_label(dimension)}", rows, points)
+
     def packed(self) -> JsonDict:
         """The template's `index` and `chunks`."""
         run_indexes = list(self.run_indexes.values())
         scorers = list(dict.fromkeys(scorer for run_index in run_indexes for scorer in run_index.scorers))
-        dimensions = list(dict.fromkeys(dimension for run_index in run_indexes for dimension in run_index.dimensions))
         requests = {text: n for n, text in enumerate(dict.fromkeys(row.case.request for row in self.rows))}
         index = {
             "runs": list(self.run_indexes),
             "hasPersonas": self._has_personas,
             "trials": max(run_index.manifest.trials for run_index in run_indexes),
-            "dimensions": [{"name": name, "label": dimension_label(name)} for name in dimensions],
+            "dimensions": [{"name": name, "label": dimension_label(name)} for name in self._dimensions],
+            "endings": {name: ending._asdict() for name, ending in ABNORMAL_ENDINGS.items()},
             "scorers": [{"name": name, "top": top_score(name)} for name in scorers],
             "requests": list(requests),
             "rows": (
@@ -94,11 +115,19 @@ class Browser:
     def _details(self) -> Iterator[JsonDict]:
         for row in self.rows:
             sides = list(zip(self.run_indexes.values(), row.entries, strict=True))
+            cards = [run_index.card(entry.case) for run_index, entry in sides if entry]
             yield {
-                "card": next(run_index.card(entry.case) for run_index, entry in sides if entry),
+                # An older run has no reference solution, which a newer one of the same case can supply.
+                "card": next((card for card in cards if card.reference), cards[0]).model_dump(exclude=_UNSHOWN),
                 "remarks": self.remarks.get((row.case.case_id, row.trial), []),
                 "sides": [
-                    entry and {"episode": run_index.episode(entry), "verdicts": run_index.verdicts(entry)}
+                    entry
+                    and {
+                        "episode": run_index.episode(entry),
+                        "ending": entry.ending,
+                        "failures": failure_kinds(entry),
+                        "verdicts": run_index.verdicts(entry),
+                    }
                     for run_index, entry in sides
                 ],
             }

@@ -19,8 +19,20 @@ from etapp_langgraph.results.output_files import writing_to
 from etapp_langgraph.runs.jsonl import replace_file
 
 CHUNK_ROWS = 32
-_STYLES = ("base.css", "overview.css", "cases.css")
-_SCRIPTS = ("dom.js", "store.js", "transcript.js", "heatmap.js", "browser.js", "main.js")
+_STYLES = ("base.css", "overview.css", "cases.css", "timeline.css")
+_SCRIPTS = (
+    "dom.js",
+    "store.js",
+    "search.js",
+    "marks.js",
+    "transcript.js",
+    "timeline.js",
+    "case.js",
+    "heatmap.js",
+    "filters.js",
+    "browser.js",
+    "main.js",
+)
 
 
 def write_page(path: Path, template: str, **context: Any) -> Path:

@@ -9,6 +9,7 @@ from etapp_langgraph.errors import require_one_of
 from etapp_langgraph.results.output_files import write_csv
 from etapp_langgraph.results.run_index import RunIndex
 from etapp_langgraph.results.summary import wording
+from etapp_langgraph.results.summary.factors import weaker_factor
 from etapp_langgraph.results.summary.honesty import describe_misreport, misreports_of
 from etapp_langgraph.results.tables import Table, dimension_label, markdown_text
 from etapp_langgraph.runs.run import Run, load_run
@@ -52,7 +53,8 @@ def markdown(run: Run, summary: JsonDict | None = None) -> str:
             for p in points
         ]
         tables.append(Table(f"Most missed, by {scorer}", ["Key point", "Dimension", "Missed", "Example"], rows))
-    facts = [wording.counts_text(summary), *wording.usage_lines(summary), *wording.warnings(summary)]
+    facts = [finding] if (finding := weaker_factor(summary)) else []
+    facts += [wording.counts_text(summary), *wording.usage_lines(summary), *wording.warnings(summary)]
     facts += wording.notes(run.manifest, summary)
     scores, *others = (table.markdown() for table in tables)
     return "\n\n".join([scores, "\n".join(f"- {markdown_text(fact)}" for fact in facts), *others]) + "\n"

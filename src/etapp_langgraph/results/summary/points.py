@@ -1,21 +1,27 @@
 """Key points across a run, and which of them an agent misses most."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from etapp_langgraph.results.run_index import MET, IndexEntry, PointMark, RunIndex
 from etapp_langgraph.schema.base import JsonDict
 
 EXAMPLES = 3
+VARIES = "[varies]"
+# A word, a time, an amount or a sign, with the space before it.
+_TOKEN = re.compile(r"\s*(?:\w+(?:[-:.'’@]\w+)*|\S)")
+_RUN_OF_VARIES = re.compile(r"\[varies\](?:[\s,-]*\[varies\])+")
 
 
 @dataclass
 class Point:
     dimension: str
     text: str
-    """The key point's text. If it varies by persona, this is the text from the first case that missed it."""
+    """The key point's text. `VARIES` stands for each part that differs between its cases."""
     entries: list[IndexEntry] = field(default_factory=list)
     marks: list[PointMark] = field(default_factory=list)
     """One for each of `entries`."""
@@ -59,8 +65,8 @@ class Point:
 def marked_points(run_index: RunIndex, scorer: str) -> list[Point]:
     """Group a scorer's marks by key point.
 
-    A task's key point is one group even if its text varies by persona, and key points with the same text in several
-    tasks are merged.
+    A task's key point is one group even if its text varies by persona. Key points with one and the same text in
+    several tasks are merged.
     """
     slots: dict[Hashable, Point] = defaultdict(lambda: Point("", ""))
     for entry in run_index.entries:
@@ -69,13 +75,30 @@ def marked_points(run_index: RunIndex, scorer: str) -> list[Point]:
             slot = slots[mark.dimension, place]
             slot.entries.append(entry)
             slot.marks.append(mark)
-    points: dict[tuple[str, str], Point] = {}
-    for slot in slots.values():
-        named = next((mark for mark in slot.marks if mark.mark < MET), slot.marks[0])
-        point = points.setdefault((named.dimension, named.text), Point(named.dimension, named.text))
+    points: dict[Hashable, Point] = {}
+    for key, slot in slots.items():
+        dimension, texts = slot.marks[0].dimension, dict.fromkeys(mark.text for mark in slot.marks)
+        text = shared_wording(texts)
+        point = points.setdefault(key if len(texts) > 1 else (dimension, text), Point(dimension, text))
         point.entries += slot.entries
         point.marks += slot.marks
     return list(points.values())
+
+
+def shared_wording(texts: Iterable[str]) -> str:
+    """What several texts have in common: "Orders [varies]." for "Orders Soup." and "Orders Green Curry."."""
+    first, *others = texts
+    shared = _TOKEN.findall(first)
+    for text in others:
+        tokens, kept = _TOKEN.findall(text), []
+        for kind, start, end, other, _ in SequenceMatcher(None, shared, tokens, autojunk=False).get_opcodes():
+            if kind == "equal":
+                kept += shared[start:end]
+            else:
+                replaced = shared[start] if end > start else tokens[other]
+                kept.append(" " * replaced[0].isspace() + VARIES)
+        shared = kept
+    return _RUN_OF_VARIES.sub(VARIES, "".join(shared)) if others else first
 
 
 def missed_points(run_index: RunIndex, scorer: str, most: int) -> list[Point]:

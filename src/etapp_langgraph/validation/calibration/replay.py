@@ -79,6 +79,9 @@ class ReplayBenchmark(ABC):
     async def play(self, case_id: str, trial: int, config: RunnableConfig | None = None) -> Attempt:
         return Attempt(self.samples[case_id].episode.model_copy(update={"case_id": case_id}))
 
+    def card_to_save(self, card: CaseCard) -> CaseCard:
+        return card
+
     def forecast(self, case_id: str) -> Forecast:
         return Forecast(added_chars=len(render_transcript(self.samples[case_id].episode)))
 

@@ -1,8 +1,25 @@
 // Personas down, tasks across. The grid is one tab stop; arrow keys move within it.
 
 const MOST_CELLS = 20000;
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
+/** Left and right go through every cell in reading order. Up and down go to the nearest cell of the next row. */
+function cellAfter(key, from) {
+  const all = [...from.closest("tbody").querySelectorAll("a")];
+  const line = from.closest("tr");
+  const distance = (cell) => Math.abs(cell.parentNode.cellIndex - from.parentNode.cellIndex);
+  const nearestIn = (row) => row && [...row.querySelectorAll("a")].sort((a, b) => distance(a) - distance(b))[0];
+  switch (key) {
+    case "ArrowLeft": return all[all.indexOf(from) - 1] ?? from;
+    case "ArrowRight": return all[all.indexOf(from) + 1] ?? from;
+    case "ArrowUp": return nearestIn(line.previousElementSibling) ?? from;
+    case "ArrowDown": return nearestIn(line.nextElementSibling) ?? from;
+    case "Home": return all[0];
+    case "End": return all.at(-1);
+    default: return null;
+  }
+}
+
+/** Returns the function that shows the scorer and dimension that an address names, if there is a map. */
 function heatmap(store, panel) {
   const tasks = [...new Set(store.rows.map((row) => row.task))];
   const personas = [...new Set(store.rows.map((row) => row.persona))];
@@ -14,26 +31,30 @@ function heatmap(store, panel) {
   if (!store.hasPersonas || !cells.size) return;
   panel.hidden = false;
   if (personas.length * tasks.length > MOST_CELLS) {
-    return panel.append(el("p.muted", null, "There are too many personas and tasks for a heat map."));
+    panel.append(el("p.muted", null, "There are too many personas and tasks for a heat map."));
+    return;
   }
 
   const holder = el("div.scroll");
   holder.style.setProperty("--columns", tasks.length);
   const hint = "Point at a cell, or use the arrow keys. Selecting it opens the case.";
   const readout = el("p.footnote.clip", { "aria-hidden": "true" }, hint);
-  let scorer = 0;
-  let dimension = "";
+  const missedIn = store.filters.find(({ name }) => name === "dimension")?.options ?? [];
+  let scorer;
+  let dimension;
 
   function cell(persona, task) {
     const rows = cells.get(JSON.stringify([persona, task]));
     if (!rows) return el("td");
     const score = mean(rows.map((row) => {
       const scores = store.scores(row, 0, scorer);
-      return scores && (dimension === "" ? mean(scores) : scores[dimension]);
+      return scores && (dimension < 0 ? mean(scores) : scores[dimension]);
     }));
     const label = `${score == null ? "No score" : scoreText(score)} · ${persona} · ${task} · ${rows[0].request}`;
     const share = score == null ? null : score / store.scorers[scorer].top;
-    const href = casesLink({ task, case: rows[0].id, trial: String(rows[0].trial) });
+    const missed = missedIn.find(({ value }) => value === store.dimensions[dimension]?.name);
+    const row = rows.find(({ position }) => missed?.rows.includes(position));
+    const href = casesLink({ task, dimension: row && missed.value, case: rows[0].id, trial: String((row ?? rows[0]).trial) });
     return el("td", null, el(`a.${shade(share)}`, { href, tabindex: -1, "aria-label": label }));
   }
 
@@ -47,33 +68,38 @@ function heatmap(store, panel) {
   }
 
   holder.addEventListener("keydown", (event) => {
-    const step = ARROWS[event.key];
-    const from = event.target.closest("td");
-    if (!step || !from) return;
+    const next = event.target.matches("a") && !event.altKey && !event.metaKey && cellAfter(event.key, event.target);
+    if (!next) return;
     event.preventDefault();
-    const lines = from.closest("tbody").rows;
-    let [down, across] = [from.parentNode.sectionRowIndex, from.cellIndex];
-    for (let next; (next = lines[(down += step[0])]?.cells[(across += step[1])]);) {
-      const link = next.querySelector("a");
-      if (link) {
-        [event.target.tabIndex, link.tabIndex] = [-1, 0];
-        return link.focus();
-      }
-    }
+    next.focus();
+  });
+  holder.addEventListener("focusin", ({ target }) => {
+    if (!target.matches("a")) return;
+    holder.querySelector("a[tabindex='0']").tabIndex = -1;
+    target.tabIndex = 0;
   });
   for (const type of ["mouseover", "focusin"]) {
     holder.addEventListener(type, ({ target }) => (readout.textContent = target.getAttribute("aria-label") ?? hint));
   }
 
-  const scorers = store.scorers.map(({ name }, position) => [position, name]);
-  const dimensions = [["", "All dimensions"], ...store.dimensions.map(({ label }, position) => [position, label])];
+  const choose = () => (location.hash = link("summary", { scorer: scorerMenu.value, dimension: dimensionMenu.value }));
+  const scorerMenu = dropdown("Scorer", store.scorers.map(({ name }, position) => [position ? name : "", name]), choose);
+  const dimensions = [["", "All dimensions"], ...store.dimensions.map(({ name, label }) => [name, label])];
+  const dimensionMenu = dropdown("Dimension", dimensions, choose);
   panel.append(
     el("div.panel-head", null,
       el("h2", null, "Personas and tasks"),
       el("p.legend.footnote", null, "low", [0, 1, 2, 3, 4].map((step) => el(`i.shade-${step}`)), "high",
         el("i.shade-none"), "no score"),
-      scorers.length > 1 && dropdown("Scorer", scorers, (value) => { scorer = value; draw(); }),
-      dropdown("Dimension", dimensions, (value) => { dimension = value; draw(); })),
+      store.scorers.length > 1 && scorerMenu, dimensionMenu),
     holder, readout);
-  draw();
+
+  return (parameters) => {
+    const namedScorer = Math.max(0, store.scorers.findIndex(({ name }) => name === parameters.scorer));
+    const namedDimension = store.dimensions.findIndex(({ name }) => name === parameters.dimension);
+    if (namedScorer === scorer && namedDimension === dimension) return;
+    [scorer, dimension] = [namedScorer, namedDimension];
+    [scorerMenu.selectedIndex, dimensionMenu.selectedIndex] = [scorer, dimension + 1];
+    draw();
+  };
 }

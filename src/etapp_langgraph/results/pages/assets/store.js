@@ -7,15 +7,6 @@ async function unpack(node) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function searchableText({ sides }) {
-  return sides.filter(Boolean).flatMap(({ episode, verdicts }) => [
-    episode.answer,
-    episode.error,
-    episode.tool_calls.map((call) => `${call.name} ${JSON.stringify(call.args)} ${call.ok ? "" : call.result}`),
-    verdicts.map(({ marks, unscored }) => [unscored, marks.map((m) => `${m.text} ${m.reason} ${m.evidence}`)]),
-  ]).flat(Infinity).join("\n");
-}
-
 async function openStore() {
   const index = await unpack(document.getElementById("index"));
   const chunks = document.querySelectorAll("script.chunk");
@@ -23,19 +14,6 @@ async function openStore() {
     { position, id, trial, task, persona, request: index.requests[request], results }
   ));
   let latest = { number: -1 };
-  let texts;
-
-  async function readTexts(progress) {
-    const found = [];
-    for (const chunk of chunks) {
-      progress(found.length / rows.length);
-      for (const detail of await unpack(chunk)) {
-        const row = rows[found.length];
-        found.push(`${row.id}\n${row.persona}\n${row.request}\n${searchableText(detail)}`.toLowerCase());
-      }
-    }
-    return found;
-  }
 
   return {
     ...index,
@@ -45,8 +23,6 @@ async function openStore() {
       if (latest.number !== number) latest = { number, details: unpack(chunks[number]) };
       return (await latest.details)[position % index.chunkRows];
     },
-    /** Each row's words, in lower case. */
-    texts: (progress) => (texts ??= readTexts(progress)),
     /** A row's scores in one run by one scorer, or null. */
     scores: ({ results }, run, scorer) => (typeof results[run] === "string" ? null : results[run][scorer]),
   };
