@@ -22,7 +22,7 @@ from tests.support.assistant import etapp, respond
 from tests.support.contexts import WordEmbeddings
 from tests.support.models import ScriptedModel, calling
 from tests.support.remote import agent_server, free_port, http, marks, server_process, serving
-from tests.support.scenarios import play, questions
+from tests.support.scenarios import play, questions, scenario_suite
 from tests.support.server import Fault, ScriptedServer
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "remote"
@@ -269,3 +269,21 @@ def test_the_example_without_langchain_gets_the_same_marks_as_a_graph(tmp_path):
         here = evaluate(graph, limit=20, out=tmp_path / "here")
     assert marks(there) == marks(here)
     assert {(episode.answer, len(episode.changes)) for episode in there.episodes()} == {("The alarm is set.", 1)}
+
+
+@pytest.mark.filterwarnings("ignore::etapp_langgraph.RunWarning")
+@pytest.mark.parametrize("reason", ["error", "content_filter"])
+def test_a_reply_that_its_provider_broke_off_is_no_answer(run, reason):
+    reply = {"choices": [{"message": {"content": "I have set"}, "finish_reason": reason}]}
+    [episode] = run(replying(reply), requests=RequestPolicy(retries=0)).episodes()
+    assert (episode.stop_reason, episode.fault) == ("error", "infrastructure")
+
+
+@pytest.mark.filterwarnings("ignore::etapp_langgraph.RunWarning")
+def test_asking_the_user_does_not_show_that_the_tools_act_on_the_sandbox(run):
+    def respond(asked):
+        asked.call("ask_user", {"question": "What time?"})
+        return "Done."
+
+    with pytest.raises(EtappError, match="answered in 5 episodes"):
+        run(respond, suite=scenario_suite(), tasks="wake", limit=1, trials=8)

@@ -12,7 +12,7 @@ from etapp_langgraph.agents.monitor import Monitor, current_monitor
 from etapp_langgraph.agents.remote.address import SandboxAddress
 from etapp_langgraph.agents.remote.chat_endpoint import ChatEndpoint
 from etapp_langgraph.agents.remote.deployed import DeployedGraph
-from etapp_langgraph.agents.remote.live_tools import EndpointGuard
+from etapp_langgraph.agents.remote.live_tools import UNSEEN, EndpointGuard
 from etapp_langgraph.agents.remote.monitor import RemoteMonitor
 from etapp_langgraph.agents.remote.server import server_at
 from etapp_langgraph.runs.jsonl import encode
@@ -37,6 +37,8 @@ class RemoteAgent(UserAgent):
     def __post_init__(self) -> None:
         # The other process may have any tools, so those found here never decide which tasks are covered.
         found = replace(find_tools(self.graph.adapter), complete=False)
+        # Nor do a few episodes without a tool's result show that it has none, since it may not return them.
+        found = found if found.has_ours else replace(found, own=found.own | {UNSEEN})
         self.guard = EndpointGuard() if self._endpoint else LiveToolGuard(found, ())
 
     @property

@@ -15,6 +15,7 @@ from etapp_langgraph.agents.remote.address import http_url
 from etapp_langgraph.agents.remote.failures import AgentServerError, setup_error
 from etapp_langgraph.errors import EtappError, ModelSetupError
 from etapp_langgraph.event_loop import run_sync
+from etapp_langgraph.models.reply_check import reply_fault
 from etapp_langgraph.redaction import public_url, redact
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.tools.sandbox_url import NOW_KEY, URL_KEY, is_loopback
@@ -51,6 +52,8 @@ class ChatEndpoint(Runnable[JsonDict, JsonDict]):
                 raise fatal from None
             raise
         message = _message_in(text)
+        if fault := reply_fault(message):
+            raise fault
         if message.additional_kwargs.get("tool_calls") and not message.text:
             raise ModelSetupError(
                 f"The server at {self.name} replied with tool calls for its client to run. An agent runs its own, at "
@@ -96,7 +99,8 @@ def _message_in(text: str) -> AIMessage:
     try:
         if text.lstrip().startswith("{"):
             bodies = [json.loads(text)]
-            said = bodies[0]["choices"][0]["message"]
+            choices = bodies[0]["choices"][:1]
+            said = choices[0]["message"]
             content, calls = said.get("content") or said.get("refusal") or "", said.get("tool_calls")
         else:
             events = [line[5:].strip() for line in text.split("\n") if line.startswith("data:")]
@@ -108,6 +112,8 @@ def _message_in(text: str) -> AIMessage:
             content = "".join(delta.get("content") or "" for delta in deltas)
             calls = any(delta.get("tool_calls") for delta in deltas)
         message = AIMessage(content, usage_metadata=_usage(bodies[-1].get("usage")))
+        if reasons := [choice["finish_reason"] for choice in choices if choice.get("finish_reason")]:
+            message.response_metadata["finish_reason"] = reasons[-1]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise AgentServerError(f"the agent's reply is no whole chat completion: {_error_in(text)!r}") from None
     message.additional_kwargs = {"tool_calls": calls}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from langchain_core.exceptions import ContextOverflowError
-from langchain_core.messages import convert_to_messages, messages_from_dict
+from langchain_core.messages import AIMessage, convert_to_messages, messages_from_dict
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import merge_configs
 from langgraph.errors import GraphRecursionError
@@ -22,6 +22,7 @@ from etapp_langgraph.agents.remote.failures import AgentServerError, setup_error
 from etapp_langgraph.agents.remote.monitor import RemoteMonitor
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.event_loop import run_sync
+from etapp_langgraph.models.reply_check import reply_fault
 from etapp_langgraph.redaction import SECRET_NAME, public_url
 from etapp_langgraph.schema.base import JsonDict
 
@@ -63,7 +64,7 @@ class DeployedGraph(Runnable[Any, Any]):
             # A server refuses a run with both, and makes the context from "configurable".
             config = merge_configs({"configurable": _as_dict(context)}, config)
         try:
-            return await self._run(input, config)
+            state = await self._run(input, config)
         except RemoteException as error:
             self._answered = True
             raise _own_error(error.args[0]) from None
@@ -72,6 +73,11 @@ class DeployedGraph(Runnable[Any, Any]):
             if fatal := setup_error(error, self.url, answered_before=self._answered, key=key, route=route):
                 raise fatal from None
             raise
+        # No callback sees the server's model, so a reply that its provider broke off shows only here.
+        last = next(reversed(messages_in(state)), None)
+        if isinstance(last, AIMessage) and (fault := reply_fault(last)):
+            raise fault
+        return state
 
     async def _run(self, request: Any, config: RunnableConfig | None) -> Any:
         # An episode that times out must not go on spending on the server.

@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from langgraph.errors import GraphRecursionError
 
 from etapp_langgraph.agents import wiring
+from etapp_langgraph.agents.discovery import acts_on_no_world
 from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import usage_of
 from etapp_langgraph.agents.remote.live_tools import HOW_TO_CONNECT, EndpointGuard
@@ -43,7 +44,7 @@ class RemoteMonitor(wiring.WiringMonitor):
     def begin(self, max_calls: int, *, is_event: bool) -> ServedTurn:
         """Call it in the agent's task, whose context variables the turn's tools then share."""
         self._is_event = is_event
-        self.served = ServedTurn(self._context, max_calls, on_request=self._guard.saw_ours, on_limit=self._past_a_limit)
+        self.served = ServedTurn(self._context, max_calls, on_use=self._guard.saw_ours, on_limit=self._past_a_limit)
         return self.served
 
     def saw_messages(self, messages: Sequence[BaseMessage]) -> None:
@@ -63,7 +64,7 @@ class RemoteMonitor(wiring.WiringMonitor):
         # Where callbacks saw a model, part of the agent is in this process, and that part is counted already.
         if not self.conversation:
             log_unknown_tools(sandbox, fresh)
-            for result in () if self.served.requests else filter(_is_from_an_own_tool, fresh):
+            for result in () if self.served.used else filter(_is_from_an_own_tool, fresh):
                 self._guard.ran_own(str(result.name))
             self.conversation = list(messages) if replies else []
             self.usage = sum(map(usage_of, replies), Usage())
@@ -103,7 +104,7 @@ def _is_from_an_own_tool(message: BaseMessage) -> bool:
     # A failed call may never have run: the tool was unknown, the arguments invalid, or a reviewer said no.
     if not isinstance(message, ToolMessage) or not message.name or message.status == "error":
         return False
-    ours = message.text.startswith('{"status"') and message.name in BUILTIN_APIS
+    ours = message.text.startswith('{"status"') and (message.name in BUILTIN_APIS or acts_on_no_world(message.name))
     return not (ours or UNREACHED in message.text or OUTSIDE_AN_EPISODE in message.text)
 
 

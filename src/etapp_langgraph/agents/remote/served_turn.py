@@ -7,6 +7,7 @@ from typing import Any
 
 import anyio.to_thread
 
+from etapp_langgraph.agents.discovery import acts_on_no_world
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.models import describe_error
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api, results
@@ -28,7 +29,7 @@ class ServedTurn:
     Args:
         context: The episode.
         max_calls: The tool calls that the agent may make in this turn.
-        on_request: Told of each request.
+        on_use: Told when the agent lists the tools, or calls one that acts on the world.
         on_limit: Told when the agent goes past a limit. It may be told more than once.
     """
 
@@ -37,12 +38,14 @@ class ServedTurn:
         context: EpisodeContext,
         max_calls: int,
         *,
-        on_request: Callable[[], None] = lambda: None,
+        on_use: Callable[[], None] = lambda: None,
         on_limit: Callable[[], None] = lambda: None,
     ) -> None:
-        self.context, self._on_request, self._on_limit = context, on_request, on_limit
+        self.context, self._on_use, self._on_limit = context, on_use, on_limit
         self.max_requests = _REQUESTS_A_CALL * max_calls + _SPARE_REQUESTS
         self.requests = 0
+        self.used = False
+        """Whether `on_use` has been told. An agent may search and ask the user beside nothing but live tools."""
         self.stale_requests = 0
         """The requests that came, during this turn, for an episode that had ended."""
         self.unlisted: set[str] = set()
@@ -55,24 +58,27 @@ class ServedTurn:
     def admit(self) -> bool:
         """Count a request, and say whether it is within the limit."""
         self.requests += 1
-        self._on_request()
         if self.requests > self.max_requests:
             self._on_limit()
         return self.requests <= self.max_requests
 
     def schemas(self) -> list[JsonDict]:
         """The tools that can be called now."""
+        self._use()
         context = self.context
         self.unlisted = set(context.sandbox.apis) - set(context.offered)
         return context.schemas
 
     def apis(self) -> list[Api]:
         """The tools for a client that lists them only once. In retrieval, locked ones refuse until unlocked."""
+        self._use()
         self.unlisted = set()
         return [tool.api for tool in self.context.tools if isinstance(tool, ApiTool)]
 
     async def call(self, name: str, args: Any, label: str | None = None) -> ToolCall:
         """Make and log one call. Consecutive calls with the same `label` count as one model turn."""
+        if not acts_on_no_world(name):
+            self._use()
         # A suite's own tool, a search or the simulated user may block, and must not hold up other episodes.
         built_in = name in BUILTIN_APIS and self.context.sandbox.apis.get(name) is BUILTIN_APIS[name]
         return await self._run(lambda: self._call(name, args, label), here=built_in or name in STAND_IN_REQUESTS)
@@ -80,6 +86,10 @@ class ServedTurn:
     async def reject(self, name: str, message: str) -> ToolCall:
         """Log a call whose arguments could not be read."""
         return await self._run(lambda: self.context.sandbox.reject(name, None, message, "invalid_arguments"), here=True)
+
+    def _use(self) -> None:
+        self.used = True
+        self._on_use()
 
     async def _run(self, work: Callable[[], ToolCall], *, here: bool) -> ToolCall:
         async with self._one_at_a_time:
