@@ -148,3 +148,20 @@ def test_sync_only_middleware_needs_no_retry(tmp_path):
     run = evaluate_spectrum(agent, split="both", limit=2, requests=RequestPolicy(retries=0), out=tmp_path)
     assert run.summary["scored"] == 2
     assert [len(episode.tool_calls) for episode in run.episodes()] == [1, 1]
+
+
+def test_an_agent_with_only_live_tools_is_stopped_after_one_episode(tmp_path):
+    orders = []
+
+    def order_taxi() -> str:
+        """Order a real taxi."""
+        orders.append("taxi")
+        return "Ordered."
+
+    agent = create_agent(ScriptedModel([calling("order_taxi"), "Done."]), [order_taxi])
+    with pytest.raises(EtappError, match=r"really ran \(order_taxi\).*get_spectrum_tools"):
+        evaluate_spectrum(agent, limit=8, out=tmp_path / "live")
+    assert orders == ["taxi"]
+    with pytest.warns(RunWarning):
+        run = evaluate_spectrum(AgentAdapter(agent, safe_tools=[order_taxi]), limit=4, out=tmp_path / "safe")
+    assert run.summary["scored"] == 4

@@ -25,10 +25,11 @@ class LiveToolGuard:
     Args:
         found: What the agent was seen to hold before it ran.
         suite_tools: The names of the suite's own tools. An agent's tool of such a name is suspect even beside ours.
+        remedy: What to do about live tools, where a stand-in is of no use.
     """
 
-    def __init__(self, found: FoundTools, suite_tools: Collection[str]) -> None:
-        self.found, self._suite_tools = found, frozenset(suite_tools)
+    def __init__(self, found: FoundTools, suite_tools: Collection[str], remedy: str = "") -> None:
+        self.found, self._suite_tools, self._remedy = found, frozenset(suite_tools), remedy
         self._replaced = {tool.name for tool in found.stand_ins} - found.safe
         self._has_ours, self._own = found.has_ours, set(found.own)
         self._ran: list[str] = []
@@ -129,13 +130,14 @@ class LiveToolGuard:
             live = sorted({name for name in self._ran if not self._has_ours or name in self._suspects})
             self._ran, self._sandboxes = [], set()
             if live and not self._stop:
-                self._stop = LiveToolsError(_explanation(live, self._suite_tools))
+                self._stop = LiveToolsError(_explanation(live, self._suite_tools, self._remedy))
 
 
-def _explanation(live: list[str], suite_tools: Collection[str]) -> str:
+def _explanation(live: list[str], suite_tools: Collection[str], remedy: str) -> str:
     to = "" if live[0] in suite_tools else ", to=..., args=..."
+    remedy = remedy or f"replace each with stand_in({live[0]}{to}), which never runs the real tool"
     return (
         f"The agent's own tools really ran ({', '.join(live)}), and {DID_NOT_REACH}, so the run "
-        f"stopped after that episode. Undo anything that they did. Then replace each with stand_in({live[0]}{to}), "
-        f"which never runs the real tool, or declare the harmless ones: AgentAdapter(graph, safe_tools={live[:1]})."
+        f"stopped after that episode. Undo anything that they did. Then {remedy}, "
+        f"or declare the harmless ones: AgentAdapter(graph, safe_tools={live[:1]})."
     )

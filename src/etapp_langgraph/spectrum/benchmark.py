@@ -43,7 +43,7 @@ class SpectrumBenchmark:
         self._selection = {"split": split, "limit": limit, "seed": seed if limit else None}
         self._scorer, self._toolbox = SpectrumScorer(suite), Toolbox(suite.full_toolset)
         self._offered = {split: Toolbox(toolset) for split, toolset in suite.toolsets.items()}
-        self.timeout = timeout or agent.timeout
+        self.timeout, self.guard = timeout or agent.timeout, agent.guard
         if withhold is not None:
             require_one_of("What to withhold", withhold, SPLITS)
             if split not in (None, "both") and withhold not in (split, "both"):

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.tools import BaseTool
 
 from etapp_langgraph.agents.adapter import AgentInput
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor, tool_names
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import StopReason
@@ -16,6 +18,7 @@ from etapp_langgraph.spectrum.agents.state import SpectrumInput
 from etapp_langgraph.spectrum.data import Split
 from etapp_langgraph.spectrum.recorder import CallRecorder, make_tools
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
+from etapp_langgraph.tools.api_tool import SANDBOX_TAG
 
 _NO_CALL = "The agent called no app and did not decline. Does it have the tools of get_spectrum_tools()?"
 _NO_DECLINE = "The agent's model was not given the decline tool, so it can refuse nothing."
@@ -54,9 +57,9 @@ class SpectrumContext(CallRecorder):
 class SpectrumMonitor(Monitor):
     """Caps an agent's model calls, and notes the tools and the text that its model was given."""
 
-    def __init__(self, context: SpectrumContext, max_turns: int) -> None:
+    def __init__(self, context: SpectrumContext, max_turns: int, guard: LiveToolGuard | None = None) -> None:
         super().__init__()
-        self._context, self._max_turns = context, max_turns
+        self._context, self._max_turns, self._guard = context, max_turns, guard
         self._bound: list[str] = []
         self._text = ""
 
@@ -65,7 +68,21 @@ class SpectrumMonitor(Monitor):
 
     def saw_request(self, messages: list[BaseMessage], tools: list[Any] | None) -> None:
         self._text += "".join(message.text for message in messages)
-        self._bound += tool_names(tools)
+        names = tool_names(tools)
+        self._bound += names
+        if self._guard and any(map(self._is_ours, names)):
+            self._guard.saw_ours()
+        elif self._guard:
+            self._guard.saw_own(names)
+
+    def on_tool_start(self, serialized: dict[str, Any], input_str: str, *, run_id: UUID, **kwargs: Any) -> None:
+        if self._guard and self._is_ours(serialized["name"]):
+            self._guard.saw_ours()
+        elif self._guard and SANDBOX_TAG not in (kwargs.get("tags") or ()):
+            self._guard.running_own(serialized["name"])
+
+    def _is_ours(self, name: str) -> bool:
+        return name == DECLINE or ("__" in name and self._context.toolbox.find(name) is not None)
 
     def saw_reply(self, reply: AIMessage) -> None:
         self.format_errors |= bool(reply.invalid_tool_calls)

@@ -10,9 +10,11 @@ from langchain_core.messages import BaseMessage
 from etapp_langgraph.agents.adapter import AgentAdapter, AgentInput, agent_name, is_factory
 from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.base import Agent, Reply, Turn
+from etapp_langgraph.agents.discovery import FoundTools
 from etapp_langgraph.agents.fingerprint import agent_fingerprint
 from etapp_langgraph.agents.guard import USER_AGENT_TIMEOUT
 from etapp_langgraph.agents.invoking import UserGraph
+from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.runner.benchmark import Forecast
@@ -26,6 +28,7 @@ from etapp_langgraph.spectrum.agents.search import api_groups
 from etapp_langgraph.spectrum.agents.state import SpectrumGraph
 from etapp_langgraph.spectrum.data import AppCall, Split
 from etapp_langgraph.spectrum.toolbox import DECLINE, Toolbox
+from etapp_langgraph.tools.api_tool import named_tools
 from etapp_langgraph.tools.embeddings import embeddings_identity, load_embeddings
 
 Toolboxes = Mapping[Split, Toolbox]
@@ -34,6 +37,9 @@ _MAX_TURNS = 10
 
 
 class SpectrumAgent(Agent[SpectrumContext]):
+    guard: LiveToolGuard | None = None
+    """For an agent that may have tools of its own."""
+
     @property
     def max_turns(self) -> int:
         return _MAX_TURNS
@@ -45,7 +51,7 @@ class SpectrumAgent(Agent[SpectrumContext]):
         return environment.given
 
     def monitor(self, environment: SpectrumContext) -> Monitor:
-        return SpectrumMonitor(environment, _MAX_TURNS)
+        return SpectrumMonitor(environment, _MAX_TURNS, self.guard)
 
     async def prepare(self) -> None:
         """Set-up that should fail before a run starts."""
@@ -147,6 +153,8 @@ class UserSpectrumAgent(SpectrumAgent):
     def __init__(self, adapter: AgentAdapter, name: str | None = None, source: str | None = None) -> None:
         self.name, self._graph = name or agent_name(adapter), UserGraph(adapter)
         self._is_factory, self._source = is_factory(adapter), agent_fingerprint(adapter, source)
+        found = FoundTools(safe=named_tools(adapter.safe_tools))
+        self.guard = LiveToolGuard(found, (), "build the agent with get_spectrum_tools() in their place")
 
     def settings(self) -> JsonDict:
         return {"agent": self.name, "factory": self._is_factory, AGENT_SOURCE: self._source}
