@@ -94,3 +94,13 @@ def test_a_mistake_in_them_is_an_error_that_names_the_cause(options, cause, tmp_
 def test_a_value_in_place_of_a_function_is_refused():
     with pytest.raises(EtappError, match="context= is a function"):
         AgentAdapter(echo(), context=User("one"))
+
+
+def test_a_graph_that_keeps_its_own_store_keeps_its_own_user(tmp_path):
+    graph = echo(dynamic_prompt(lambda request: get_config()["configurable"].get("user_id", "its own")))
+    seeded = AgentAdapter(graph, seed=lambda given, store: None)
+    own, ours = (
+        next(evaluate(agent, limit=1, out=tmp_path / name).episodes()).answer
+        for name, agent in (("own", graph), ("seeded", seeded))
+    )
+    assert (own, ours[:5]) == ("its own", "user-")

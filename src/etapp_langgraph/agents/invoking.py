@@ -16,7 +16,9 @@ from langgraph.types import Command
 from etapp_langgraph.agents.adapter import AgentAdapter, Graph, require_usable
 from etapp_langgraph.agents.answers import as_answer, field_of, find_answer, messages_in
 from etapp_langgraph.agents.base import Environment, Reply, Turn
+from etapp_langgraph.agents.breakpoints import as_review, refusals, waiting_calls
 from etapp_langgraph.errors import EtappError
+from etapp_langgraph.tools.sandbox_url import URL_KEY
 
 _MOST_INTERRUPTS = 50
 _NO_ASYNC_HOOK = "Asynchronous implementation of awrap_"
@@ -42,8 +44,8 @@ class UserGraph:
         graph, output = await self._graph(environment, turn), self.adapter.output
         if self.adapter.seed and turn.is_first:
             await _awaited(self.adapter.seed(turn.given, turn.store))
-        if not self._has_episode_store(turn) and (own_id := _own_user_id(graph)) is not None:
-            turn = replace(turn, config=merge_configs(turn.config, {"configurable": {"user_id": own_id}}))
+        if not self._has_episode_store(turn):
+            turn = _with_own_user(graph, turn)
         turn = await self._with_own_config(turn)
         request, run = await self._input(graph, turn), self._run if self._sync_only else self._try
         try:
@@ -114,6 +116,15 @@ class UserGraph:
                 return await asyncio.to_thread(getattr(graph, method), *args, turn.config, **options)
             return await getattr(graph, f"a{method}")(*args, turn.config, **options)
 
+        async def review_breakpoint() -> None:
+            if not turn.on_interrupt or not isinstance(graph, Pregel):
+                return
+            snapshot = await call("get_state")
+            if calls := waiting_calls(graph, snapshot):
+                answer = await _awaited(turn.on_interrupt(as_review(calls)))
+                if refused := refusals(calls, answer["decisions"]):
+                    await call("update_state", values={"messages": refused}, as_node=snapshot.next[0])
+
         context = {"context": await _awaited(self.adapter.context(turn.given))} if self.adapter.context else {}
         on_interrupt = self.adapter.on_interrupt or turn.on_interrupt
         for resumed in itertools.count():
@@ -130,9 +141,10 @@ class UserGraph:
                     answers[one.id] = await _awaited(((for_the_user and turn.on_interrupt) or on_interrupt)(one.value))
                 request = Command(resume=answers)
             else:
-                # A breakpoint puts no question, and cannot be refused, so the simulated user is not involved.
                 if self.adapter.on_interrupt or not turn.in_scenario:
                     await _awaited(on_interrupt(state))
+                if turn.in_scenario and _has_breakpoints(graph):
+                    await review_breakpoint()
                 request = None
         return state, paused
 
@@ -152,9 +164,15 @@ def is_review(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("action_requests"), list)
 
 
-def _own_user_id(graph: Graph) -> Any:
-    config = getattr(graph, "config", None)
-    return config.get("configurable", {}).get("user_id") if isinstance(config, dict) else None
+def _with_own_user(graph: Graph, turn: Turn) -> Turn:
+    """A graph that keeps its own store also keeps its own user, whose memory the episode's id would not find."""
+    config, configurable = getattr(graph, "config", None), dict(turn.config["configurable"])
+    if isinstance(config, dict) and (own_id := config.get("configurable", {}).get("user_id")) is not None:
+        configurable["user_id"] = own_id
+    # A server's store outlasts the episode, so a remote agent needs the id to keep episodes apart.
+    elif configurable.get("user_id") == turn.given.user_id and URL_KEY not in configurable:
+        del configurable["user_id"]
+    return replace(turn, config=turn.config | {"configurable": configurable})
 
 
 def _checkpointer(graph: Graph) -> BaseCheckpointSaver[Any] | None:

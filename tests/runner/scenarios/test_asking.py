@@ -145,3 +145,13 @@ def test_key_points_see_their_own_part_of_a_conversation():
         return calling("add_event_in_calendar", {"title": "Lunch", "description": "", **times}, id=str(hour))
 
     assert marks(play(agent_of(never_deletes), "move")[1]) == [2, 0, 0]
+
+
+@pytest.mark.parametrize(("task", "granted"), [("mail-yes", True), ("mail-no", False)])
+def test_a_breakpoint_before_the_tools_asks_for_approval(task, granted):
+    both = AIMessage("", tool_calls=[*ALARM.tool_calls, *MAIL.tool_calls])
+    agent = agent_of([both, "Done."], interrupt_before=["tools"], checkpointer=InMemorySaver())
+    episode, verdict = play(agent, task)
+    assert questions(episode) == [("interrupt", "review", ""), ("interrupt", "approval", "sending")]
+    assert sorted(call.name for call in episode.tool_calls) == ["add_alarm", "send_email"] * granted
+    assert ("No, don't." in str(episode.messages), episode.answer, marks(verdict)) == (not granted, "Done.", [2, 2])
