@@ -6,6 +6,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from etapp_langgraph import EtappError, RunWarning, StandInMiddleware, evaluate, get_tools, load_suite, stand_in
 from etapp_langgraph import plan_evaluation as plan
 from etapp_langgraph.eval.coverage import missing_tools
+from etapp_langgraph.results.gates import check_gates
 from tests.support.assistant import etapp
 from tests.support.models import ScriptedModel
 
@@ -103,3 +104,17 @@ def test_a_task_that_checks_an_argument_which_no_stand_in_can_fill_is_left_out()
     plain = stand_in(theirs, to="send_email", without="attachments")
     assert left_out(agent([*others, plain])) == {"forward-schedule": ("send_email(attachments)",)}
     assert left_out(agent([*get_tools(), plain])) == {}
+
+
+def test_a_run_of_every_task_resumes_whole_and_is_no_baseline_for_fewer():
+    without_music = agent([each for each in get_tools() if each.name != "play_music"])
+    options = {"personas": "Jun Takeda", "limit": 25}
+    whole = evaluate(without_music, covers="all", out="whole", **options)
+    assert plan(without_music, out="whole", **options).estimate()["episodes"] == 0
+    with pytest.warns(RunWarning, match="the agent lacks: play_music"):
+        fewer = evaluate(without_music, out="fewer", **options)
+    assert "left out, since the agent lacks tools" in check_gates(fewer, fail_under=["procedure=0"])[0].message
+    with pytest.raises(EtappError, match="add --covers all"):
+        check_gates(fewer, baseline=whole)
+    with pytest.raises(EtappError, match=r"now leave out other tasks \(.*\)"):
+        evaluate(without_music, covers="all", out="fewer", **options)

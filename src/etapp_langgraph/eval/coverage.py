@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from etapp_langgraph.agents.discovery import FoundTools
 from etapp_langgraph.errors import EtappError, did_you_mean
 from etapp_langgraph.results.tables import counted
+from etapp_langgraph.runs.run import MANIFEST, load_run
 from etapp_langgraph.sandbox import BUILTIN_APIS, Api
 from etapp_langgraph.sandbox.search import folded
 from etapp_langgraph.schema.checks import Called, Check
@@ -15,7 +17,7 @@ from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.suites.values.known_tables import WRITERS
 
 EVERY_TASK = "all"
-_NAMES_SHOWN = 8
+_NAMES_SHOWN, _FEW = 8, 3
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,10 @@ def coverage(
     if named is None and len(lacking) < len(tasks):
         apps = Counter(app for names in lacking.values() for app in sorted({_app(name, suite) for name in names}))
         reasons = ", ".join(f"{app} ({count})" for app, count in apps.most_common())
+        reasons = _listed(needed) if own == needed or len(needed) <= _FEW else reasons
         note = (
             f"Left out {len(lacking)} of {counted(len(tasks), 'task')}, which need tools that the agent lacks: "
-            f"{_listed(own) if own == needed else reasons}.{fix} `left_out` in run.json lists each task with "
+            f"{reasons}.{fix} `left_out` in run.json lists each task with "
             f"those tools. To run them anyway, use covers='all' (--covers all)."
         )
         return Coverage(lacking, (*live, note))
@@ -55,6 +58,14 @@ def coverage(
     if own or (covers is not None and named is None):
         raise EtappError(f"{cause}{fix} To score it anyway, use covers='all' (--covers all).")
     return Coverage(notes=(*live, f"{cause} Those tasks are run and scored all the same."))
+
+
+def resumes_every_task(out: str | Path | None) -> bool:
+    """Whether `out` holds a run that left no task out. It goes on that way, whatever tools its agent has."""
+    if out is None or not (Path(out) / MANIFEST).exists():
+        return False
+    saved = load_run(out)
+    return not saved.manifest.left_out and any(episode.error is None for episode in saved.episodes())
 
 
 def missing_tools(task: Task, suite: Suite, tools: Collection[str]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from etapp_langgraph.agents.choosing import AgentChoice, choose_agent
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.eval.benchmark import EtappBenchmark
 from etapp_langgraph.eval.cases import Selection
+from etapp_langgraph.eval.coverage import EVERY_TASK, resumes_every_task
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.eval.reader.specs import ReaderLike, resolve_reader
 from etapp_langgraph.graphs import Limits
@@ -54,7 +55,7 @@ def plan_evaluation(
     agent_model: str | None = None,
     sandbox_listen: str | None = None,
     sandbox_url: str | None = None,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
@@ -101,7 +102,7 @@ def plan_evaluation(
         sandbox_listen: For that agent or a `RemoteGraph`: the sandbox server's "HOST:PORT". A free port on loopback
             by default.
         sandbox_url: The address under which the agent reaches that server, if it is another. It may hold "{port}".
-        concurrency: Episodes at a time.
+        concurrency: Episodes at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.
@@ -137,6 +138,9 @@ def plan_evaluation(
     benchmark = EtappBenchmark(
         loaded, choose_agent(choice, loaded), resolve_judges(judge, loaded), selection, reader=resolve_reader(reader)
     )
+    if covers is None and benchmark.coverage.left_out and resumes_every_task(out):
+        arguments["covers"] = EVERY_TASK
+        benchmark = replace(benchmark, selection=replace(selection, covers=EVERY_TASK))
     benchmark = replace(benchmark, scenarios=ScenarioOptions.of(history, user, unrelated))
     control = replace(benchmark, memory=lift) if lift else benchmark.with_preferences_stated() if gap else None
     plan = RunPlan.of(plan_evaluation, arguments, benchmark, control)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +18,7 @@ from etapp_langgraph.results.comparable import (
 from etapp_langgraph.results.regression import ROUNDING, RegressionTest, gaps_text, planned_scores
 from etapp_langgraph.results.run_index import RunIndex, find_scorer, top_score
 from etapp_langgraph.results.summary.scenarios import EVENT_GATES, planned_event_share
+from etapp_langgraph.results.tables import counted
 from etapp_langgraph.runs.run import Run, load_run
 from etapp_langgraph.schema.base import DIMENSIONS
 from etapp_langgraph.schema.run import Manifest
@@ -88,6 +89,9 @@ def check_gates(
     gates = parse_gates(fail_under, dimensions=run.manifest.dimensions, judges=judges)
     run_index = RunIndex(run)
     results = [_threshold(run_index, gate) for gate in gates]
+    if left_out := run.manifest.left_out:
+        told = f" ({counted(len(left_out), 'task')} left out, since the agent lacks tools)"
+        results = [replace(result, message=result.message + told) for result in results]
     if baseline is not None:
         saved = require_comparable(baseline, run.manifest, run_index.cases, run.path)
         results += _against_baseline(saved, run_index, max_drop)
@@ -101,6 +105,12 @@ def _obstacles(saved: RunIndex, manifest: Manifest, cases: Cases) -> list[str]:
     found = [checks_mismatch(saved.manifest, manifest), *judge_mismatches(saved.manifest, manifest)]
     if not overlap.shared or not overlap.verified or (left_out and not edited and not overlap.left_out["changed"]):
         found += [edited, left_out]
+    # Otherwise an agent that lost a tool would pass on the tasks that it can still do.
+    if lost := manifest.left_out.keys() & {case.task_id for case in saved.cases.values()}:
+        found.append(
+            f"This run leaves out {counted(len(lost), 'task')} of the baseline, since the agent lacks tools for them. "
+            f"To play them, {'give the --covers of the baseline' if saved.manifest.left_out else 'add --covers all'}."
+        )
     if any(found) and (changes := differing_settings(saved.manifest, manifest)):
         found.append(f"The settings differ too: {'; '.join(map(str, changes))}.")
     return list(filter(None, found))

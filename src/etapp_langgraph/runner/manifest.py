@@ -46,6 +46,10 @@ def resumed_manifest(folder: Path, saved: Manifest, wanted: Manifest, *, same_ag
         saved = saved.model_copy(update={"settings": wanted.settings})
     if saved.judges and (new := [judge.name for judge in wanted.judges if judge.name not in _by_name(saved.judges)]):
         changed["judge"] = f"the judge was {saved.judges[0].name}, now {new[0]} (`etapp judge` adds one to a run)"
+    if "tasks_left_out" in changed:
+        other = sorted(saved.left_out.keys() ^ wanted.left_out.keys())
+        named = ", ".join(other[:3]) + (", ..." if len(other) > 3 else "")
+        changed["tasks_left_out"] = f"the agent's tools or --covers now leave out other tasks ({named})"
     if list(changed) == [AGENT_SOURCE]:
         raise EtappError(
             f"The agent's code, model, prompt or tools have changed since the run in {folder} began. "
@@ -127,6 +131,8 @@ def _identity(manifest: Manifest, *, whole_source: bool = True) -> dict[str, Any
     suite, settings = {"fingerprint": manifest.suite.fingerprint}, dict(manifest.settings)
     if not whole_source and (source := settings.get(AGENT_SOURCE)):
         settings[AGENT_SOURCE] = source.partition("-")[0]
+    # What counts is which tasks were left out, and not how that was decided.
+    settings |= {"covers": None, "tasks_left_out": sorted(manifest.left_out) or None}
     return {"benchmark": manifest.benchmark, "suite": suite, "trials": manifest.trials, **settings}
 
 
