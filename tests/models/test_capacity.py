@@ -1,5 +1,6 @@
 import asyncio
 import heapq
+import math
 import random
 import threading
 import time
@@ -14,6 +15,7 @@ from langchain_openai import ChatOpenAI
 from etapp_langgraph import RequestPolicy, RunWarning, evaluate, get_tools, load_model
 from etapp_langgraph.models import ModelUnavailable, RequestManager, aask, ask
 from etapp_langgraph.models.capacity import ServerQueue, Ticket, server_key
+from etapp_langgraph.runner.options import RunOptions
 from tests.support.server import Fault, tool_call
 
 HELLO = [HumanMessage("Hello")]
@@ -124,3 +126,9 @@ async def test_waiting_for_a_place_cannot_deadlock_an_agent(serve, tmp_path, cac
         await anext(stream)
         assert (await model.ainvoke("Second")).text == "Fine."
         await stream.aclose()
+
+
+def test_only_a_concurrency_that_was_not_chosen_starts_low():
+    chosen, default = (RunOptions.of({"concurrency": given}).concurrency for given in (16, None))
+    limits = [RequestManager(concurrency=each).queue("http://localhost:8080").limit for each in (chosen, default)]
+    assert (chosen, default, limits) == (16, 16, [math.inf, 1])

@@ -163,7 +163,10 @@ class SampleFlags(Flags):
 
 @dataclass(frozen=True)
 class RequestFlags(Flags):
-    concurrency: Annotated[int, option("Requests", "The most cases to work on at a time.", min=1, metavar="N")] = 16
+    concurrency: Annotated[
+        int | None,
+        option("Requests", "Cases at a time. By default 16, or what a local server can answer.", min=1, metavar="N"),
+    ] = None
     retries: Annotated[int, option("Requests", "Further tries after a temporary failure.", min=0, metavar="N")] = 6
     request_timeout: Annotated[float, option("Requests", "Seconds to wait for a reply.", metavar="SECONDS")] = 120.0
     rpm: Annotated[

@@ -28,7 +28,7 @@ async def ajudge_run(
     *,
     again: bool = False,
     suite: Suite | str | Path | None = None,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     listener: RunListener | None = None,
@@ -40,7 +40,7 @@ async def ajudge_run(
         judge: As for `evaluate`. Episodes that a judge has already scored are skipped. None runs the checks again.
         again: Replace these judges' earlier verdicts.
         suite: For the checks and the local judge, where the run's suite has moved or was built in code.
-        concurrency: Verdicts at a time.
+        concurrency: Verdicts at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on the whole run's tokens or money.
         listener: A `RunListener`, which is told of progress and warnings.

@@ -36,7 +36,7 @@ async def arescore(
     reader: ReaderLike | None = None,
     suite: Suite | str | Path | None = None,
     out: str | Path | None = None,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     listener: RunListener | None = None,
@@ -50,7 +50,7 @@ async def arescore(
         reader: As for `evaluate`. With None the words decide, even if the run had a reader.
         suite: Where the run's suite is now, if it has moved or was built in code. Its checks may have changed.
         out: Rescore a copy in this new folder, and leave the run itself as it is.
-        concurrency: Verdicts at a time.
+        concurrency: Verdicts at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on the whole run's tokens or money.
         listener: A `RunListener`, which is told of progress and warnings.

@@ -24,9 +24,16 @@ from etapp_langgraph.models.throttle import Pacer, Throttle
 from etapp_langgraph.models.user_models import covering_user_models
 
 _LONGEST_BACKOFF = 30.0
-_DEFAULT_CONCURRENCY, _DEFAULT_TIMEOUT = 16, 120.0
+_DEFAULT_TIMEOUT = 120.0
 # A CPU can take minutes to read one prompt.
 _LOCAL_SERVER_TIMEOUT = 900.0
+
+
+class UpTo(int):
+    """A concurrency that the user did not choose. A local server gets only as much of it as it can answer."""
+
+
+DEFAULT_CONCURRENCY = UpTo(16)
 
 
 class Notice(str):
@@ -37,7 +44,7 @@ class RequestManager:
     """Retries, adaptation, rate limit and reply cache for the model calls made inside `active`. One per run.
 
     Args:
-        concurrency: How many requests the caller runs at once. A 429 lowers that for a while. At the default,
+        concurrency: How many requests the caller runs at once. A 429 lowers that for a while. With an `UpTo`,
             a local server gets one request at a time until its capacity is known.
         retries: Further tries after a failure that may pass.
         request_timeout: Seconds before a silent request is tried again, unless the model has its own timeout.
@@ -50,7 +57,7 @@ class RequestManager:
     def __init__(
         self,
         *,
-        concurrency: int = _DEFAULT_CONCURRENCY,
+        concurrency: int = DEFAULT_CONCURRENCY,
         retries: int = 6,
         request_timeout: float | None = _DEFAULT_TIMEOUT,
         requests_per_minute: float | None = None,
@@ -126,7 +133,7 @@ class RequestManager:
         server, is_local = server_key(url)
         with self._lock:
             if server not in self._queues:
-                find = is_local and self._concurrency == _DEFAULT_CONCURRENCY
+                find = is_local and isinstance(self._concurrency, UpTo)
                 self._queues[server] = ServerQueue(
                     self._concurrency, find_capacity=find, on_found=partial(self._tell_capacity, server)
                 )

@@ -112,6 +112,7 @@ class IndexEntry:
     """"answered", or a key of `ABNORMAL_ENDINGS`."""
     error: str | None
     spend: Spend
+    user_spend: Spend
     tool_calls: int
     found_tools: int
     """How many of the case's needed tools a search returned."""
@@ -246,6 +247,7 @@ class RunIndex:
             ending=ending_of(episode),
             error=self._share(episode.error),
             spend=self._share(Spend.of(episode.usage)),
+            user_spend=self._share(Spend.of(episode.user_usage)),
             tool_calls=len(episode.tool_calls),
             found_tools=len(_search_hits(episode).intersection(case.needed_tools)),
             unlocked_tools=len(set(episode.offered_tools).intersection(case.needed_tools)),

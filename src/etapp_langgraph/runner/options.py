@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from etapp_langgraph.agents.wiring import NO_ANSWER
 from etapp_langgraph.errors import EtappError, require_at_least, require_count
+from etapp_langgraph.models.request_manager import DEFAULT_CONCURRENCY
 from etapp_langgraph.redaction import Redactor
 from etapp_langgraph.results.endings import INFRASTRUCTURE
 from etapp_langgraph.results.summary.wording import ending_lines
@@ -47,11 +48,11 @@ class Budget:
     """What a run may spend, over all its resumptions. At a cap it stops, and resumes under a higher one.
 
     Attributes:
-        max_tokens: A cap on the agent's and the judges' tokens together.
+        max_tokens: A cap on the tokens of all models together.
         max_cost: A cap on money, which needs `price`.
         price: Money for a million input tokens and for a million output tokens. A third number is the price of
             input tokens that the provider read from its own prompt cache.
-        judge_price: The same for the judges, where it differs.
+        judge_price: The same for the judges and a model that plays the user, where it differs.
     """
 
     max_tokens: int | None = None
@@ -120,7 +121,7 @@ def resume_notice(folder: Path, episodes: int) -> str:
 class RunOptions:
     out: Path | None = None
     trials: int = 1
-    concurrency: int = 16
+    concurrency: int = DEFAULT_CONCURRENCY
     requests: RequestPolicy = RequestPolicy()
     budget: Budget = Budget()
     same_agent: bool = False

@@ -42,7 +42,7 @@ class Spending:
             usage.output_tokens - usage.cached_output_tokens,
         )
         self._tokens += sent + received
-        if price := self._prices.get(role):
+        if price := self._prices.get("judge" if role == "user" else role):
             self._money += price.cost(sent, received, usage.provider_cached_input_tokens)
 
     def stop_cause(self) -> str | None:

@@ -31,7 +31,7 @@ def plan_spectrum(
     seed: int = 0,
     trials: int = 1,
     timeout: float | None = None,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
@@ -59,7 +59,7 @@ def plan_spectrum(
         seed: The sample's seed.
         trials: Episodes for each case.
         timeout: Seconds that an episode may take. 300 for your own agent; the built-in graphs have none.
-        concurrency: Episodes at a time.
+        concurrency: Episodes at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a run.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from etapp_langgraph import evaluate
+from etapp_langgraph import Budget, evaluate
 from tests.support.models import ScriptedModel, calling
 from tests.support.scenarios import JUN, agent_of, marks, play, questions, scenario_suite
 
@@ -47,3 +47,12 @@ def test_its_fault_is_an_error_and_never_a_score(asking, fault, tmp_path):
     summary = evaluate(agent_of([asking, ALARM, "Done."]), out=tmp_path, **options).summary
     assert (summary["errors"], summary["scored"]) == (1, 0)
     assert "the simulated user failed" in next(iter(summary["error_reasons"]))
+
+
+def test_its_tokens_count_in_the_cost_and_towards_a_money_cap(tmp_path):
+    agent, budget = agent_of([ODD, ALARM, "Done."]), Budget(price=(0, 0), judge_price=(1e6, 1e6), max_cost=1)
+    options = {"tasks": "wake", "personas": JUN, "trials": 3, "user": user_model("At 6:10."), "budget": budget}
+    with pytest.warns(match="the money cap was reached"):
+        run = evaluate(agent, suite=scenario_suite(), out=tmp_path, **options)
+    [episode] = run.episodes()
+    assert run.summary["usage"]["cost"] == episode.user_usage.input_tokens + episode.user_usage.output_tokens

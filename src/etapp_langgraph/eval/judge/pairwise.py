@@ -24,6 +24,7 @@ from etapp_langgraph.eval.judge.pairwise_prompt import (
 )
 from etapp_langgraph.graphs.history import NO_REPLY
 from etapp_langgraph.graphs.readers import spoken_text
+from etapp_langgraph.models.request_manager import DEFAULT_CONCURRENCY
 from etapp_langgraph.results.comparison.comparison import Comparison
 from etapp_langgraph.results.run_index import IndexEntry, RunIndex, Spend
 from etapp_langgraph.results.stats.intervals import interval
@@ -45,7 +46,7 @@ REPLIES = "judge-replies"
 @dataclass(frozen=True)
 class PairwiseJudge:
     model: BaseChatModel
-    concurrency: int = 16
+    concurrency: int | None = None
     policy: RequestPolicy = field(default_factory=RequestPolicy)
     on_progress: Callable[[int, int], None] = lambda done, total: None
 
@@ -53,7 +54,8 @@ class PairwiseJudge:
         """Judge every episode that both sides of a pair finished. Replies are cached in `out`."""
         await models.preflight(self.model)
         policy = replace(self.policy, cache=out / REPLIES) if out and not self.policy.cache else self.policy
-        manager = request_manager(policy, self.concurrency)
+        concurrency = DEFAULT_CONCURRENCY if self.concurrency is None else self.concurrency
+        manager = request_manager(policy, concurrency)
         jobs = [(pair, *entries) for pair in comparison.pairs for entries in _played_by_both(*comparison.sides(pair))]
         waiting = enumerate(jobs)
         results: dict[int, tuple[JsonDict, Usage]] = {}
@@ -69,7 +71,7 @@ class PairwiseJudge:
 
         try:
             async with asyncio.TaskGroup() as workers:
-                for _ in range(self.concurrency):
+                for _ in range(concurrency):
                     workers.create_task(work())
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None

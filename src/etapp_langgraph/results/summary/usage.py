@@ -13,8 +13,11 @@ def usage_block(run_index: RunIndex) -> JsonDict:
     agent = usage_totals([entry.spend for entry in run_index.entries], prices.get("agent"))
     verdicts = [[scoring.spend for scoring in entry.scorings.values()] for entry in run_index.entries]
     judge = usage_totals([_added(spends) for spends in verdicts if spends], prices.get("judge"))
-    costs = [role["cost"] for role in (agent, judge) if role["requests"] > role["cached_requests"]]
-    return {"agent": agent, "judge": judge, "cost": math.fsum(costs) if prices and None not in costs else None}
+    roles = {"agent": agent, "judge": judge}
+    if spoken := [entry.user_spend for entry in run_index.entries if entry.user_spend.requests]:
+        roles["user"] = usage_totals(spoken, prices.get("judge"))
+    costs = [role["cost"] for role in roles.values() if role["requests"] > role["cached_requests"]]
+    return {**roles, "cost": math.fsum(costs) if prices and None not in costs else None}
 
 
 def usage_totals(spends: list[Spend], price: Price | None) -> JsonDict:

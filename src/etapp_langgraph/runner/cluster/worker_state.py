@@ -168,9 +168,10 @@ class _Session:
     def _worker(self, benchmark: Benchmark, workers: int) -> Worker:
         """A `Worker` with this process's share of the rate limit, which changes as workers join and leave."""
         if workers not in self._workers:
-            policy = self._spec.requests
+            policy, concurrency = self._spec.requests, self._spec.concurrency
             share = RunOptions(
-                concurrency=-(-self._spec.concurrency // workers),
+                # A share of an `UpTo` is one too.
+                concurrency=type(concurrency)(-(-concurrency // workers)),
                 requests=replace(policy, per_minute=policy.per_minute and max(policy.per_minute / workers, 0.01)),
             )
             self._workers[workers] = Worker(benchmark.scorers, share, benchmark)

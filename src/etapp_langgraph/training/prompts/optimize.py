@@ -72,7 +72,7 @@ def optimize(
     seed: int = 0,
     split_seed: int = 0,
     timeout: float | None = None,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,

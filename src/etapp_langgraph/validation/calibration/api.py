@@ -27,7 +27,7 @@ def plan_calibration(
     half: Literal["tuning", "held-out"] | None = None,
     limit: int | None = None,
     seed: int = 0,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     requests: RequestPolicy | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
@@ -46,7 +46,7 @@ def plan_calibration(
         limit: How many cases to build transcripts from, about eight each. The default is one case of each task.
             With labelled transcripts, how many of them to use.
         seed: Decides the cases, and how each is spoilt.
-        concurrency: Verdicts at a time.
+        concurrency: Verdicts at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
         out: The run folder; a new one under `runs/` by default. The same folder and settings resume a calibration.
