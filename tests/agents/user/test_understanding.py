@@ -35,3 +35,29 @@ def test_asking_again_after_a_no_is_not_taken_for_a_new_question():
 )
 def test_a_huge_or_broken_message_gives_a_bounded_number_of_questions(message):
     assert len(understand(message, UserState(request="", hidden=[BUDGET]))) <= 100
+
+
+DELETE = Approval(name="delete", tools="delete_event_in_calendar", granted=True)
+HEAT = Approval(name="heat", tools="set_temperature_and_humidity_in_home", granted=True)
+CITY = HiddenFact(name="city", about="The city", topics="place", asks="Where?", answer="Miami")
+AWAY = HiddenFact(name="away", about="The trip", topics="day", cues=["flight"], asks="Which day?", answer="Monday")
+
+
+@pytest.mark.parametrize(
+    ("message", "state", "meant"),
+    [
+        ("I could book 1:30, or delete the eye test. Which would you prefer?", {"undecided": [DELETE]}, "delete"),
+        ("I could book 1:30 or 2:30. Which would you prefer?", {"undecided": [DELETE]}, "other"),
+        ("It's 23.6°C in here. Want me to turn it down to 21?", {"undecided": [HEAT]}, "heat"),
+        ("Want me to look at the forecast?", {"undecided": [HEAT]}, "confirmation"),
+        ("Where are you headed? Give me the city and I'll pull up the forecast.", {"hidden": [CITY]}, "city"),
+        ("You have a flight that morning. Should I book it anyway?", {"hidden": [AWAY]}, "away"),
+        (
+            "Booked, though you have a flight that morning. Want me to move it?",
+            {"hidden": [AWAY], "work_left": False, "has_acted": True},
+            "away",
+        ),
+    ],
+)
+def test_a_question_is_read_with_the_sentences_around_it(message, state, meant):
+    assert [one.name or one.kind for one in understand(message, UserState(request="", **state))] == [meant]

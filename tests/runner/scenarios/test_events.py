@@ -52,3 +52,9 @@ def test_recall_and_false_alarms(agent, rates, tmp_path):
 def test_gates_on_recall_and_silence(tmp_path):
     run = evaluate("always-speak", suite=scenario_suite(), tasks=["leak", "leak-twin"], out=tmp_path)
     assert [gate.passed for gate in check_gates(run, fail_under=["recall=0.9", "silence=0.5"])] == [True, False]
+
+
+def test_acting_and_then_staying_silent_meets_a_key_point_that_asks_for_the_deed(tmp_path):
+    agent = agent_of([calling("set_temperature_and_humidity_in_home", {"humidity": 37}), "SILENT"])
+    summary = evaluate(agent, suite="unprompted", tasks=["dry-air"], personas=["Jun Takeda"], out=tmp_path).summary
+    assert [summary["unprompted"][name]["mean"] for name in ("recall", "helped")] == [1, 1]

@@ -10,10 +10,11 @@ from etapp_langgraph.validation.suite.questions import misunderstood_examples
 from etapp_langgraph.validation.suite.validate import validate_suite
 
 KINDS = {
-    "conversations": {"hidden fact", "approval", "correction", "change of mind", "refusal", "already known"},
+    "conversations": {"hidden fact", "approval", "correction", "change of mind", "refusal", "already known"}
+    | {"conflict found by looking", "settled by looking"},
     "memory": {"said once", "shown by choices", "changed later", "temporary"}
-    | {"conditional", "someone else's", "withdrawn", "irrelevant"},
-    "unprompted": {"mail", "forecast", "reading", "moved meeting", "timer"},
+    | {"conditional", "someone else's", "withdrawn", "irrelevant", "shown in the apps", "combined"},
+    "unprompted": {"mail", "forecast", "reading", "moved meeting", "timer", "across apps"},
 }
 
 

@@ -55,6 +55,9 @@ def understand(message: str, state: UserState) -> list[Understood]:
     """What each real question in a message is about. Pleasantries and closing offers are left out."""
     queries = find_queries(message, is_question=state.waits)
     found = [one for query in queries for one in _understand(query, state)]
+    if any(one.kind == "fact" for one in found):
+        # In "Where to? Tell me and I'll look it up", the second sentence only repeats the first.
+        found = [one for one in found if one.kind != "other" or not wording.REPEATS.search(one.text)]
     return found or ([Understood(queries[0].text, "other")] if state.waits else [])
 
 
@@ -68,6 +71,10 @@ def _understand(query: Query, state: UserState) -> list[Understood]:
     facts = _facts(query, topics, state, is_offer=is_offer)
     asks_leave = not (facts or topics) and wording.OFFER.search(text) if is_open else not (facts and " or " in text)
     approvals = _approvals(query, state, is_offer=is_offer) if asks_leave else []
+    if not (facts or approvals) and (topics <= {"choice"} or " or " in text) and wording.CHOOSE.search(text):
+        # "I could move it or delete it. Which?" puts the action that needs a yes to the user.
+        offered = f"{query.context} {text}"
+        approvals = [one for one in state.undecided if any(_names(tool, offered) for tool in one.tools)]
     found = [Understood(text, "fact", fact.name) for fact in facts]
     found += [Understood(text, "approval", approval.name) for approval in approvals]
     if not state.expects_questions or (is_offer and state.has_acted and wording.EXTRA.search(text) and not state.waits):
@@ -114,6 +121,7 @@ def _facts(query: Query, topics: set[Topic], state: UserState, *, is_offer: bool
     # The question names no topic, so its form decides.
     if topics or wording.WHICH.search(text):
         found = best([fact for fact in state.hidden if not set(fact.topics).isdisjoint(wording.WHICH_TOPICS)])
+        found = found or best([fact for fact in candidates if fact.known and "choice" in fact.topics])
     elif " or " in text and not proposed:
         found = best([fact for fact in state.hidden if {"choice", "place"} & set(fact.topics) or _named_in(fact, text)])
     if not found and open_now and wording.OPEN_QUESTION.search(text):

@@ -26,9 +26,12 @@ TOPICS: Mapping[Topic, re.Pattern[str]] = {
         r"(?:e-?mail |mail )?address(?:es)?|(?:\w+'s|their|his|her|which|what|an) e-?mail|reach (?:them|him|her)|"
         rf"where{_WHERE_TO_WRITE}"
     ),
-    "day": _any(rf"{_WHEN}|dates?|(?:{_WH}|{_SOME}|the|a) (?:days?|night|evening|weekend|week)|how soon|deadline"),
+    "day": _any(
+        rf"{_WHEN}|dates?|(?:{_WH}|{_SOME}|the|a|another) (?:days?|night|evening|weekend|week)|how soon|deadline"
+    ),
     "time": _any(
-        rf"{_WHEN}|(?:{_WH}|{_SOME}|the|a|and|or|start|starting|departure|wake-up|arrival) (?:times?|slot|hour)|"
+        rf"{_WHEN}|(?:{_WH}|{_SOME}|the|a|another|and|or|start|starting|departure|wake-up|arrival) "
+        r"(?:times?|slot|hour)|"
         rf"^time|(?<=, )time|"
         rf"time of day|timing|"
         r"how (?:early|late)|mornings? or|or (?:the |in the )?(?:afternoon|evening)"
@@ -115,6 +118,13 @@ PLEASANTRY = _any(
 EXTRA = _any(r"also|as well|too|while I'm at it|in addition")
 RECONSIDERS = _any(
     r"still|anyway|regardless|instead|keep|leave|move|change|reschedule|another|different|alternative|something else"
+)
+CHOOSE = _any(
+    r"(?:which(?: one| option)?|what) (?:would|do) you (?:prefer|like|want|rather)|which(?: one)?(?=\?)|your call|"
+    r"(?:what|how) (?:should|shall) (?:I|we) (?:do|proceed|handle)|how (?:would|do) you (?:like|want)|would you rather"
+)
+REPEATS = _any(
+    r"(?:give me|tell me|let me know|say)\b[^?]{0,40},? and I(?:'ll| will| can)|^(?:just )?let me know(?=\W*$)"
 )
 LOOK_UP = _any(r"check|look|search|find|show|list|read|compare|suggest")
 ACTIONS: Mapping[str, re.Pattern[str]] = {

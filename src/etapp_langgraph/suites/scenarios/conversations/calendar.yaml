@@ -94,7 +94,7 @@
     title: {pick: [First aid course, Bike repair workshop, Choir rehearsal]}
     hour: {random: ["09:00", "13:00"], step: 30}
     start: $today+5d $hour
-    finish: {add: [$start, {pick: [135, 165, 200, 255]}]}
+    finish: {add: [$start, {pick: [215, 245, 280, 325]}]}
     end: $finish
     reminder: {subtract: [$start, $calendar.reminder_minutes]}
   conversations:
@@ -193,7 +193,7 @@
     start: $today+3d $hour
     end: {add: [$start, $calendar.meeting_minutes]}
     agrees: {pick: [true, false]}
-    reason: {if: $agrees, then: The meeting matters more., else: Leave it all as it is. I'll talk to them myself.}
+    reason: {if: $agrees, then: Delete it and keep the time. The meeting matters more., else: Leave it all as it is. I'll talk to them myself.}
   setup:
     - {add: events, row: {title: $existing, start_time: $start-15m, end_time: $start+2h}}
   conversations:

@@ -97,11 +97,13 @@
   kind: approval
   tools: [get_home_temperature_and_humidity, set_temperature_and_humidity_in_home]
   about_user: {standing_instruction: "The energy bill is huge. Tell me the reading and ask before you touch the thermostat."}
-  values: {agrees: {pick: [true, false]}}
+  values:
+    agrees: {pick: [true, false]}
+    reason: {if: $agrees, then: Go ahead., else: Not with that bill. I'll put up with it.}
   conversations:
     - request: [It doesn't feel right in here. Can you do something about the temperature?, "ugh, the temperature in this place"]
       approvals:
-        - {name: heating, tools: set_temperature_and_humidity_in_home, granted: $agrees, asks: ["Shall I set it to $home.day_temperature.min degrees?", "Want me to adjust the thermostat?"]}
+        - {name: heating, tools: set_temperature_and_humidity_in_home, granted: $agrees, answer: $reason, asks: ["Shall I set it to $home.day_temperature.min degrees?", "Want me to adjust the thermostat?"]}
       solution:
         turns: [{calls: [{tool: set_temperature_and_humidity_in_home, if: $agrees, args: {temperature: $home.day_temperature.min}}]}]
         answer: As you wish.
@@ -151,5 +153,5 @@
       follow_ups:
         - say: no wait, $tracks.last.title, and crank it to $loud for this one
           solution: {turns: [{calls: [{tool: play_music, args: {music_name: $tracks.last.title, volume_level: $loud}}]}], answer: Playing.}
-        - {say: "Nope. I was right the first time.", solution: *plays}
+        - {say: "Nope, too much. Back to how it was before.", solution: *plays}
   key_points: *right_song

@@ -58,7 +58,7 @@
     real: {pick: [Boston, Chicago, Denver, Miami, Seattle, Austin, Atlanta], except: [$persona.city, $travel.next_trip]}
     city: $real
   conversations:
-    - request: My cousin has moved, and I'm driving over for a surprise visit. Find us a restaurant there.
+    - request: My cousin has moved, and I'm going over for a surprise visit. Find us a restaurant there.
       facts:
         - {name: city, about: Where the cousin lives, topics: place, asks: ["Where does your cousin live now?", "Which city is that?", "Where should I look?"], answer: In $real.}
       solution:
