@@ -151,7 +151,7 @@ def test_in_a_memory_scenario_what_it_learns_reaches_the_last_conversation(tmp_p
 
     model = ScriptedModel(respond)
     agent = create_agent(model, get_tools(), middleware=[PersonalizationMiddleware(learn=True)])
-    run = evaluate(agent, suite="memory", limit=2, concurrency=1, out=tmp_path)
+    run = evaluate(agent, suite="memory", gap=False, limit=2, concurrency=1, out=tmp_path)
 
     assert run.summary["errors"] == 0
     assert "first request: " in model.requests[-1][0].text and "said 2024-" in model.requests[-1][0].text
