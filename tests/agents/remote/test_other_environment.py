@@ -54,7 +54,11 @@ def test_the_agent_on_googles_tools_gets_the_same_marks_when_it_is_deployed(pyth
 
     def respond(request):
         done = sum(message["role"] == "tool" for message in request["messages"])
-        return tool_call(*calls[done], id=str(done)) if done < len(calls) else "Done."
+        asked = request["messages"][1]["content"].splitlines()[-1]
+        # One task is really done, so that not every mark is 0.
+        slot = {"start_datetime": "2024-09-10 10:50:00", "end_datetime": "2024-09-10 11:25:00", "timezone": "UTC"}
+        steps = [calls[0], ("create_calendar_event", {"summary": asked, **slot})] if "catch-up" in asked else calls
+        return tool_call(*steps[done], id=str(done)) if done < len(steps) else "Done."
 
     shutil.copytree(ROOT / "examples/remote", tmp_path / "remote")
     shutil.copy(ROOT / "examples/google_agent.py", tmp_path)
