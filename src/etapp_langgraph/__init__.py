@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.integrations.evaluator import langsmith_evaluator as langsmith_evaluator
     from etapp_langgraph.integrations.google import google_stand_ins as google_stand_ins
     from etapp_langgraph.integrations.middleware import PersonalizationMiddleware as PersonalizationMiddleware
+    from etapp_langgraph.integrations.proactive_middleware import ProactiveMiddleware as ProactiveMiddleware
     from etapp_langgraph.integrations.stand_in_middleware import StandInMiddleware as StandInMiddleware
     from etapp_langgraph.memory import MemoryState as MemoryState
     from etapp_langgraph.memory import build_memory as build_memory
@@ -91,6 +92,7 @@ _EXPORTS = {
     "integrations.evaluator": ("langsmith_evaluator",),
     "integrations.google": ("google_stand_ins",),
     "integrations.middleware": ("PersonalizationMiddleware",),
+    "integrations.proactive_middleware": ("ProactiveMiddleware",),
     "integrations.stand_in_middleware": ("StandInMiddleware",),
     "memory": ("MemoryState", "build_memory", "render_memory"),
     "memory.store": ("aload_memory", "asave_memory", "aupdate_memory", "load_memory", "save_memory", "update_memory"),

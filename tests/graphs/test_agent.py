@@ -18,7 +18,7 @@ ALARMS = ("view_today_alarms", {})
 THREAD = {"configurable": {"thread_id": "1"}}
 PLAN = "Personalization: keep it quiet."
 
-every_method = pytest.mark.parametrize("method", METHODS)
+every_method = pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.proactive])
 
 
 def scripted(method, *steps):

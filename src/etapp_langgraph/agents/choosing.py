@@ -75,15 +75,16 @@ def _choose(choice: AgentChoice, suite: Suite) -> SandboxAgent:
     if name in SCRIPTED_AGENTS:
         assert name is not None
         return ScriptedAgent(name=name, suite=suite, timeout=choice.timeout, **_common(choice, "given"))
-    source = None
-    if name == BASELINE or name in METHODS:
-        agent = _build(agent, choice)
+    source: str | None = None
+    if name is not None and (name == BASELINE or name in METHODS):
+        agent = _build(name, choice)
     elif name is not None:
         imported = import_agent(name)
         agent, source = imported.agent, imported.source
     if info := graph_info(agent):
         return _built_in_agent(agent, info, choice, source)
-    adapter, kind = adapt(agent), UserAgent
+    adapter = adapt(agent)
+    kind: type[UserAgent] = UserAgent
     common = _common(choice, "given" if is_factory(adapter) else "all")
     common["timeout"] = choice.timeout or USER_AGENT_TIMEOUT
     if remote := remote_adapter(adapter):
@@ -139,6 +140,9 @@ def _built_in_agent(graph: Any, info: GraphInfo, choice: AgentChoice, source: st
             )
     if choice.embeddings and load_embeddings(choice.embeddings) != load_embeddings(info.retriever.embeddings):
         raise EtappError("This graph was built with other embeddings. Give these to build_graph instead.")
+    if info.irreversible is not None:
+        # Graphs that differ in these must not resume each other's runs.
+        source = f"{source or ''}irreversible={','.join(info.irreversible)}"
     return BuiltInAgent(
         name=info.method,
         graph=graph,

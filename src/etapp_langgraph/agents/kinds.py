@@ -10,13 +10,13 @@ from langchain_core.messages import SystemMessage
 from etapp_langgraph.agents.adapter import AgentInput, Graph, is_factory
 from etapp_langgraph.agents.answers import saved_messages
 from etapp_langgraph.agents.base import Agent, Reply, Turn
-from etapp_langgraph.agents.invoking import UserGraph, new_messages
+from etapp_langgraph.agents.invoking import UserGraph, new_messages, with_store
 from etapp_langgraph.agents.live_tools import LiveToolGuard
 from etapp_langgraph.agents.monitor import Monitor
 from etapp_langgraph.agents.scenario_scripts import FLAWED_AGENTS
 from etapp_langgraph.agents.scripts import SCRIPTED_AGENTS, play_script
 from etapp_langgraph.agents.wiring import WiringMonitor
-from etapp_langgraph.graphs import Limits
+from etapp_langgraph.graphs import METHODS, Limits
 from etapp_langgraph.models import model_identity
 from etapp_langgraph.schema.base import JsonDict, PreferenceMode, Setting
 from etapp_langgraph.schema.run import AGENT_SOURCE
@@ -86,7 +86,11 @@ class BuiltInAgent(SandboxAgent):
     graph: Graph
 
     async def reply(self, environment: EpisodeContext, turn: Turn) -> Reply:
-        state = await self.graph.ainvoke({"messages": new_messages(self.graph, turn)}, turn.config)
+        graph = self.graph
+        learns = environment.has_user and self.name in METHODS and METHODS[self.name].proactive
+        if learns and (turn.in_scenario or getattr(graph, "store", None) is None):
+            graph = with_store(graph, turn)
+        state = await graph.ainvoke({"messages": new_messages(graph, turn)}, turn.config)
         system = [SystemMessage(state["system_prompt"])] if state["system_prompt"] else []
         return Reply(
             answer=state["answer"],

@@ -33,7 +33,7 @@ No model was named, so the no-LLM baseline ran. To score a model, or your own ag
   etapp eval --model local --limit 5      (a small model on this machine; no key)
   etapp eval --agent my_agent.py:graph"""
 
-AGENTS = "baseline, fc, react, e-react, idle, spam, reference, module:attr or file.py:attr"
+AGENTS = "baseline, fc, react, e-react, proactive, idle, spam, reference, module:attr or file.py:attr"
 
 MaxTurns = Annotated[
     int | None, option("Agent", "The most model replies in an episode (20 by default).", min=1, metavar="N")

@@ -1,4 +1,4 @@
-"""The built-in agents: FC, ReAct, E-ReAct and a baseline, as LangGraph graphs over one loop."""
+"""The built-in agents: FC, ReAct, E-ReAct, the proactive agent and a baseline, as LangGraph graphs over one loop."""
 
 from etapp_langgraph.graphs.agent import build_graph
 from etapp_langgraph.graphs.baseline import build_baseline

@@ -19,6 +19,8 @@ class GraphInfo:
     model: BaseChatModel | None
     retriever: ToolRetriever
     """Loads nothing until it is searched or warmed."""
+    irreversible: tuple[str, ...] | None = None
+    """The tools that need approval, if the user has named them."""
 
     def __post_init__(self) -> None:
         check_options(self.setting, self.preferences)

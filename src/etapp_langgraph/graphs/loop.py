@@ -9,6 +9,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.store.base import BaseStore
 from langgraph.types import Checkpointer
 
 from etapp_langgraph.errors import EtappError
@@ -51,7 +52,9 @@ class Loop(ABC):
         """The nodes that run once for each request, in order."""
         return [Step(self.recall)]
 
-    def compile(self, checkpointer: Checkpointer, interrupt_before: Sequence[str]) -> AgentGraph:
+    def compile(
+        self, checkpointer: Checkpointer, interrupt_before: Sequence[str], store: BaseStore | None = None
+    ) -> AgentGraph:
         graph = StateGraph(AgentState, input_schema=LoopInput, output_schema=LoopOutput)
         previous = START
         for step in [*self.preparation(), Step(self.model)]:
@@ -61,7 +64,9 @@ class Loop(ABC):
         graph.add_conditional_edges("model", Step(self.route), ["model", "tools", END])
         # A second condition would cost CPU in every turn. After a stop, the model node only passes through.
         graph.add_edge("tools", "model")
-        return graph.compile(checkpointer, interrupt_before=list(interrupt_before), name=f"etapp-{self.info.method}")
+        return graph.compile(
+            checkpointer, store=store, interrupt_before=list(interrupt_before), name=f"etapp-{self.info.method}"
+        )
 
     def recall(self, state: AgentState, config: RunnableConfig) -> JsonDict:
         messages = state["messages"]
@@ -122,7 +127,7 @@ class Loop(ABC):
             if call.problem:
                 calls.append(context.sandbox.reject(call.name, call.args, call.problem, "invalid_arguments"))
             else:
-                calls.append(await call_either(context.call, context.acall, call.name, call.args))
+                calls.append(await self.run_call(call, state, context, config))
         out_of_calls = allowed == left < len(pending)
         if extra := pending[allowed:]:
             calls += [self._refuse(context, extra[0], out_of_calls)] * len(extra)
@@ -137,6 +142,11 @@ class Loop(ABC):
         elif spent["turns"] >= limits.max_turns:
             update["stop_reason"] = "turn_limit"
         return update
+
+    async def run_call(
+        self, call: ParsedCall, state: AgentState, context: EpisodeContext, config: RunnableConfig
+    ) -> ToolCall:
+        return await call_either(context.call, context.acall, call.name, call.args)
 
     def route(self, state: AgentState, config: RunnableConfig) -> str:
         if state["stop_reason"]:

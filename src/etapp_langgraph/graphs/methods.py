@@ -1,6 +1,6 @@
 """The agent methods. A new one is a new entry in `METHODS`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -16,9 +16,11 @@ class Method:
     planning: str | None = None
     """Instructions for a plan, which the model writes before it acts and which only it sees."""
     role: str = prompts.ROLE
+    proactive: bool = False
+    """Whether it follows the proactive policy, and learns."""
 
-    def system_prompt(self, context: EpisodeContext) -> str:
-        sections = [self.role, prompts.RETRIEVAL if context.setting == "retrieval" else ""]
+    def system_prompt(self, context: EpisodeContext, instructions: Sequence[str] = ()) -> str:
+        sections = [self.role, *instructions, prompts.RETRIEVAL if context.setting == "retrieval" else ""]
         sections += [*self.protocol.instructions(context.first_schemas), context.memory_prompt]
         return "\n".join(filter(None, sections))
 
@@ -32,6 +34,7 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "fc": Method(Native()),
         "react": Method(React()),
         "e-react": Method(React(), planning=prompts.KEY_POINTS),
+        "proactive": Method(Native(), proactive=True),
     }
 )
 

@@ -39,6 +39,11 @@ class Step(Runnable[Any, Any]):
             _BLOCKING.reset(token)
 
 
+def is_blocking() -> bool:
+    """Inside a `Step`, whether it runs under `invoke`."""
+    return _BLOCKING.get()
+
+
 async def call_either(
     blocking: Callable[Params, Result],
     awaitable: Callable[Params, Awaitable[Result]],

@@ -46,6 +46,7 @@ class Chat:
         self.context = EpisodeContext(
             sandbox, setting=agent.setting, preferences=agent.preferences, tools=tools, retriever=agent.retriever
         )
+        self.context.has_user = True
         self._reporter = _CallReporter(sandbox, on_call)
         labels = RunnableConfig(
             run_name=f"etapp chat {sandbox.persona.name}", tags=["etapp", "chat"], callbacks=[self._reporter]

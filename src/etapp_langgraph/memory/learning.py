@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from typing import Any
 
+from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, Field, ValidationError
 
 from etapp_langgraph.errors import ToolError, did_you_mean
@@ -47,6 +50,19 @@ class _Recall(BaseModel):
 
 
 MEMORY_TOOLS: dict[str, type[BaseModel]] = {"remember": _Remember, "forget": _Forget, "recall": _Recall}
+
+
+def memory_tools() -> list[BaseTool]:
+    """Their schemas only. A `Learner` answers their calls, since it knows the user and the conversation."""
+    return [
+        StructuredTool(name=name, description=schema.__doc__ or "", args_schema=schema)
+        for name, schema in MEMORY_TOOLS.items()
+    ]
+
+
+@cache
+def memory_schemas() -> tuple[JsonDict, ...]:
+    return tuple(convert_to_openai_tool(tool) for tool in memory_tools())
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Telling what a user said from what an agent only read, so that a mail or a web page cannot write to the memory."""
 
+import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from etapp_langgraph.sandbox.search import terms
+from etapp_langgraph.schema.dialogue import ASK_TOOL, event_in
 
 # Words that a model adds when it restates a preference.
 _FRAMING = frozenset(
@@ -27,13 +29,17 @@ class Sources:
     said: tuple[str, ...]
     """The user's messages. One that agrees to the assistant's question has that question in front."""
     results: tuple[str, ...]
-    """What tools returned."""
+    """What tools returned, and what events announced."""
 
     @classmethod
     def of(cls, messages: Sequence[BaseMessage], own_tools: Collection[str] = ()) -> "Sources":
         said, results, question = [], [], ""
         for message in messages:
-            if isinstance(message, HumanMessage):
+            if is_event(message):
+                results.append(message.text)
+            elif isinstance(message, ToolMessage) and message.name == ASK_TOOL and message.status != "error":
+                said.append(_answer_in(message.text))
+            elif isinstance(message, HumanMessage):
                 said.append(f"{question} {message.text}".strip() if _AGREES.match(message.text) else message.text)
                 question = ""
             elif isinstance(message, AIMessage):
@@ -60,6 +66,18 @@ class Sources:
     def may_forget(self) -> bool:
         """Once a tool's result could have suggested it, forgetting needs the user's latest message to ask for it."""
         return not self.results or bool(self.said and _WITHDRAWS.search(self.said[-1]))
+
+
+def is_event(message: BaseMessage) -> bool:
+    """Whether a message in the user's place is an automatic event: one of an evaluation, or one named "event"."""
+    return isinstance(message, HumanMessage) and (message.name == "event" or event_in(message.text) is not None)
+
+
+def _answer_in(result: str) -> str:
+    try:
+        return str(json.loads(result)["data"]["answer"])
+    except (ValueError, LookupError, TypeError):
+        return result
 
 
 def _sentences(text: str) -> list[str]:

@@ -81,6 +81,8 @@ class EpisodeContext:
         """Whether a tool bound to another sandbox was called during this episode."""
         self.overruled: tuple[Setting, PreferenceMode] | None = None
         """What a built-in graph that ran here was built with, where this context differs."""
+        self.has_user = shared or ask is not None
+        """Whether anyone will answer a question. In a case of a single request, nobody does."""
         self.notes, self.position = notes, Position()
         self._began, self._last_slow_call = time.monotonic(), threading.Event()
         self._last_slow_call.set()

@@ -7,7 +7,7 @@ from math import isfinite
 
 from etapp_langgraph.errors import EtappError, did_you_mean, require_one_of
 from etapp_langgraph.event_loop import run_sync
-from etapp_langgraph.graphs import Limits
+from etapp_langgraph.graphs import METHODS, Limits
 from etapp_langgraph.results.run_index import top_score
 from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import DIMENSIONS
@@ -106,6 +106,11 @@ def run_candidates(run: Run, suite: Suite, scorer: str) -> Iterator[Candidate]:
     settings, judges = run.manifest.settings, [CHECKS, *(judge.name for judge in run.manifest.judges)]
     if "memory" in settings:
         raise EtappError(f"{run.path} is the control of a lift: its agent was not shown the true user's memory.")
+    if settings["agent"] in METHODS and METHODS[settings["agent"]].proactive:
+        raise EtappError(
+            f"{run.path} is a run of the proactive agent, which cannot be exported: code held some of its calls and "
+            "wrote some of its replies, so a model could not learn them. Export a run of fc, react or e-react."
+        )
     if scorer not in judges:
         raise EtappError(f"{run.path} was scored by {', '.join(judges)}, not {scorer!r}.{did_you_mean(scorer, judges)}")
     conditions = run_conditions(run)

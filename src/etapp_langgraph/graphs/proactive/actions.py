@@ -1,0 +1,109 @@
+"""What a tool does, as far as its name and metadata tell, and the English verbs that people use for that."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from etapp_langgraph.memory.learning import MEMORY_TOOLS
+from etapp_langgraph.schema.dialogue import ASK_TOOL
+from etapp_langgraph.tools.finder import search_apis
+
+_READS = re.compile(r"\b(get|list|search|find|view|read|look|lookup|fetch|query|show|check|count|describe|calculate)\b")
+_CHANGES = re.compile(r"\b(add|create|set|update|edit|write|save|mark|move|put|make|start|stop|place)\b")
+
+
+@dataclass(frozen=True)
+class _Deed:
+    """A kind of action that cannot be undone."""
+
+    in_names: str
+    asked: str
+    done: str
+
+
+_DEEDS = (
+    _Deed(
+        "send|reply|forward|post|publish|notify|invite",
+        r"send|reply|respond|answer|forward|post|publish|notify|inform|invite|write (to|back)|let (?!me\b).{1,40} know"
+        r"|tell(?! me\b)|(^|please |and |you |then )(e-?mail|message|text)",
+        "sent|emailed|replied|forwarded|posted|published|notified",
+    ),
+    _Deed(
+        "delete|remove|cancel|erase|drop",
+        "delete|remove|cancel|erase|drop|clear|call off|move|reschedule|postpone",
+        "deleted|removed|cancell?ed|erased",
+    ),
+    _Deed(
+        "pay|buy|purchase|order|checkout|book|reserve|transfer|refund|charge",
+        "pay|buy|purchase|order|check out|book|reserve|transfer|refund|charge",
+        "paid|bought|purchased|ordered|transferred|refunded",
+    ),
+)
+_SUBJECT = r"\b(?:I(?:'ve| have)?|ha(?:s|ve) been)(?: (?:also|just|now|successfully))* "
+_OTHER_CHANGES = "added|set|scheduled|created|updated|changed|moved|booked|turned|started|put"
+_WITHHOLDS = re.compile(r"\b(not|never|without|before|unless|until|draft|ask me|check with me|did|whether)\b|n't\b")
+
+
+@dataclass(frozen=True)
+class Action:
+    """One tool, as the policy sees it."""
+
+    name: str
+    app: str
+    writes: bool
+    irreversible: bool
+
+    @classmethod
+    def of(cls, name: str, metadata: Mapping[str, Any], irreversible: Collection[str] | None) -> "Action":
+        """The user's list decides first, then the metadata (ours, or MCP's hints), and then the name."""
+        words = in_words(name)
+        writes = metadata.get("writes")
+        if writes is None and metadata.get("readOnlyHint") is not None:
+            writes = not metadata["readOnlyHint"]
+        if writes is None:
+            # "get_order" reads, but "find_and_delete" does not.
+            rest = words.partition(" and ")[2] or words.partition(" or ")[2]
+            reads = _READS.search(words)
+            writes = not reads or bool(_CHANGES.search(words) or _deed_of(rest) or _deed_of(words[: reads.start()]))
+        if irreversible is not None:
+            final = name in irreversible
+        else:
+            final = bool(metadata.get("irreversible", metadata.get("destructiveHint") or (writes and _deed_of(words))))
+        return cls(name, str(metadata.get("category") or ""), bool(writes or final), final)
+
+    def is_asked_for(self, request: str) -> bool:
+        """Whether a sentence of the request tells the assistant to do this kind of thing, and none holds it back."""
+        words = in_words(self.name)
+        deed = _deed_of(words)
+        verb = re.compile(rf"\b({deed.asked if deed else re.escape(words.partition(' ')[0])})\b")
+        sentences = [part.strip() for part in re.split(r"[.!?;,]\s|\n", _plain(request).lower())]
+        found = [(sentence, match) for sentence in sentences if (match := verb.search(sentence))]
+        return bool(found) and not any(_WITHHOLDS.search(sentence[: match.start()]) for sentence, match in found)
+
+
+def actions_of(
+    tools: Iterable[tuple[str, Mapping[str, Any]]], irreversible: Collection[str] | None
+) -> dict[str, Action]:
+    """The tools that act on the world: not those for the memory, for questions or for finding tools."""
+    own = {*MEMORY_TOOLS, ASK_TOOL, *search_apis()}.difference(irreversible or ())
+    return {name: Action.of(name, metadata, irreversible) for name, metadata in tools if name not in own}
+
+
+def unbacked_claims(answer: str, written: Collection[str]) -> list[str]:
+    """The answer's words for changes, such as "I sent", that none of the tools that succeeded could have made."""
+    deeds = {_deed_of(in_words(name)) for name in written}
+    verbs = [deed.done for deed in _DEEDS if deed not in deeds] + ([] if written else [_OTHER_CHANGES])
+    return re.findall(rf"{_SUBJECT}(?:{'|'.join(verbs)})\b", _plain(answer), re.IGNORECASE) if verbs else []
+
+
+def in_words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def _deed_of(words: str) -> _Deed | None:
+    return next((deed for deed in _DEEDS if re.search(rf"\b({deed.in_names})\b", words)), None)
+
+
+def _plain(text: str) -> str:
+    return text.replace("\u2019", "'")

@@ -1,0 +1,124 @@
+"""The proactive policy for any `create_agent` agent."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from langchain.agents.middleware import ModelRequest, ModelResponse, ToolCallRequest
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.tools import BaseTool
+
+from etapp_langgraph.event_loop import run_blocking
+from etapp_langgraph.graphs.proactive.actions import actions_of
+from etapp_langgraph.graphs.proactive.policy import Policy
+from etapp_langgraph.graphs.readers import spoken_text
+from etapp_langgraph.integrations.locked_tools import UNLOCKED, noted
+from etapp_langgraph.integrations.middleware import PersonalizationMiddleware, ToolResult
+from etapp_langgraph.integrations.request_user import AnyRequest, episode_context, user_of
+from etapp_langgraph.memory.learning import MEMORY_TOOLS
+from etapp_langgraph.tools.api_tool import ApiTool, named_tools
+from etapp_langgraph.tools.context import known_tools
+
+_Handler = Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+
+
+class ProactiveMiddleware(PersonalizationMiddleware):
+    """Makes an agent behave as `build_graph("proactive")` does. Use it in place of `PersonalizationMiddleware`.
+
+    The agent learns about its user, looks before it changes anything, gets approval for what cannot be undone, and
+    has its answer compared with its calls. A tool's metadata can say whether it `writes`, whether it is
+    `irreversible`, and which `category` (app) it belongs to. Otherwise its name decides.
+
+    Args:
+        tools: Tools that stay hidden until the agent has found them, as in `PersonalizationMiddleware`.
+        irreversible: The tools, or their names, that need the user's approval. This list replaces the default.
+        can_ask: False for a job that nobody attends. Such a tool then runs only if the request asks for that action.
+        learn: Add the tools `remember`, `forget` and `recall`, and show the agent what it has learned.
+        options: The other arguments of `PersonalizationMiddleware`.
+    """
+
+    def __init__(
+        self,
+        tools: Sequence[BaseTool | Callable[..., Any]] = (),
+        *,
+        irreversible: Sequence[BaseTool | Callable[..., Any] | str] | None = None,
+        can_ask: bool = True,
+        learn: bool = True,
+        **options: Any,
+    ) -> None:
+        super().__init__(tools, learn=learn, **options)
+        self._irreversible = None if irreversible is None else sorted(named_tools(irreversible))
+        self._can_ask = can_ask
+
+    @property
+    def _learn(self) -> bool:
+        # Nothing follows an evaluation's single request, so the memory tools would only cost tokens.
+        return self._may_learn and _has_user()
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        async def run(request: ModelRequest[Any]) -> ModelResponse[Any]:
+            return handler(request)
+
+        return run_blocking(self._reply(request, run, blocking=True))
+
+    async def awrap_model_call(self, request: ModelRequest[Any], handler: _Handler) -> ModelResponse[Any]:
+        return await self._reply(request, handler, blocking=False)
+
+    async def _reply(self, request: ModelRequest[Any], run: _Handler, *, blocking: bool) -> ModelResponse[Any]:
+        context, policy = episode_context(), self._policy(request, request.tools)
+        if context is None:
+            user_of(request.state, request.runtime)
+        if own := policy.own_reply():
+            if context:
+                context.sandbox.begin_turn()
+            return ModelResponse(result=[own])
+        if self._may_learn and not self._learn:
+            request = request.override(tools=[t for t in request.tools if getattr(t, "name", "") not in MEMORY_TOOLS])
+        request = await self._personalized(request, blocking=blocking, rules=policy.instructions())
+        response = await run(request)
+        if (draft := _answer(response)) and (objection := policy.objection(draft, spoken_text(draft))):
+            second = await run(request.override(messages=[*request.messages, *objection]))
+            # A draft is better than an empty revision.
+            if any(isinstance(one, AIMessage) and (one.tool_calls or spoken_text(one)) for one in second.result):
+                marked = [policy.as_revised(one) if isinstance(one, AIMessage) else one for one in second.result]
+                response = replace(second, result=[*marked])
+        if (reply := _answer(response)) and (text := policy.final(spoken_text(reply))) != spoken_text(reply):
+            return replace(response, result=[reply.model_copy(update={"content": text})])
+        return response
+
+    async def _guarded(
+        self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], *, blocking: bool
+    ) -> ToolResult:
+        call = request.tool_call
+        if held := self._policy(request, [*request.runtime.tools, request.tool]).held(call["name"], call["args"]):
+            return ToolMessage(held, tool_call_id=call["id"], name=call["name"], status="error")
+        return await super()._guarded(request, run, blocking=blocking)
+
+    def _policy(self, request: AnyRequest, tools: Sequence[object]) -> Policy:
+        context, messages = episode_context(), request.state["messages"]
+        named = {tool.name: tool for tool in tools if isinstance(tool, BaseTool)}
+        self._check_names(request, [*named, *(context.known if context else ())])
+        hidden = set(self._locked).difference(noted(messages, UNLOCKED))
+        if context:
+            ours = (name for name, tool in named.items() if isinstance(tool, ApiTool))
+            hidden.update(name for name in ours if name not in context.offered)
+        actions = actions_of(((name, tool.metadata or {}) for name, tool in named.items()), self._irreversible)
+        return Policy(messages, actions, named.keys() - hidden, can_ask=self._can_ask and _has_user())
+
+    def _check_names(self, request: AnyRequest, known: Sequence[str]) -> None:
+        """A misspelt name would leave its tool unguarded. Only a tool call shows all of the agent's tools."""
+        if isinstance(request, ToolCallRequest):
+            known_tools(self._irreversible or (), known)
+
+
+def _has_user() -> bool:
+    context = episode_context()
+    return context is None or context.has_user
+
+
+def _answer(response: ModelResponse[Any]) -> AIMessage | None:
+    """The reply, if it is text for the user."""
+    reply = response.result[0] if len(response.result) == 1 and response.structured_response is None else None
+    return reply if isinstance(reply, AIMessage) and not reply.tool_calls and spoken_text(reply) else None
