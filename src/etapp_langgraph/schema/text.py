@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from Stemmer import Stemmer
+
 # Stemming time grows faster than a word's length, and no English word is longer.
 _LONGEST_WORD = 45
 
@@ -26,9 +28,7 @@ def stem(word: str) -> str:
     """The Snowball stem of a lower-case English word: "calorie" and "calories" share one, "not" and "note" do not."""
     if len(word) > _LONGEST_WORD:
         return word
-    from snowballstemmer import stemmer  # type: ignore[import-untyped]
-
-    return str(stemmer("english").stemWord(word))  # a stemmer cannot be shared by threads
+    return str(Stemmer("english", 0).stemWord(word))  # a stemmer cannot be shared by threads
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
