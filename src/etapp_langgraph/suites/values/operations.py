@@ -1,5 +1,6 @@
 """The operations that define a task's named values."""
 
+import itertools
 from collections.abc import Mapping
 from math import prod
 from typing import Any
@@ -49,7 +50,9 @@ def _query(scope: Resolver, name: str, query: Mapping[str, Any]) -> Any:
         rows = as_list(scope.compute(source))
     order = query.get("sort", "")
     require_fields(rows, [*where, *filter(None, [order.lstrip("-")])])
-    rows = [row for row in rows if row_matches(row, where)]
+    if where:
+        matching = (row for row in rows if row_matches(row, where))
+        rows = list(itertools.islice(matching, 1 if name == "row" and not order else None))
     if order:
         rows = _sorted(rows, order.lstrip("-"), descending=order.startswith("-"))
     rows = rows[: 1 if name == "row" else query.get("limit")]
