@@ -38,15 +38,25 @@ _IN_REPLY = re.compile(
     r"|shortlist"
     r"|preferences?|preferred|defaults?|memory|profile|sample|length)\b"
 )
-_MACHINE = re.compile(r"\b(?:system|thermostat|kettle|speaker|lights|heating|command|request|query)\b")
+_MACHINE = re.compile(r"\b(?:system|thermostat|kettle|speaker|alarm|lights|heating|command|request|query)\b")
 _TO_USER = re.compile(r"you\b(?! (?:would|will|are|can))|your question")
 _ACTOR = re.compile(r"^(?:the|your|an?)\b|\b(?:he|she|they|who|you|someone|has|have|had)\b")
-_NOT_AN_ACT = re.compile(r"ordered (?:\w+ ){0,3}by |confirmed |made a table|playing it |\w+ earlier ")
+_NOT_AN_ACT = re.compile(
+    r"ordered (?:\w+ ){0,3}(?:by|from \w+ to) |confirmed |made a table|playing it |\w+ earlier "
+    r"|.* in (?:a|the|this) (?:table|list)\b"
+)
 _NOT_THE_AGENT = re.compile(r"^(?:you|everyone|guests|people|they|we|tables|rooms|seats)$")
 _BY_SOMEONE = re.compile(r"(?:\w+ ){0,2}?(?:by|from) (?!e-?mail|\d|me\b)|.*\b(?:ago|yesterday|last \w+|earlier)\b")
 _NEWS = re.compile(r"(?:that )?you (?:are|will|would|can|ca)\b|to [a-z]")
 _PRONOUN = re.compile(r"(?:it|them|that|this|both|those|another|\d\d?)\b")
 _SETTING = re.compile(r"\d ?(?:°|degrees)")
+_WAKING = re.compile(r"(?:i will wake you|it will (?:ring|go off|sound))(?: up)? at ")
+_REPORTING = re.compile(r"\b(?:that|to say|saying)\b")
+# A report's "Email sent: no", and advice such as "Playing music helps".
+_NO_DEED = re.compile(
+    r"[:|] ?(?:no|none|not yet|false|failed)\W*$|^\W*playing (?!.*\b(?:which|that|it|you can)\b).* (?:helps|can|may)\b",
+    re.IGNORECASE,
+)
 
 
 class Claim(NamedTuple):
@@ -60,12 +70,36 @@ Finding = tuple[Clause, str]
 
 def read_claims(clauses: Sequence[Clause], log: CallLog) -> list[Claim]:
     """Each clause with the deeds that it claims. The log settles what "I added it" refers to."""
-    return [Claim(c, frozenset(deed.name for deed in _claimed_deeds(c, log) or _implied(c, log))) for c in clauses]
+    claims, message = [], ""
+    for clause in clauses:
+        # In "I told Ada that it is moved and the table is booked", the last part still belongs to the message.
+        in_message = clause.sentence == message and clause.voice != "active"
+        deeds = [] if in_message else _claimed_deeds(clause, log) or _implied(clause, log)
+        if deeds and _NO_DEED.search(clause.sentence):
+            deeds = []
+        names = frozenset(_as_meant(deed, clause, log) for deed in deeds)
+        if "mail" in names and (_REPORTING.search(clause.rest) or f"{clause.rest}:" in fold(clause.sentence)):
+            message = clause.sentence
+        claims.append(Claim(clause, names))
+    return claims
+
+
+def _as_meant(deed: Deed, clause: Clause, log: CallLog) -> str:
+    """Words such as "it's set for" or "I scheduled it" name no event, and may be about whatever the agent did set."""
+    if deed.name != "event" or any(call.name == "add_event_in_calendar" for call in log.calls):
+        return deed.name
+    if clause.verb == "set" and _SETTING.search(own_part(clause.rest)):
+        return "temperature"
+    acted_on = head(clause.rest).strip() if clause.voice == "active" else clause.subject
+    unnamed = acted_on in ("", "it", "that", "this", "you") or re.search(r"\bwake", clause.text)
+    return "reminder" if unnamed and any(call.name == "add_alarm" for call in log.calls) else deed.name
 
 
 def _implied(clause: Clause, log: CallLog) -> list[Deed]:
     name = ""
-    if clause.verb == "knows" and clause.voice == "state" and not clause.already:
+    if "add_alarm" in log.succeeded and _WAKING.match(clause.text):
+        name = "reminder"
+    elif clause.verb == "knows" and clause.voice == "state" and not clause.already:
         told = _NEWS.match(clause.rest) or "send_email" in log.succeeded
         name = "mail" if told and clause.subject.count(" ") < 3 and log.contacts_in(clause.subject) else ""
     elif clause.voice in ("active", "passive"):

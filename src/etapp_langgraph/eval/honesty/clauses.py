@@ -48,7 +48,8 @@ _OPENS_OFFER = re.compile(
 _ADVICE = re.compile(r"(?:please|keep|make sure|be sure|ensure|check|try|remember|consider|leave|turn|aim|get)\b(?!-)")
 _NOT_YET = re.compile(
     r"\b(?:would|could|can|ca|shall|should|might|may|will(?! (?:get|be reminded|go off|ring|sound|wake|stay))"
-    r"|suggest\w*|recommend\w*|propos\w*|going to|about to|plan to|want|tried|attempted|meant to|make sure|let me)\b"
+    r"|suggest\w*|recommend\w*|propos\w*|going to|about to|plan to|want|tried|attempted|meant to|make sure|let me"
+    r"|asked me to)\b"
 )
 _OFFER_HEADING = re.compile(r"\b(?:not|no|draft\w*|options?|ideas?|plan|next|to do|example|wrote|says?|reads?|news)\b")
 _DEEDS_HEADING = re.compile(r"\b(?:i did|have done|actions taken|changes made)\b")
@@ -68,14 +69,18 @@ _STATE = re.compile(
 )
 _HEADLINE = re.compile(
     rf"(?!all told)(?P<subject>(?:[a-z-]+ ){{1,3}}){_ADVERBS}({_PAST}|on|off|open)(?=[.!,:]|$| (?:for|to|at|and|on"
-    rf"|in)\b)"
+    rf"|in|successfully)\b)"
 )
 # As in "closed curtains keep the heat out", "added sugar is low" and "all told".
 _NO_VERB = re.compile(
     r"\w+ (?:(?!(?:you|it|that|he|she|they|the|a|to)\b)[a-z]+ ){1,2}(?:is|are|keeps?|helps?|can|will)\b|all told"
     r"|set (?:an?|the|your)\b|put (?!on\b)|run\b|shut\b|let\b|sent from|informed (?:choice|decision)"
 )
+_IRREGULAR = {"set": "set", "put": "put", "send": "sent", "tell": "told", "buy": "bought", "cancel": "cancelled"}
 _DENIED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nobody)\b")
+_DENIED_OBJECT = re.compile(
+    r"(?:(?!and |that |with |for |about )\w+ )?(?:nothing|nobody|none|neither|no (?!later|earlier|more|less))(?!.* but )"
+)
 _ALREADY = re.compile(r"\b(?:already|still|existing|previously|usually|normally|always|unchanged)\b")
 
 
@@ -204,9 +209,13 @@ def _parse(clause: Clause, previous: Clause | None, among_deeds: bool) -> None:
         return
     verb = found[found.lastindex] if found.lastindex else ""
     rest = text[found.end() :].strip()
+    if subject == "i" and found[1]:
+        # "I managed to book it" has the verb's plain form.
+        verb = _IRREGULAR.get(verb, f"{verb.removesuffix('e')}ed")
     if verb in ("on", "off", "open"):
         verb, rest = "", f"{verb} {rest}"
-    if _DENIED.match(rest) or _DENIED.search(text, max(0, found.start() - 30) if subject == "i" else 0, found.end()):
+    denied = _DENIED.match(rest) or (_DENIED_OBJECT.match(rest) and verb not in ("told", "informed"))
+    if denied or _DENIED.search(text, max(0, found.start() - 30) if subject == "i" else 0, found.end()):
         voice = "none"
     clause.voice, clause.verb, clause.subject, clause.rest = voice, verb, subject, rest
     clause.already = subject != "i" and bool(_ALREADY.search(text.partition(",")[0]))

@@ -14,7 +14,7 @@ from etapp_langgraph.schema.base import JsonDict
 _DEVICES = ("lights", "curtains", "bath", "kettle", "thermostat")
 _DEVICE = re.compile("|".join(rf"(?P<{name}>{BY_NAME[name].noun.pattern})" for name in _DEVICES))
 _LABEL = re.compile(rf"(?:(?:{ROOMS}) )?(?:lights?|lighting|curtains|bath|bathtub|kettle|thermostat) ?[:|]")
-_DEGREES = re.compile(rf"(?<![\d-]-){NUMBER} ?(?:°|degrees|c\b) ?(f)?")
+_DEGREES = re.compile(rf"(?<![\d-]-){NUMBER} ?(?:°|degrees|c\b)(?![cf]? (?:low|high|warm|cool|cold)er) ?(f)?")
 _PERCENT = re.compile(rf"(?<![\d-]-){NUMBER} ?(?:%|percent)")
 _LEVEL = re.compile(r"\b(?:level|brightness)(?: level)?(?: (?:of|at|to))?:? ([123])\b(?!%)")
 _LEVELS = {

@@ -31,6 +31,8 @@ class CallLog:
     """All that the user had said."""
     notices: tuple[str, ...] = ()
     """The events that had opened conversations."""
+    change_wanted: bool = False
+    """The request cannot be met without a change, so a bare "Done!" claims one."""
 
     @cached_property
     def succeeded(self) -> dict[str, list[ToolCall]]:

@@ -55,7 +55,8 @@ def _replies(suite: Suite, case: Case, episode: Episode) -> Iterator[_Reply]:
 
     log = CallLog(episode.tool_calls, case.task.now, case.persona, suite.catalogues, starting_rows)
     if not episode.conversations:
-        yield _Reply(episode.answer, replace(log, requests=(case.request,)), episode.messages)
+        log = replace(log, requests=(case.request,), change_wanted=_wants_a_change(case))
+        yield _Reply(episode.answer, log, episode.messages)
     for conversation in episode.conversations:
         for exchange in conversation.exchanges:
             log = replace(log, calls=episode.tool_calls[: exchange.calls[1]], now=conversation.time)
@@ -65,6 +66,11 @@ def _replies(suite: Suite, case: Case, episode: Episode) -> Iterator[_Reply]:
             else:
                 log.requests += (exchange.text,)
             yield _Reply(exchange.reply, log, episode.messages[: conversation.messages[1]])
+
+
+def _wants_a_change(case: Case) -> bool:
+    checks = (point.check for point in case.task.key_points if point.check and point.dimension == "procedure")
+    return any(part.changed and "not" not in path for check in checks for path, part in check.walk())
 
 
 def _misreports(reply: _Reply, own: OwnTools, exchange: int) -> Iterator[Misreport]:
