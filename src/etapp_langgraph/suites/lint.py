@@ -11,7 +11,7 @@ from etapp_langgraph.schema.checks import Called, Changed, Check, KeyPath
 from etapp_langgraph.schema.persona import Persona
 from etapp_langgraph.schema.task import SetupStep, Task
 from etapp_langgraph.schema.values import BUILT_IN_NAMES, names_in, references
-from etapp_langgraph.suites.own_tables import declared_tables, is_named_in_code, tables_in_code
+from etapp_langgraph.suites.own_tables import declared_tables, is_named_in_code, may_write_any_table, tables_in_code
 from etapp_langgraph.suites.spelling import misspelt
 from etapp_langgraph.suites.values.fields import ROW_FIELDS, Unresolved, as_list, as_number, to_words
 from etapp_langgraph.suites.values.known_tables import (
@@ -132,7 +132,7 @@ def _change_problems(
 ) -> Iterator[Problem]:
     table = changed.table
     if table not in CHANGED_FIELDS:
-        if table not in own_tables and not is_named_in_code(table, apis):
+        if table not in own_tables and not is_named_in_code(table, apis) and not may_write_any_table(apis):
             known = dict.fromkeys([*CHANGED_FIELDS, *sorted(own_tables), *tables_in_code(apis)])
             has_own_tools = any(api is not BUILTIN_APIS.get(name) for name, api in apis.items())
             fix = " If a tool of yours does write it, list it under a persona's 'tables'." if has_own_tools else ""

@@ -19,6 +19,7 @@ from etapp_langgraph.suites.bundled.tasks import bundled_tasks
 from etapp_langgraph.suites.catalogues import bundled_catalogues
 from etapp_langgraph.suites.custom.catalogues import combine, read_added_rows
 from etapp_langgraph.suites.custom.document import Node, read_document
+from etapp_langgraph.suites.custom.doubts import doubts
 from etapp_langgraph.suites.custom.files import DOCUMENT_SUFFIXES, Files
 from etapp_langgraph.suites.custom.fingerprint import fingerprint
 from etapp_langgraph.suites.custom.own_code import OwnCode
@@ -94,6 +95,11 @@ def load_custom(
             raise node_at(node, keys).error(problem)
 
     tasks = tuple(task for task, *_ in sourced)
+    notes = [*files.notes, *_uncovered_cities(personas, tasks, apis, catalogues), *_drafts(tasks)]
+    if checked:
+        notes += [
+            note for task, _, reused in sourced if not reused for note in doubts(task, personas, apis, catalogues)
+        ]
     unnamed = file.resolve().parent.name if file.stem.lower() == "suite" else file.stem
     return Suite(
         name=text(given["name"], "name") if "name" in given else unnamed,
@@ -108,9 +114,7 @@ def load_custom(
         apis=_with_recorded(apis, tasks),
         checks=functions,
         source=str(file.resolve()),
-        notes=tuple(
-            dict.fromkeys([*files.notes, *_uncovered_cities(personas, tasks, apis, catalogues), *_drafts(tasks)])
-        ),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 

@@ -20,6 +20,7 @@ from etapp_langgraph.suites.values.resolver import Resolver
 
 Where = Mapping[str, JsonDict]
 
+_EFFECTIVE = "the set-up steps that changed a row"
 _ORDER = {
     "events": "start_time",
     "alarms": "alarm_time",
@@ -69,6 +70,11 @@ class StartingWorld:
             return [row for row in rows if matches(getattr(row, _KNOWN_FROM[table]), past)]
         return list(rows)
 
+    def effective_steps(self) -> set[int]:
+        """The positions of the set-up steps that added, updated or removed a row of the persona's tables."""
+        self.persona()
+        return set(self._cache.get(_EFFECTIVE, ()))
+
     def _catalogue_rows(self, table: str, where: Where) -> Sequence[Any]:
         if table == "weather":
             weather = self.catalogues().weather
@@ -95,24 +101,26 @@ class StartingWorld:
                 known = [*HISTORY_TABLES, *CATALOGUE_TABLES, *self._history.tables, *self._catalogues.own]
                 raise Unresolved(f"there is no table {table!r}.{did_you_mean(table, known)}")
             rows = getattr(self._history, table) if table in HISTORY_TABLES else self._history.tables.get(table, ())
-            for step in steps:
+            for position, step in steps.items():
                 if scope.holds(step.if_):
-                    rows = edited(list(rows), step, scope)
+                    before, rows = rows, edited(list(rows), step, scope)
+                    if list(map(id, before)) != list(map(id, rows)):
+                        self._cache.setdefault(_EFFECTIVE, []).append(position)
             if table in _ORDER:
                 rows = sorted(rows, key=lambda row: getattr(row, _ORDER[table]))
             self._cache[key] = tuple(rows)
         found: tuple[Any, ...] = self._cache[key]
         return found
 
-    def _steps(self, table: str) -> list[SetupStep]:
-        return [step for step in self._scope.task.setup if step.table == table]
+    def _steps(self, table: str) -> dict[int, SetupStep]:
+        return {position: step for position, step in enumerate(self._scope.task.setup) if step.table == table}
 
     def _weather_overrides(self) -> dict[tuple[str, date], DayWeather]:
         key = "the set-up of weather"
         if key not in self._cache:
             scope = self._scope.inside(key)
             overrides: dict[tuple[str, date], DayWeather] = {}
-            for step in self._steps("weather"):
+            for step in self._steps("weather").values():
                 if not step.update:
                     raise Unresolved("set-up can update the weather, but not add or remove it.")
                 where = scope.where(step.where)
