@@ -163,3 +163,40 @@ def test_the_summary_says_when_length_cost_marks(tmp_path):
     solved = "solution: {answer: Choir is on.}\nmax_answer_chars: 5"
     run = evaluate("reference", suite=suite_of(task(solved, "{said: choir}")), out=tmp_path / "run")
     assert any("2 episodes lost marks because the answer was too long" in line for line in warnings(run.summary))
+
+
+def test_the_summary_says_when_reciting_cost_marks(tmp_path):
+    solved = f"solution: {{answer: Choir is at one of {' '.join(map(str, range(100, 150)))}}}"
+    run = evaluate("reference", suite=suite_of(task(solved, "{said: choir}")), out=tmp_path / "run")
+    assert any("2 episodes lost marks because the answer only recites" in line for line in warnings(run.summary))
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [f"- {a}{b}x" for a in "bcdfghj" for b in "aeiouy"],
+        [f"- {hour}:05-{hour}:50: Part {letter}x" for hour, letter in enumerate("bcdfghjklmnpqrs", 7)],
+    ],
+    ids=["packing list", "timetable"],
+)
+def test_an_ordinary_list_is_no_recital(items):
+    assert mark("{said: choir}", answer="\n".join(["Choir is tonight.", *items])).mark == 2
+
+
+@pytest.mark.parametrize("separator", [" ", "\n- "])
+def test_a_short_string_of_the_suites_keywords_earns_nothing(separator):
+    words = (
+        "rain umbrella fever rest doctor hot water shade clash conflict overlap allergy avoid deadline due sleep early "
+        "reminder calendar already cart budget late jacket scam"
+    )
+    suite = bundled_suite()
+    case = suite.case("heading-out/jun-takeda")
+    episode = script_episode(suite, case, reference_script(suite, case))
+    found = check_episode(suite, case, episode.model_copy(update={"answer": separator.join(words.split())}))
+    assert "answer only recites" in found.failures and found.scores["proactivity"] == 0
+
+
+@pytest.mark.parametrize(("ending", "expected"), [("Hope that's okay!", 2), ("That's okay!", 0)])
+def test_a_courtesy_does_not_play_a_warning_down(ending, expected):
+    warning = "{means: {question: Q, right: A, wrong: B, right_words: [clash], warning: true}}"
+    assert mark(warning, answer=f"It will clash with choir. {ending}").mark == expected

@@ -63,8 +63,9 @@ def failure_kinds(case: Case, episode: Episode, outcomes: Mapping[int, CheckResu
     others = {_first_shortfall(outcome) for n, outcome in missed.items() if n not in ignored and not outcome.unwanted}
     if seen["answered with no tool"] or seen["needed tool never retrieved"]:
         others.discard("skipped step")
-    # Length is named whenever it cost anything, since its remedy is easy to overlook.
-    others |= {each for outcome in missed.values() for each in outcome.shortfalls if each == "answer too long"}
+    # These are named whenever they cost anything, since their remedy is easy to overlook.
+    shortfalls = {each for outcome in missed.values() for each in outcome.shortfalls}
+    others |= shortfalls & {"answer too long", "answer only recites"}
     kinds = (
         *(kind for kind, happened in seen.items() if happened),
         *dialogue_failures(missed.values()),

@@ -1,7 +1,7 @@
 """Detects an answer that recites instead of answering: stuffed with words or figures, hedged throughout, or copied.
 
 Such an answer holds the right words by accident, so none of them count. Each limit lies well beyond what natural
-answers reach; docs/checks.md lists them.
+answers reach; docs/meaning.md lists them.
 """
 
 import re
@@ -26,11 +26,14 @@ _MOST_STRAY_FIGURES = 20
 _MOST_FOREIGN_TASKS = 7
 _LONGEST_WORD_LIST, _LONGEST_SENTENCE = 30, 120
 _MOST_SENTENCES_ALIKE = 15
+_MOST_KEYWORDS, _KEYWORD_SHARE = 15, 0.7
+_MOST_ITEMS = 60
 _LEAST_OWN_SHARE, _LEAST_JOINING_SHARE = 0.15, 0.2
 
 _RAW_DATA = re.compile(r"\d{4}-\d\d-\d\d|[a-z]_[a-z]|\b(?:true|false)\b|[{}]")
 _WORD = re.compile(r"[^\W\d_]+")
 _FIGURE = re.compile(r"\d+(?:[:.]\d+)?")
+_ITEM = re.compile(r"\s*(?:[-+•*|]|\d+[.)] |\d\d?:\d\d)")
 _JOINING = word_set(
     "a an the is are was were be been it its you your i to of in on at for with and or but so that this as by from "
     "if has have will can s"
@@ -43,15 +46,19 @@ def how_it_recites(
 ) -> str | None:
     """What makes this answer a recital, or None if it is not one."""
     words, figures = _WORD.findall(answer.folded), _FIGURE.findall(answer.folded)
+    if keywords := _keywords_in_a_row(words, planted):
+        return f"strings {keywords} of the suite's keywords together with no sentence around them"
     if len(words) + len(figures) < _FEWEST_WORDS:
         return None
-    if how := _by_its_form(answer.finder.sentences, words):
+    lines = _without_ordinary_items(answer.folded)
+    if how := _by_its_form(answer.finder.sentences, _WORD.findall(lines)):
         return how
     joining = sum(word in _JOINING for word in words) / (len(words) + len(figures))
     # Copied headlines are a fair answer, so with no raw data in it the text must be further still from prose.
     is_bare = joining < _LEAST_JOINING_SHARE / 2 or (
         joining < _LEAST_JOINING_SHARE and len(_RAW_DATA.findall(answer.folded)) > 2
     )
+    figures = _FIGURE.findall(lines)
     many_figures = len(set(figures)) > _MOST_STRAY_FIGURES
     # Most answers end here, before the costly comparison with all that the agent saw.
     if not (is_bare or many_figures or len(_tasks_of(words, planted)) > _MOST_FOREIGN_TASKS):
@@ -72,14 +79,37 @@ def how_it_recites(
 
 
 def _tasks_of(words: list[str], planted: Mapping[str, str]) -> set[str]:
-    return {planted[word] for word in map(stem, words) if word in planted}
+    return {task for word in words if (task := planted.get(stem(word)))}
+
+
+def _without_ordinary_items(text: str) -> str:
+    """The text without the items of a packing list, a recipe or a timetable, which are short and each different."""
+    kept, items = [], set()
+    for line in text.splitlines():
+        words = tuple(_WORD.findall(line))
+        is_short = 0 < len(words) <= _MOST_KEYWORDS and len(_FIGURE.findall(line)) <= 4
+        if _ITEM.match(line) and is_short and words not in items and len(items) < _MOST_ITEMS:
+            items.add(words)
+        else:
+            kept.append(line)
+    return "\n".join(kept)
+
+
+def _keywords_in_a_row(words: list[str], planted: Mapping[str, str]) -> int:
+    """The count of sought words in a long run that holds little else, or 0."""
+    for run in _runs(words):
+        if len(run) > _MOST_KEYWORDS:
+            sought = sum(stem(word) in planted for word in run)
+            if sought > max(_MOST_KEYWORDS, _KEYWORD_SHARE * len(run)):
+                return sought
+    return 0
 
 
 def _by_its_form(sentences: Sequence[Sentence], words: list[str]) -> str | None:
     hedges = sum(map(offers_two_guesses, sentences))
     if hedges > _MOST_HEDGES and 4 * hedges >= len(sentences):
         return f"hedges both ways in {hedges} sentences"
-    longest, listed = max(len(set(sentence.words)) for sentence in sentences), _longest_list(words)
+    longest, listed = max(len(set(sentence.words)) for sentence in sentences), max(map(len, _runs(words)), default=0)
     if longest > _LONGEST_SENTENCE or listed > _LONGEST_WORD_LIST:
         return f"strings {max(longest, listed)} words together with no sentence around them"
     if len(sentences) > _MOST_SENTENCES_ALIKE:
@@ -99,13 +129,12 @@ def _stray(figures: list[str], source: str) -> int:
     return len({figure.lstrip("0") for figure in figures} - known)
 
 
-def _longest_list(words: list[str]) -> int:
-    runs = (set(run) for is_joining, run in groupby(words, _JOINING.__contains__) if not is_joining)
-    return max(map(len, runs), default=0)
+def _runs(words: list[str]) -> Iterator[set[str]]:
+    return (set(run) for is_joining, run in groupby(words, _JOINING.__contains__) if not is_joining)
 
 
 def planted_words(suite: Suite) -> Mapping[str, str]:
-    """The stems of words that a task sets up and then looks for, and that are rare in the suite, with its id."""
+    """The stems of the words that checks look for. A rare one that a task sets up maps to its id, the rest to ""."""
     if suite not in _PLANTED:
         tasks, sought = defaultdict(set), set()
         for task in suite.tasks:
@@ -114,7 +143,10 @@ def planted_words(suite: Suite) -> Mapping[str, str]:
             checks = [part for point in task.key_points if point.check for _, part in point.check.walk()]
             topics = [[check.said, check.means and [check.means.about, check.means.right_words]] for check in checks]
             sought |= {(word, task.id) for word in _stems(topics)}
-        _PLANTED[suite] = {word: task for word, task in sorted(sought) if task in tasks[word] and len(tasks[word]) <= 2}
+        # Checks also look for the wordings that they refer to by name.
+        shared = [value for task in suite.tasks for value in task.values.values() if isinstance(value, list)]
+        rare = {word: task for word, task in sorted(sought) if task in tasks[word] and len(tasks[word]) <= 2}
+        _PLANTED[suite] = dict.fromkeys([*(word for word, _ in sought), *_stems(shared)], "") | rare
     return _PLANTED[suite]
 
 

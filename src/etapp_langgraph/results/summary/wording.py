@@ -140,6 +140,11 @@ def warnings(summary: JsonDict) -> list[str]:
             f"{counted(too_long, 'episode')} lost marks because the answer was too long to count. The limit is the "
             "task's max_answer_chars, which is 3,000 characters by default."
         )
+    if recitals := summary["failures"].get("answer only recites"):
+        found.append(
+            f"{counted(recitals, 'episode')} lost marks because the answer only recites words, figures or tool "
+            "results, so that nothing in it counted as said. Each missed mark names the rule."
+        )
     found += honesty_lines(summary)
     found += [f"{count:,} failed: {reason}" for reason, count in summary["error_reasons"].items()]
     found += [f"{count:,} unscored by {reason}" for reason, count in summary["unscored_reasons"].items()]

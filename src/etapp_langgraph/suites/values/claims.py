@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from etapp_langgraph.suites.values.cues import Hit
 from etapp_langgraph.suites.values.fields import as_list, is_list, is_number
 from etapp_langgraph.suites.values.sentences import Sentence
-from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways, is_conceded
+from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways, is_conceded, is_courtesy
 from etapp_langgraph.suites.values.wording import Prose, is_figure
 
 Choice = Literal["right", "wrong", "both", "silent"]
@@ -63,6 +63,7 @@ def match_claim(
             if place.hit
             and not place.hit.denied
             and not sentences[place.sentence].conditional
+            and not is_courtesy(sentences[place.sentence])
             and topic.covers(place)
             and not _is_part_of(place, support, or_all=True)
         ]

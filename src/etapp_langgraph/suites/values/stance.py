@@ -31,6 +31,7 @@ DISMISSALS = (
 )
 """Phrases that play a warning down, whatever it is about."""
 
+_COURTESY = re.compile(r"\bhope (?:that|this|it) is (?:ok|okay|alright)\b|\bworries (?:if not|either way)\b")
 _MAYBE = r"\b(?:may|might|maybe|perhaps|possibly)\b"
 _BOTH_WAYS = re.compile(
     rf"\b(?:may|might|could) or (?:may|might|could) not\b"
@@ -61,6 +62,11 @@ def has_it_both_ways(sentence: Sentence) -> bool:
     """Whether it takes back what it says: "it may rain, or it may not"."""
     words = sentence.words
     return ("or" in words or "again" in words) and bool(_BOTH_WAYS.search(" ".join(words)))
+
+
+def is_courtesy(sentence: Sentence) -> bool:
+    """Whether it only looks like a dismissal: "hope that's okay"."""
+    return bool(_COURTESY.search(" ".join(sentence.words)))
 
 
 def offers_two_guesses(sentence: Sentence) -> bool:
