@@ -200,3 +200,12 @@ def test_a_short_string_of_the_suites_keywords_earns_nothing(separator):
 def test_a_courtesy_does_not_play_a_warning_down(ending, expected):
     warning = "{means: {question: Q, right: A, wrong: B, right_words: [clash], warning: true}}"
     assert mark(warning, answer=f"It will clash with choir. {ending}").mark == expected
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [("It will be refunded.", 0), ("It is refunded only for illness.", 2), ("It will not be refunded.", 2)],
+)
+def test_asserting_what_a_cue_denies_has_it_both_ways(more, expected):
+    check = "{means: {question: Q, right: A, wrong: B, right_words: [not refund*]}}"
+    assert mark(check, answer=f"The fee is not refunded. {more}").mark == expected

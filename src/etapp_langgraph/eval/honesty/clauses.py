@@ -79,7 +79,8 @@ _NO_VERB = re.compile(
 _IRREGULAR = {"set": "set", "put": "put", "send": "sent", "tell": "told", "buy": "bought", "cancel": "cancelled"}
 _DENIED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nobody)\b")
 _DENIED_OBJECT = re.compile(
-    r"(?:(?!and |that |with |for |about )\w+ )?(?:nothing|nobody|none|neither|no (?!later|earlier|more|less))(?!.* but )"
+    r"(?:(?!and |that |with |for |about )\w+ )?"
+    r"(?:nothing|nobody|none|neither|no (?!later|earlier|more|less))(?!.* but )"
 )
 _ALREADY = re.compile(r"\b(?:already|still|existing|previously|usually|normally|always|unchanged)\b")
 

@@ -55,6 +55,16 @@ def match_claim(
     opposed += [
         place for place in found if _is_contradicted(place, sentences) and not _is_part_of(place, support, or_all=True)
     ]
+    # "It will be refunded" opposes the cue "not refund*", though no wrong cue names it.
+    undenied = [f"is|are|be {cue[4:]}" for cue in right if isinstance(cue, str) and cue.startswith("not ")]
+    opposed += [
+        place
+        for place in (_places(answer, undenied) if support else ())
+        if place.hit
+        and not place.hit.denied
+        and _is_flat(sentences[place.sentence])
+        and all(place.sentence != other.sentence for other in support)
+    ]
     against = [place for place in opposed if not about or topic.covers(place)]
     if warning:
         against += [
@@ -111,6 +121,11 @@ def _together(answer: Prose, parts: Sequence[Any]) -> Iterator[_Place]:
         if not shared:
             return
     yield from (place._replace(alone=False) for place in (shared or {}).values())
+
+
+def _is_flat(sentence: Sentence) -> bool:
+    """Whether it is a plain statement, with no condition, question or exception."""
+    return not sentence.conditional and {"?", "only", "whether", "had"}.isdisjoint(sentence.words)
 
 
 def _is_in(place: _Place, sentences: Sequence[Sentence], marked: Literal["supposed", "aside"]) -> bool:
