@@ -84,7 +84,8 @@ def _tasks_of(words: list[str], planted: Mapping[str, str]) -> set[str]:
 
 def _without_ordinary_items(text: str) -> str:
     """The text without the items of a packing list, a recipe or a timetable, which are short and each different."""
-    kept, items = [], set()
+    kept = []
+    items: set[tuple[str, ...]] = set()
     for line in text.splitlines():
         words = tuple(_WORD.findall(line))
         is_short = 0 < len(words) <= _MOST_KEYWORDS and len(_FIGURE.findall(line)) <= 4
