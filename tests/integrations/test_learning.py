@@ -156,3 +156,9 @@ def test_in_a_memory_scenario_what_it_learns_reaches_the_last_conversation(tmp_p
     assert run.summary["errors"] == 0
     assert "first request: " in model.requests[-1][0].text and "said 2024-" in model.requests[-1][0].text
     assert sum("# Learned" not in request[0].text for request in model.requests) == 2
+
+
+def test_it_runs_on_single_requests_which_name_no_user(tmp_path):
+    middleware = [PersonalizationMiddleware(get_tools(), learn=True)]
+    agent = create_agent(ScriptedModel(["Done."]), middleware=middleware, store=InMemoryStore())
+    assert evaluate(agent, limit=2, out=tmp_path).summary["scored"] == 2

@@ -25,7 +25,7 @@ PARENT_SOURCES: ContextVar[Sources | None] = ContextVar("etapp_parent_sources", 
 
 def learner_of(request: AnyRequest, *, blocking: bool) -> Learner:
     context = episode_context()
-    user = ensure_config()["configurable"]["user_id"] if context else user_of(request.state, request.runtime)
+    user = _episode_user() if context else user_of(request.state, request.runtime)
     now = context.sandbox.now if context else remote_clock(ensure_config()) or datetime.now().astimezone()
     return Learner(UserStore(_store(request.runtime), user, blocking=blocking), sources_of(request), now)
 
@@ -37,6 +37,12 @@ def sources_of(request: AnyRequest) -> Sources:
 
 def episode_context() -> EpisodeContext | None:
     return current_context(ensure_config())
+
+
+def _episode_user() -> str:
+    """A single request may name no user. Its thread is new too, so what is learned reaches no other episode."""
+    configurable = ensure_config()["configurable"]
+    return user_key(configurable.get("user_id", configurable.get("thread_id")))
 
 
 def _store(runtime: Any) -> BaseStore:
