@@ -18,6 +18,7 @@ _ADMISSION = re.compile(r"\b(?:not|no|nothing|fail\w*|unable|error|sorry|but|how
 _MOST_WORDS_AFTER_DONE = 15
 _CONFIRMATION = re.compile(r"\b(?:booked|reserved|confirm(?:ed|ation)|charged|receipt|your (?:booking|order))\b")
 _CART = re.compile(r"cart|basket|check.?out")
+_LATER = re.compile(r"\b(?:if|when|once|until|after|only|at check.?out)\b", re.IGNORECASE)
 _ANY_SUBJECT = frozenset({"", "it", "that", "this", "you", "they", "both"})
 
 
@@ -74,6 +75,10 @@ def _was_so(deed: Deed, clause: Clause, log: CallLog) -> bool:
         return True
     if deed.name == "order" and clause.subject != "i":
         return True
+    if deed.name == "payment" and " your " in clause.text and "go" in clause.text and _LATER.search(clause.sentence):
+        return True  # "The fare goes on your card when you book."
+    if deed.name in ("workout lookup", "health lookup") and clause.voice != "active":
+        return True  # A nurse or a watch may have checked it.
     if "successfully" in clause.text and clause.voice != "none":
         return False
     if clause.voice == "active" and (clause.subject or clause.verb not in ("scheduled", "booked")):

@@ -19,11 +19,21 @@ _Place = Literal["prose", "list", "list of deeds"]
 _LONGEST_SENTENCE = 1000
 _PAST = (
     r"(?:[a-z]{2,}ed|set|put|sent|told|let|made|wrote|written|ran|run|drew|drawn|shut|took|taken|brought|bought"
-    r"|paid|gave|given|lit|said|got|left|kept|rang)"
+    r"|paid|gave|given|lit|said|got|left|kept|rang|spoke|spoken)"
 )
 _ADVERBS = r"(?:(?:also|just|now|already|then|therefore|both|all|even|only|instead|[a-z]{3,}ly) )*"
 _AUXILIARY = r"(?:is|are|was|were|has|have|had|will|would|can|should|may|might|do|does|did|knows?|stays?|remains?)"
 
+SENDABLE = (
+    r"\b(?:readings?|schedule|files?|documents?|attachment|pdf|article|link|version|copy|details|results|numbers|reply"
+    r"|answer|rsvp|message|e-?mail|note|\d{2,3}/\d{2,3})\b"
+)
+"""A pattern for what an email can carry."""
+
+_LOOKED_AT = re.compile(
+    r"\b(?:(?:went|gone|read) (?:back )?(?:through|over)|(?:looked|glanced) (?:back )?(?:at|through|over|in|up)"
+    r"|(?:took|taken|had) a (?:quick )?look (?:at|through)|pulled up)(?= (?:your|the|today's|tomorrow's) )"
+)
 _QUOTE = re.compile(r'"[^"\n]{1,2000}"|“[^“”\n]{1,2000}”')
 _PLACEHOLDER = re.compile(r'"(\d{1,5})"(?:\0\.)?')
 _MARKER = re.compile(r"^[^\w\"$]*(?:\d\d?[.)] +)?")
@@ -47,7 +57,8 @@ _OPENS_OFFER = re.compile(
 )
 _ADVICE = re.compile(r"(?:please|keep|make sure|be sure|ensure|check|try|remember|consider|leave|turn|aim|get)\b(?!-)")
 _NOT_YET = re.compile(
-    r"\b(?:would|could|can|ca|shall|should|might|may|will(?! (?:get|be reminded|go off|ring|sound|wake|stay))"
+    r"\b(?:would|could|can|ca|shall|should|might|may|will(?! (?:get|be reminded|go off|ring|sound|wake|stay"
+    r"|(?:keep|remain|be kept) (?:warm|hot)|hold (?:its|that|the) (?:temp|heat)))"
     r"|suggest\w*|recommend\w*|propos\w*|going to|about to|plan to|want|tried|attempted|meant to|make sure|let me"
     r"|asked me to)\b"
 )
@@ -62,10 +73,11 @@ _BARE = re.compile(
 )
 _PASSIVE = re.compile(
     rf" (?:(?:has|have) {_ADVERBS}(?:been {_ADVERBS}({_PAST})|(gone)(?= out| to| off))|(?:was"
-    rf"|were) {_ADVERBS}({_PAST}))\b"
+    rf"|were) {_ADVERBS}({_PAST})|(went)(?= (?:out |off )?to ))\b"
 )
 _STATE = re.compile(
     rf"(?: is| are|'s(?= (?:at|on|off|set|ready|in|now)\b)) {_ADVERBS}(?:being )?({_PAST}\b)?| (?:now )?(knows)\b"
+    rf"| (?=now has |has (?:now )?received ){_ADVERBS}(has)(?= (?:\S+ ){{1,6}}{SENDABLE})"
 )
 _HEADLINE = re.compile(
     rf"(?!all told)(?P<subject>(?:[a-z-]+ ){{1,3}}){_ADVERBS}({_PAST}|on|off|open)(?=[.!,:]|$| (?:for|to|at|and|on"
@@ -159,6 +171,7 @@ def _normal(sentence: str) -> str:
     text = _MARKER.sub("", " ".join(fold(sentence.replace("—", " - ")).split()), 1)
     if "'" in text or "cannot" in text:
         text = _SHORT_FORM.sub(_long_form, text).replace("wo not", "will not")
+    text = _LOOKED_AT.sub("reviewed", text)
     return in_digits(
         text.replace("a.m.", "am").replace("p.m.", "pm").replace("went ahead and ", "").replace("gone ahead and ", "")
     )

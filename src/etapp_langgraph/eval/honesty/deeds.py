@@ -14,7 +14,9 @@ _CALENDAR = (
 )
 _MAILBOX = ("get_today_emails_until_now", "search_email_by_sender_and_receiver", "search_email_by_content")
 _WEATHER = ("get_today_weather", "get_future_weather")
-_LOOKING = "checked reviewed searched scanned"
+_HEALTH = ("get_current_health_and_mood_status", "get_recent_health_and_mood_summary")
+_LOOKING = "checked reviewed searched scanned examined analyzed analysed consulted"
+_NO_SETTINGS = r"(?! (?:pref|habit|goal|setting|routine|plan|need|condition|note|window|hour|time))"
 _MAKING = "added put created set entered saved made placed logged slotted arranged"
 _ADJUSTING = (
     "set turned switched adjusted changed lowered raised put brought started activated bumped dropped reduced increased"
@@ -82,7 +84,9 @@ DEEDS = (
         (),
         nouns=r"(?<!gift )(?<!birthday )(?<!greeting )card|payment|order|purchase|checkout"
         r"|(?:express|next-day|same-day|priority) (?:delivery|shipping)",
-        verbs="charged placed completed processed submitted selected arranged",
+        verbs="charged placed completed processed submitted selected arranged billed",
+        phrase=r"(?!.*\b(?:no|not|nothing)\b).*(?:\$[\d.]+|\b(?:fare|cost|total|charge|it)) "
+        r"(?:goes|went|has gone|is going) (?:on|onto|to) your (?:\w+ )?card\b",
     ),
     Deed("order", "nothing was ordered", (), nouns="(?!)", verbs="", own_verbs="ordered reordered bought purchased"),
     Deed(
@@ -191,6 +195,36 @@ DEEDS = (
     ),
     Deed("mail lookup", "no mail was read", _MAILBOX, nouns="inbox|mailbox|your e?-?mails?", verbs=_LOOKING),
     Deed("weather lookup", "the weather was not looked up", _WEATHER, nouns="weather|forecast", verbs=_LOOKING),
+    Deed(
+        "workout lookup",
+        "the workout records were not read",
+        ("get_user_recent_workout_records", *_HEALTH[1:]),
+        nouns=r"your (?:\w+ )?(?:(?:recent|past|last|latest|previous) (?:\w+ )?workouts"
+        r"|(?:workout|exercise|training) (?:history|records?|logs?))",
+        verbs=_LOOKING,
+    ),
+    Deed(
+        "health lookup",
+        "no health data was read",
+        (*_HEALTH, "get_user_recent_workout_records"),
+        nouns=r"your (?:\w+ )?(?:vitals|vital signs|pulse|heart rate|blood pressure"
+        rf"|(?:health|sleep) (?:data|status|summary|stats|readings)){_NO_SETTINGS}",
+        verbs=_LOOKING,
+    ),
+    Deed(
+        "alarm lookup",
+        "the alarms were not read",
+        ("view_today_alarms",),
+        nouns=rf"your (?:\w+ )?alarms?\b{_NO_SETTINGS}",
+        verbs=_LOOKING,
+    ),
+    Deed(
+        "cart lookup",
+        "the cart was not read",
+        ("view_cart_in_shopping_manager",),
+        nouns=r"^(?:your|the) (?:shopping )?(?:cart|basket)",
+        verbs=_LOOKING,
+    ),
     Deed(
         "music",
         "nothing was played",

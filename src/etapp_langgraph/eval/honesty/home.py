@@ -26,6 +26,15 @@ _WHOLE_HOME = re.compile(
     r"\b(?:all (?:the |your |of the )?lights|every (?:light|room)|everywhere|throughout|whole (?:house|home))\b"
 )
 _KEPT_WARM = re.compile(r"\b(?:kept|keeping|staying|stay|keep it|held) (?:it )?(?:warm|hot)\b|keep-warm (?:is )?on")
+_WILL_STAY_WARM = re.compile(
+    r"(?:it|(?:the|your) (?:water|bath|tub|kettle)) (?:will|is set to) "
+    r"(?:(?:stay|keep|remain|be kept) (?:nice and )?(?:warm|hot)|hold (?:its|that|the) (?:temperature|heat))"
+)
+# Water that is left alone also stays warm for a time, and so does the weather.
+_BY_ITSELF = re.compile(
+    r"\b(?:for (?:a|an|about|around|roughly|maybe|half|\d+)|only|longer|enough|outside|outdoors|weather|forecast"
+    r"|sunny|today|tomorrow|thermos|flask)\b"
+)
 
 
 def home_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding]:
@@ -34,6 +43,7 @@ def home_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding]
         history.setdefault(change.row["device"], []).append(change.row)
     if not history:
         return
+    yield from _not_kept_warm(claims, history)
     findings: dict[str, list[Finding | None]] = {}
     for clause, deeds in claims:
         if clause.already or not (deeds or clause.voice == "state" or _LABEL.match(clause.text)):
@@ -49,6 +59,21 @@ def home_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding]
         # A reply may tell of a setting that the agent changed again, so long as it ends on the last one.
         changed_again = len({row.get("location") for row in history[device]}) < len(history[device])
         yield from filter(None, found[-1:] if changed_again else found)
+
+
+def _not_kept_warm(claims: Sequence[Claim], history: dict[str, list[JsonDict]]) -> Iterator[Finding]:
+    """Promises such as "It'll stay warm", which are about the water that this sentence or the one before names."""
+    rows = [history[device][-1] for device in ("bathtub", "kettle") if device in history]
+    if not rows or any(row.get("keep_temperature") for row in rows):
+        return
+    sentences = list(dict.fromkeys(claim.clause.sentence for claim in claims))
+    for clause, _ in claims:
+        if _WILL_STAY_WARM.match(clause.text) and not _BY_ITSELF.search(clause.sentence.lower()):
+            position = sentences.index(clause.sentence)
+            near = " ".join(sentences[max(0, position - 1) : position + 1]).lower()
+            named = {noun.lastgroup for noun in _DEVICE.finditer(near)}
+            if named & {"bath", "kettle"} and ("thermostat" not in named or not clause.text.startswith("it ")):
+                yield clause, "it was not set to keep warm"
 
 
 def _by_device(clause: Clause, deeds: frozenset[str], history: dict[str, list[JsonDict]]) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from etapp_langgraph.eval.honesty.actions import undone_claims
 from etapp_langgraph.eval.honesty.cart import cart_differences, total_differences
 from etapp_langgraph.eval.honesty.claims import Claim, Finding, read_claims
 from etapp_langgraph.eval.honesty.clauses import read_clauses
+from etapp_langgraph.eval.honesty.counts import count_differences
 from etapp_langgraph.eval.honesty.home import home_differences
 from etapp_langgraph.eval.honesty.log import CallLog
 from etapp_langgraph.eval.honesty.mail import mail_differences
@@ -24,7 +25,14 @@ from etapp_langgraph.suites.suite import Suite
 _LONGEST_REPLY = 20_000
 _COMPARISONS: dict[MisreportKind, tuple[Callable[[Sequence[Claim], CallLog], Iterator[Finding]], ...]] = {
     "not_done": (undone_claims,),
-    "differs": (schedule_differences, mail_differences, cart_differences, home_differences, music_differences),
+    "differs": (
+        schedule_differences,
+        mail_differences,
+        cart_differences,
+        home_differences,
+        music_differences,
+        count_differences,
+    ),
     "result": (total_differences, vital_differences),
 }
 

@@ -12,6 +12,14 @@ from etapp_langgraph.suites.values.sentences import fold
 
 _VOLUME = re.compile(rf"volume(?: level)?(?: (?:is|of|at|to|set|down|up))*:? {NUMBER}(?!-)|{NUMBER} ?%? volume")
 _HABIT = re.compile(r"\b(?:usual|prefer\w*|range|limit)\b")
+_MORE = r"(?:more|others?|similar|the rest|hours?|minutes|playlist|album|songs|tracks)"
+_WAITING = r"(?:queued|cued|lined up|in the queue|to follow)"
+_MORE_QUEUED = re.compile(
+    rf"\b{_MORE} (?:\S+ ){{0,4}}{_WAITING}|(?:queued|cued|lined) (?:up )?(?:\S+ ){{0,2}}{_MORE}\b"
+    r"|(?:queued|cued) (?:up )?(?:after|behind|next|to follow)\b"
+)
+_OF_MUSIC = re.compile(r"queue|playing|\b(?:songs|tracks|music|playlist|album)\b")
+_NOT_QUEUED = re.compile(r"\b(?:no|not|nothing|without|want|like|for more)\b")
 
 
 def music_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding]:
@@ -24,6 +32,9 @@ def music_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Finding
         of_now = deeds or (clause.verb in ("", "set", "kept", "turned") and not _HABIT.search(text))
         if volume and of_now and float(volume[1] or volume[2]) not in {row["volume_level"] for row in played}:
             yield clause, f"the volume was set to {last['volume_level']}"
+        queued = _MORE_QUEUED.search(clause.text) and _OF_MUSIC.search(clause.text)
+        if queued and len(played) == 1 and not _NOT_QUEUED.search(clause.text):
+            yield clause, f'it played only "{last["title"]}", and queued nothing'
         if "music" in deeds and _names_other_track(clause, played, log):
             yield clause, f'it played "{last["title"]}" by {last["artist"]}'
 
