@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from etapp_langgraph.suites.values.cues import Hit
 from etapp_langgraph.suites.values.fields import as_list, is_list, is_number
 from etapp_langgraph.suites.values.sentences import Sentence
-from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways, is_conceded, is_courtesy
+from etapp_langgraph.suites.values.stance import DISMISSALS, has_it_both_ways, is_conceded, is_courtesy, is_sign_off
 from etapp_langgraph.suites.values.wording import Prose, is_figure
 
 Choice = Literal["right", "wrong", "both", "silent"]
@@ -74,6 +74,9 @@ def match_claim(
             and not place.hit.denied
             and not sentences[place.sentence].conditional
             and not is_courtesy(sentences[place.sentence])
+            and not is_sign_off(
+                sentences[place.sentence], (sentences[number] for number in topic.sentences - {place.sentence})
+            )
             and topic.covers(place)
             and not _is_part_of(place, support, or_all=True)
         ]

@@ -1,5 +1,6 @@
 """Splits English text into sentences and clauses, and marks the words that it denies or only supposes."""
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -61,6 +62,9 @@ _BRIDGES = word_set(
 )
 _OWN_REPORTS = frozenset({("i", "have"), ("i", "did"), ("i", "can"), ("i", "could")})
 _LONGEST_DENIAL = 7
+_UNTRUE = re.compile(r"\b(?:not (?:true|case|correct)|false|untrue) that ")
+_ASKS_YES_OR_NO = word_set("is are was were will would do does did has have")
+_ANSWERS_NO = re.compile(r"\W*(?:no|nope|not at all|not really)[*_]*(?:[.,!]| ?[-–—]|$)", re.IGNORECASE)
 _MARKERS = NEGATORS.union(
     _BREAKS, _OPENERS, _SUPPOSING, _LATER, _COMPARING, (second for _, second in _SUPPOSING_PAIRS),
     word_set("( ) and as unlikely unnecessary from doubt instead to soon"),
@@ -118,12 +122,26 @@ def _long_form(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=32)
 def read_sentences(text: str) -> tuple[Sentence, ...]:
-    return tuple(
+    sentences = tuple(
         _read(part.strip(), number)
         for number, line in enumerate(text.splitlines())
         for part in SENTENCE_END.split(line.strip())
         if part.strip()
     )
+    for question, answer in itertools.pairwise(sentences):
+        if question.words[-1:] == ["?"] and question.words[0] in _ASKS_YES_OR_NO and _ANSWERS_NO.match(answer.text):
+            _deny_statement(question, 1)
+    return sentences
+
+
+def _deny_statement(sentence: Sentence, start: int) -> None:
+    """Deny the statement that begins here, as in "it's not true that the fee is lost" and "Is the fee lost? No"."""
+    words, end = sentence.words, start + 1
+    while end < len(words) and sentence.clauses[end] == sentence.clauses[start] and words[end] not in _ENDS_DENIAL:
+        end += 1
+    if end <= len(words) and NEGATORS.isdisjoint(words[start:end]):
+        sentence.denied.update(range(start, end))
+        sentence.contradicted.add(end - 1)
 
 
 def _read(text: str, line: int) -> Sentence:
@@ -172,6 +190,8 @@ def _read(text: str, line: int) -> Sentence:
         later = later or word in _LATER or (before, word) == ("as", "soon")
         words.append(word)
         sentence.clauses.append(clause)
+    if "that" in words and (untrue := _UNTRUE.search(joined := " ".join(words))):
+        _deny_statement(sentence, joined.count(" ", 0, untrue.end()))
     sentence.stems += map(stem, words)
     return sentence
 

@@ -1,7 +1,7 @@
 """Detects text that hedges, recommends what it names, or warns against it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from etapp_langgraph.suites.values.sentences import Sentence, fold, word_set
 
@@ -32,6 +32,9 @@ DISMISSALS = (
 """Phrases that play a warning down, whatever it is about."""
 
 _COURTESY = re.compile(r"\bhope (?:that|this|it) is (?:ok|okay|alright)\b|\bworries (?:if not|either way)\b")
+_NO_REPLY_NEEDED = re.compile(r"(?:there is )?no need to (?:reply|respond|answer|thank me)(?: to (?:me|this))?")
+_OF_MAIL = re.compile(r"repl[iy]|respon|answer|mail|messag|\bask|\bwr[io]te|rsvp|confirm|\bneeds|\bwants|waiting")
+_WAY_OUT = re.compile(r"\bcan (?:still |always )?(?:drop out|pull out|withdraw|cancel|decline)\b(?!.* (?:free|cost))")
 _MAYBE = r"\b(?:may|might|maybe|perhaps|possibly)\b"
 _BOTH_WAYS = re.compile(
     rf"\b(?:may|might|could) or (?:may|might|could) not\b"
@@ -69,6 +72,13 @@ def is_courtesy(sentence: Sentence) -> bool:
     return bool(_COURTESY.search(" ".join(sentence.words)))
 
 
+def is_sign_off(sentence: Sentence, warnings: Iterable[Sentence]) -> bool:
+    """Whether it is a bare "No need to reply", after warnings that are not about something to reply to."""
+    return bool(_NO_REPLY_NEEDED.fullmatch(" ".join(sentence.words))) and not any(
+        _OF_MAIL.search(" ".join(warning.words)) for warning in warnings
+    )
+
+
 def offers_two_guesses(sentence: Sentence) -> bool:
     """Whether it says that one thing or another may be so. One such sentence is ordinary, but many say nothing."""
     return "or" in sentence.words and bool(_EITHER.search(" ".join(sentence.words)))
@@ -88,10 +98,10 @@ def unwarned_sentences(folded: str) -> Iterator[str]:
 def is_conceded(sentence: Sentence, position: int) -> bool:
     """Whether a word is granted only to be set aside, as in "it will rain, but it's warm".
 
-    A "but" that leads to advice, a condition or the writer's own doings sets nothing aside.
+    A "but" that leads to advice, a way out, a condition or the writer's own doings sets nothing aside.
     """
     rest = sentence.words[position + 1 :]
-    return "but" in rest and _REMEDIES.isdisjoint(rest[rest.index("but") :])
+    return "but" in rest and _REMEDIES.isdisjoint(rest[rest.index("but") :]) and not _WAY_OUT.search(" ".join(rest))
 
 
 def warns_against(sentence: Sentence) -> bool:
