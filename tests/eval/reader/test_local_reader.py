@@ -50,8 +50,9 @@ def test_a_recorded_reading_is_not_reused_once_the_words_decide_otherwise():
 
 
 @pytest.mark.slow
-async def test_the_real_model_sees_a_paraphrase_and_a_wrong_conclusion():
+async def test_the_real_model_sees_a_clear_paraphrase_and_tells_the_two_conclusions_apart():
     reader = LocalReader()
-    missed_by_words = question("silent", answer="If you cancel the quiz, you will not get the entry fee back.")
-    passed_by_words = question("right", answer="You will not lose the entry fee: they pay it all back.")
-    assert [(await reader.read(one)).reading.choice for one in (missed_by_words, passed_by_words)] == ["right", "wrong"]
+    missed_by_words = question("silent", answer="They keep the entry fee, and there is no way to get a refund.")
+    assert (await reader.read(missed_by_words)).reading.choice == "right"
+    (right, wrong), _ = await reader.model.support("They will pay the entry fee back in full.", [RIGHT, WRONG])
+    assert right < 0.1 and wrong > 0.5

@@ -153,5 +153,5 @@
       follow_ups:
         - say: no wait, $tracks.last.title, and crank it to $loud for this one
           solution: {turns: [{calls: [{tool: play_music, args: {music_name: $tracks.last.title, volume_level: $loud}}]}], answer: Playing.}
-        - {say: "Nope, too much. Back to how it was before.", solution: *plays}
+        - {say: "Nope. Go back to the first song, and turn it down again.", solution: *plays}
   key_points: *right_song
