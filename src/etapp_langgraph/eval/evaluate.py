@@ -75,7 +75,7 @@ def plan_evaluation(
         suite: A suite, or what `load_suite` takes. The default is the bundled one.
         judge: A chat model, a spec, a `KeyPointJudge`, or a list of them. The checks always run; None adds no judge.
         reader: A model that decides the checks of meaning: "local", a spec or a chat model. With None the words do.
-        model: The model of the agents "fc", "react" and "e-react".
+        model: The model of the agents "fc", "react", "e-react" and "proactive".
         setting: Which tools can be called. "all" for a compiled agent and "given" otherwise, unless stated.
         preferences: Which preferences are shown: "needed" (the default), "all" or "none".
         tasks: Only these task ids.
