@@ -39,7 +39,8 @@ ABNORMAL_ENDINGS = {
     "call_limit": Ending("reached the limit on tool calls", "If the agent was not in a loop, raise --max-calls."),
     "no_answer": Ending(
         "ended with no answer",
-        "If the agent keeps its answer outside `messages`, say where with AgentAdapter(output=...).",
+        "Read those episodes in the report. If your own agent keeps its answer outside `messages`, say where with "
+        "AgentAdapter(output=...).",
     ),
     "interrupted": Ending(
         "paused at an interrupt that nothing answered", "Answer it with AgentAdapter(on_interrupt=...)."

@@ -97,7 +97,8 @@ class ConversationScenario(Scenario[EpisodeContext]):
             recorded["user_usage"] = self._voice.usage
         if fault := self._user.fault:
             self.fault = fault
-            recorded |= {"stop_reason": "error", "error": f"the simulated user failed: {describe_error(fault)}"}
+            error = f"the simulated user failed: {describe_error(fault)}"
+            recorded |= {"stop_reason": "error", "error": error, "fault": "infrastructure"}
         return recorded | self.environment.finish()
 
     @property

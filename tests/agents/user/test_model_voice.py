@@ -47,6 +47,7 @@ def test_its_fault_is_an_error_and_never_a_score(asking, fault, tmp_path):
     summary = evaluate(agent_of([asking, ALARM, "Done."]), out=tmp_path, **options).summary
     assert (summary["errors"], summary["scored"]) == (1, 0)
     assert "the simulated user failed" in next(iter(summary["error_reasons"]))
+    assert list(summary["endings"]) == ["infrastructure"]
 
 
 def test_its_tokens_count_in_the_cost_and_towards_a_money_cap(tmp_path):
