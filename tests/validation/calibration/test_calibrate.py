@@ -135,7 +135,8 @@ def test_unscored_verdicts_are_neither_right_nor_wrong(run, found):
 def test_a_judge_is_told_neither_check_results_nor_how_a_transcript_was_made(run, judges, tmp_path):
     ordinary = evaluate("idle", suite=SUITE, limit=CASES, out=tmp_path / "idle").cases
     for card, episode in judges[0].seen:
-        assert card.model_dump(mode="json") == ordinary[episode.case_id].model_dump(mode="json")
+        # The reference solution is added only when a card is saved.
+        assert card.model_dump(mode="json") == ordinary[episode.case_id].model_dump(mode="json") | {"reference": []}
         assert episode.trial == 0
     model = steady_model()
     small = calibrate(model, suite=SUITE, limit=3, out=tmp_path / "model")
