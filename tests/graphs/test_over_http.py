@@ -93,7 +93,10 @@ class Streamer(BaseChatModel):
     """Another provider's model, which streams its arguments and gives no finish reason."""
 
     arguments: str
-    _llm_type = "streamer"
+
+    @property
+    def _llm_type(self):
+        return "streamer"
 
     def bind_tools(self, tools):
         return self

@@ -92,6 +92,8 @@ def test_a_stream_with_no_finish_reason_is_an_error_unless_the_user_waives_it(se
     server = serve(Fault(200, f"data: {json.dumps(event)}\n\n", {"Content-Type": "text/event-stream"}))
     assert "no finish reason" in only(play(agent, server, model_options={"streaming": True}, cache=tmp_path)).error
     assert not list(tmp_path.rglob("*.json"))
+    if "require_finish_signal" not in ChatOpenAI.model_fields:
+        pytest.skip("This langchain-openai has no option to waive it.")
     waived = {"streaming": True, "require_finish_signal": False}
     assert only(play(agent, server, model_options=waived)).answer == "I will"
 

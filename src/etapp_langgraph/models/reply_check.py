@@ -86,7 +86,8 @@ class ReplyCheck:
         if self.streamed and self.needs_finish_reason and not finish_reasons(reply):
             return BadReply(
                 "the stream ended with no finish reason, so the reply may be incomplete. "
-                "If the server never sends one, give the model the option require_finish_signal=false"
+                "If the server never sends one, give the model the option require_finish_signal=false "
+                "(it needs a recent langchain-openai)"
             )
         is_ollama = self.provider == "ollama" or reply.response_metadata.get("system_fingerprint") == "fp_ollama"
         if is_ollama and self._cut_to_a_window(tokens := _prompt_tokens(reply)):
