@@ -34,7 +34,7 @@ def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> 
 
 def _reference(suite: Suite, case: Case, context: EpisodeContext, name: str = "reference") -> Script:
     """With no memory it must guess, and its guess is the next persona of the suite."""
-    shown = context.persona_shown or suite.stranger(case.persona)
+    shown = context.persona_shown or suite.other_persona(case.persona)
     if case.task.conversations:
         scope = suite.scope(case)
         believed = None if shown.name == case.persona.name else scope.seen_as(suite.persona(shown.name))

@@ -19,8 +19,6 @@ from etapp_langgraph.cli.options import (
     with_groups,
 )
 
-_MOST_PROMPT_BYTES = 1_000_000
-
 
 @with_groups
 def optimize(
@@ -45,14 +43,14 @@ def optimize(
     from etapp_langgraph.models import load_model
     from etapp_langgraph.runner.options import RunListener
     from etapp_langgraph.runner.runner import unused_folder
-    from etapp_langgraph.suites.text_files import read_text
+    from etapp_langgraph.suites.text_files import MEGABYTE, read_text
     from etapp_langgraph.training.prompts.optimize import optimize
 
     class Terminal(RunListener):
         def on_warning(self, message: str) -> None:
             warn(message)
 
-    text, out = read_text(prompt, _MOST_PROMPT_BYTES).strip(), out or unused_folder("optimize")
+    text, out = read_text(prompt, MEGABYTE).strip(), out or unused_folder("optimize")
     say(f"Searching for up to {max_episodes} episodes, in {out}. The same --out resumes.", stderr=True)
     with contextlib.redirect_stdout(sys.stderr):
         result = optimize(

@@ -205,7 +205,7 @@ class EtappBenchmark:
     def _persona_shown(self, case: Case, trial: int) -> Persona | None:
         if self.memory != "other":
             return self.suite.persona_as_shown(case) if self.memory == "own" else None
-        # The stranger changes with the task and trial, so that no one pairing of personas decides the lift.
+        # The other persona changes with the task and trial, so that no one pairing decides the lift.
         turn = [task.id for task in self.suite.tasks].index(case.task.id) + trial
-        other = self.suite.stranger(case.persona, turn)
+        other = self.suite.other_persona(case.persona, turn)
         return other if case.task.show_preferences else other.model_copy(update={"preferences": {}})
