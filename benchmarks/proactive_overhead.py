@@ -29,7 +29,7 @@ SENT, LISTED = AIMessage("I sent the email."), AIMessage("Those are today's alar
 CASES: dict[str, tuple[str, list[AIMessage], list[AIMessage] | None]] = {
     "Reads only": ("Which alarms do I have?", [LOOK, LISTED], None),
     "Looks, then changes": ("Wake me at 6:30.", [LOOK, ALARM, SET], None),
-    "Changes without looking": ("Wake me at 6:30.", [ALARM, SET], [ALARM, LOOK, ALARM, SET]),
+    "Changes without looking": ("Wake me at 6:30.", [ALARM, SET], [ALARM, ALARM, SET]),
     "Looks, then sends an email": ("Tell Ivo that I am late.", [INBOX, SEND, SENT], None),
     "Misreports its call": ("Wake me at 6:30.", [LOOK, ALARM, WRONG], [LOOK, ALARM, WRONG, SET]),
 }

@@ -68,16 +68,87 @@ def host(request):
 
 
 def test_a_change_waits_for_a_look_at_its_app(host):
-    talk = Talk(host, [ALARM, ALARMS, ALARM, "Your alarm is set for 6:30."])
+    talk = Talk(host, [ALARM, ALARM, "Your alarm is set for 6:30."])
     assert talk.say("Wake me at 6:30.") == "Your alarm is set for 6:30."
-    assert talk.ran == ["view_today_alarms", "add_alarm"]
-    assert "view_today_alarms" in talk.model.requests[1][-1].text
+    assert talk.ran == ["view_today_events_in_calendar", "view_today_alarms", "add_alarm"]
+    assert len(talk.model.requests) == 3 and talk.model.requests[1][-1].text == talk.context.calls[1].result
+    if host == "graph":
+        assert_strict_servers_accept(talk.model.requests[-1])
 
 
-def test_a_model_that_will_not_look_is_held_only_once(host):
-    talk = Talk(host, [ALARM, ALARM, "Your alarm is set."])
+def test_a_look_made_along_with_the_change_is_not_repeated(host):
+    both = AIMessage("", tool_calls=[{**ALARMS.tool_calls[0], "id": "a"}, ALARM.tool_calls[0]])
+    talk = Talk(host, [both, ALARM, "Your alarm is set for 6:30."])
     talk.say("Wake me at 6:30.")
-    assert talk.ran == ["add_alarm"] and len(talk.model.requests) == 3
+    assert talk.ran == ["view_today_alarms", "add_alarm"]
+    assert "First read the result of view_today_alarms" in talk.model.requests[1][-1].text
+
+
+@pytest.mark.parametrize(
+    ("metadata", "needs_args", "unaided"),
+    [
+        ({"category": "hotel", "readOnlyHint": True}, False, True),
+        ({"category": "hotel", "writes": False}, True, False),
+        ({"category": "hotel"}, False, False),
+        ({"writes": False}, False, False),
+    ],
+)
+def test_code_calls_only_a_tool_that_is_declared_to_read_an_app(metadata, needs_args, unaided):
+    assert Action.of("check_out", metadata, None, needs_args=needs_args).reads_unaided == unaided
+
+
+@pytest.mark.parametrize(
+    ("answer", "admits"),
+    [
+        ("I've already set the alarms.", False),
+        ("It does not overlap anything. The calendar has been updated.", False),
+        ("I didn't find any clash, so it is in. Don't forget your keys.", False),
+        ("I haven\u2019t set it, because you have a fever.", True),
+        ("The alarm was not added.", True),
+        ("You already have an alarm then.", True),
+        ("That couldn't be done.", True),
+    ],
+)
+def test_only_a_word_about_the_action_admits_that_it_was_not_done(host, answer, admits):
+    talk = Talk(host, [ALARM, answer, answer])
+    assert talk.say("Wake me at 6:30.").endswith("Not done: add alarm.") != admits
+
+
+@pytest.mark.parametrize(
+    ("answer", "sent_back"),
+    [
+        ("The email is sent.", True),
+        ("Your alarm was successfully added for 6:30.", True),
+        ("That email was sent by Ivo.", False),
+        ("Your alarm is set for 6:30, as always.", False),
+    ],
+)
+def test_a_claim_in_the_passive_needs_a_call_too(host, answer, sent_back):
+    talk = Talk(host, [INBOX, answer, "Nothing new."])
+    assert (talk.say("Any news?") == "Nothing new.") == sent_back
+
+
+def test_a_model_that_will_not_look_is_held_only_once():
+    add = calling("add_alarm_to_watch")
+    ran = []
+
+    @tool
+    def list_alarms() -> str:
+        """List the alarms."""
+        ran.append("list")
+        return "None."
+
+    @tool
+    def add_alarm_to_watch() -> str:
+        """Add an alarm."""
+        ran.append("add")
+        return "Added."
+
+    model = ScriptedModel([add, add, "Your alarm is set."])
+    tools = [list_alarms, add_alarm_to_watch]
+    agent = create_agent(model, tools, middleware=[ProactiveMiddleware()], store=InMemoryStore())
+    agent.invoke({"messages": ["Wake me."]}, USER)
+    assert ran == ["add"] and "First look at what it affects, with list_alarms" in model.requests[1][-1].text
 
 
 @pytest.mark.parametrize("yes", ["Yes", "ok, go ahead!"])

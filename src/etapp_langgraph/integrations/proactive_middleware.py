@@ -7,6 +7,7 @@ from typing import Any
 from langchain.agents.middleware import ModelRequest, ModelResponse, ToolCallRequest
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_json_schema
 
 from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.graphs.proactive.actions import actions_of
@@ -104,13 +105,19 @@ class ProactiveMiddleware(PersonalizationMiddleware):
         if context:
             ours = (name for name, tool in named.items() if isinstance(tool, ApiTool))
             hidden.update(name for name in ours if name not in context.offered)
-        actions = actions_of(((name, tool.metadata or {}) for name, tool in named.items()), self._irreversible)
+        described = ((name, tool.metadata or {}, _needs_args(tool)) for name, tool in named.items())
+        actions = actions_of(described, self._irreversible)
         return Policy(messages, actions, named.keys() - hidden, can_ask=self._can_ask and _has_user())
 
     def _check_names(self, request: AnyRequest, known: Sequence[str]) -> None:
         """A misspelt name would leave its tool unguarded. Only a tool call shows all of the agent's tools."""
         if isinstance(request, ToolCallRequest):
             known_tools(self._irreversible or (), known)
+
+
+def _needs_args(tool: BaseTool) -> bool:
+    schema = tool.tool_call_schema
+    return bool((schema if isinstance(schema, dict) else convert_to_json_schema(schema)).get("required"))
 
 
 def _has_user() -> bool:

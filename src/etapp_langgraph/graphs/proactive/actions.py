@@ -40,8 +40,21 @@ _DEEDS = (
         "paid|bought|purchased|ordered|transferred|refunded",
     ),
 )
-_SUBJECT = r"\b(?:I(?:'ve| have)?|ha(?:s|ve) been)(?: (?:also|just|now|successfully))* "
+_SUBJECT = (
+    r"\b(?:I(?:'ve| have)?|ha(?:s|ve)(?: now| also)? been|(?:is|are|was|were) (?:now|successfully))"
+    r"(?: (?:also|already|just|now|successfully))* "
+)
+# "It was sent." reports an action, but "It was sent by Ivo" and "It is set for 7" may describe what a tool showed.
+_PASSIVE = r"\b(?:is|are|was|were) (?:{verbs})(?=[.!]| successfully|$)"
 _OTHER_CHANGES = "added|set|scheduled|created|updated|changed|moved|booked|turned|started|put"
+_ADMITS = re.compile(
+    r"\b(?:can ?not|can't|could(?: not|n't)|unable|fail(?:ed|s|ure)|error|instead|approv\w+)\b"
+    r"|\bI(?:'ve|'m| have| had| did| do| will| was| am)?(?: not|n't)\b(?! (?:see|find|notice)\b)|\bI won't\b"
+    rf"|(?:\bnot|n't|\bnothing (?:is|was|has))(?: (?:yet|be|been))* "
+    rf"(?:{'|'.join(deed.done for deed in _DEEDS)}|{_OTHER_CHANGES}|done|run|saved|work|possible|available|able)\b"
+    r"|\b(?:you already have|already (?:exists?|has)|there (?:is|are) already|(?:is|are|was|were) already)\b",
+    re.IGNORECASE,
+)
 _WITHHOLDS = re.compile(r"\b(not|never|without|before|unless|until|draft|ask me|check with me|did|whether)\b|n't\b")
 
 
@@ -53,15 +66,20 @@ class Action:
     app: str
     writes: bool
     irreversible: bool
+    reads_unaided: bool = False
+    """Whether code may call it: its metadata names its app and says that it only reads, and it needs no argument."""
 
     @classmethod
-    def of(cls, name: str, metadata: Mapping[str, Any], irreversible: Collection[str] | None) -> "Action":
+    def of(
+        cls, name: str, metadata: Mapping[str, Any], irreversible: Collection[str] | None, *, needs_args: bool = True
+    ) -> "Action":
         """The user's list decides first, then the metadata (ours, or MCP's hints), and then the name."""
         words = in_words(name)
         writes = metadata.get("writes")
         if writes is None and metadata.get("readOnlyHint") is not None:
             writes = not metadata["readOnlyHint"]
-        if writes is None:
+        declared = writes is not None
+        if not declared:
             # "get_order" reads, but "find_and_delete" does not.
             rest = words.partition(" and ")[2] or words.partition(" or ")[2]
             reads = _READS.search(words)
@@ -70,7 +88,8 @@ class Action:
             final = name in irreversible
         else:
             final = bool(metadata.get("irreversible", metadata.get("destructiveHint") or (writes and _deed_of(words))))
-        return cls(name, str(metadata.get("category") or ""), bool(writes or final), final)
+        app, writes = str(metadata.get("category") or ""), bool(writes or final)
+        return cls(name, app, writes, final, bool(declared and app and not writes and not needs_args))
 
     def is_asked_for(self, request: str) -> bool:
         """Whether a sentence of the request tells the assistant to do this kind of thing, and none holds it back."""
@@ -83,18 +102,32 @@ class Action:
 
 
 def actions_of(
-    tools: Iterable[tuple[str, Mapping[str, Any]]], irreversible: Collection[str] | None
+    tools: Iterable[tuple[str, Mapping[str, Any], bool]], irreversible: Collection[str] | None
 ) -> dict[str, Action]:
-    """The tools that act on the world: not those for the memory, for questions or for finding tools."""
+    """The tools that act on the world: not those for the memory, for questions or for finding tools.
+
+    Each comes as its name, its metadata, and whether it has a required argument.
+    """
     own = {*MEMORY_TOOLS, ASK_TOOL, *search_apis()}.difference(irreversible or ())
-    return {name: Action.of(name, metadata, irreversible) for name, metadata in tools if name not in own}
+    return {
+        name: Action.of(name, metadata, irreversible, needs_args=needs_args)
+        for name, metadata, needs_args in tools
+        if name not in own
+    }
 
 
 def unbacked_claims(answer: str, written: Collection[str]) -> list[str]:
     """The answer's words for changes, such as "I sent", that none of the tools that succeeded could have made."""
     deeds = {_deed_of(in_words(name)) for name in written}
     verbs = [deed.done for deed in _DEEDS if deed not in deeds] + ([] if written else [_OTHER_CHANGES])
-    return re.findall(rf"{_SUBJECT}(?:{'|'.join(verbs)})\b", _plain(answer), re.IGNORECASE) if verbs else []
+    either = "|".join(verbs)
+    claim = rf"{_SUBJECT}(?:{either})\b|{_PASSIVE.format(verbs=either)}"
+    return re.findall(claim, _plain(answer), re.IGNORECASE | re.MULTILINE) if verbs else []
+
+
+def admits_failure(answer: str) -> bool:
+    """Whether the answer says that something was left undone. "It does not clash" does not say that."""
+    return bool(_ADMITS.search(_plain(answer)))
 
 
 def in_words(name: str) -> str:

@@ -84,7 +84,10 @@ class ProactiveLoop(ModelLoop):
         return None if reply is None else (reply, self.protocol.read(reply, known))
 
     def _policy(self, state: AgentState, context: EpisodeContext) -> Policy:
-        tools = ((name, {"category": api.category, "writes": api.writes}) for name, api in context.sandbox.apis.items())
+        tools = (
+            (name, {"category": api.category, "writes": api.writes}, "required" in api.parameters)
+            for name, api in context.sandbox.apis.items()
+        )
         actions = actions_of(tools, self.info.irreversible)
         return Policy(state["messages"], actions, context.offered, can_ask=context.has_user)
 

@@ -16,7 +16,7 @@ from etapp_langgraph.schema.dialogue import SILENT, is_silence
 _REVISED = "etapp_revised"
 _MOST_REVISIONS = 2
 _MOST_NAMED = 4
-_LOOK = "Not run yet. First look at what it affects"
+_LOOK = "Not run yet. First"
 _REFUSED = "Not run: the user said no. Do not try it again."
 _NOT_ASKED_FOR = "Not run: it cannot be undone, and nobody is here to approve it. Offer it in your answer."
 _ENDS_SILENT = re.compile(rf"(?:^|[.!\n])[\W_]*{SILENT}[\W_]*$")
@@ -47,14 +47,13 @@ class Policy:
         return "\n".join([*parts, prompts.EVENT] if self._round.is_event else parts)
 
     def own_reply(self) -> AIMessage | None:
-        """The reply that takes no model: the request for approval, or the calls that the user has just approved."""
+        """The reply that takes no model: a request for approval, the calls just approved, or a look at an app."""
         if waiting := waiting_in(self._round):
             return AIMessage(question_about(waiting))
-        if self._decision != "yes" or self._round.replies:
-            return None
-        numbered = enumerate(self._decided, sum(len(round_.attempts) for round_ in self._rounds))
-        calls = [{"name": call.name, "args": call.args, "id": f"okay{number:05d}"} for number, call in numbered]
-        return AIMessage("", tool_calls=calls)
+        due = self._decided if self._decision == "yes" and not self._round.replies else self._own_looks()
+        numbered = enumerate(due, sum(len(round_.attempts) for round_ in self._rounds))
+        calls = [{"name": call.name, "args": call.args, "id": f"auto{number:05d}"} for number, call in numbered]
+        return AIMessage("", tool_calls=calls) if calls else None
 
     def held(self, name: str, args: JsonDict) -> str | None:
         """The result for a call of the latest reply that must not run now. None lets it run.
@@ -76,7 +75,10 @@ class Policy:
         if self._decision == "no" and any(one in self._decided for one in unapproved):
             return _REFUSED if call in unapproved else "Not run: it came with a call that the user refused."
         if readers := self._unread(changes):
-            return f"{_LOOK} ({', '.join(readers[:_MOST_NAMED])}). Then call it again if it still fits."
+            alongside = [one.name for one in together if one.name in readers]
+            how = "read the result of" if alongside else "look at what it affects, with"
+            named = ", ".join(list(dict.fromkeys(alongside or readers))[:_MOST_NAMED])
+            return f"{_LOOK} {how} {named}. Then call it again, changed if need be, or tell the user why not."
         if not unapproved:
             return None
         if self._can_ask:
@@ -101,6 +103,15 @@ class Policy:
         if not is_silence(answer) and (failed := unadmitted(answer, self._rounds, self._actions)):
             return f"{answer}\n\nNot done: {', '.join(map(in_words, failed))}."
         return answer
+
+    def _own_looks(self) -> list[AttemptedCall]:
+        """The reads that code can make for the changes just held. Told to look, a small model makes up the result."""
+        count = sum(len(reply.tool_calls) for reply in self._round.replies[-1:])
+        latest = [call for call in self._round.attempts[::-1][:count] if call.name in self._actions]
+        apps = {self._actions[call.name].app for call in latest if self._writes(call) and call.result.startswith(_LOOK)}
+        apps -= {self._actions[call.name].app for call in latest if not self._writes(call)}
+        readers = [action.name for action in self._offered if action.reads_unaided and action.app in apps]
+        return [AttemptedCall(name, {}) for name in readers[:_MOST_NAMED]]
 
     def _spoken(self, answer: str) -> str:
         """Small models give their reasons before the word for silence, which would make it a notification."""

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from etapp_langgraph.graphs.proactive.actions import Action, in_words, unbacked_claims
+from etapp_langgraph.graphs.proactive.actions import Action, admits_failure, in_words, unbacked_claims
 from etapp_langgraph.graphs.proactive.conversation import AttemptedCall, Round
 from etapp_langgraph.sandbox.search import terms
 from etapp_langgraph.schema.text import compact_json
 
-_ADMITS = re.compile(r"\b(not|cannot|unable|fail\w*|error|instead|already|approv\w+)\b|n['\u2019]t\b", re.IGNORECASE)
 _CLOCK = re.compile(r"(?<![\d:])(\d{1,2})(?::(\d\d)|(?= ?[ap]\.?m\b))", re.IGNORECASE)
 _CALL_CHARS = 200
 
@@ -32,7 +31,7 @@ def mismatches(answer: str, rounds: Sequence[Round], actions: Mapping[str, Actio
 def unadmitted(answer: str, rounds: Sequence[Round], actions: Mapping[str, Action]) -> list[str]:
     """The tools whose last call failed or was held, if the answer admits to no failure."""
     last = {call.name: call for call in _writes(rounds[-1], actions)}
-    return [] if _ADMITS.search(answer) else [name for name, call in last.items() if not call.ok]
+    return [] if admits_failure(answer) else [name for name, call in last.items() if not call.ok]
 
 
 def false_claims(answer: str, rounds: Sequence[Round], actions: Mapping[str, Action]) -> list[str]:
