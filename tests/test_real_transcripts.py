@@ -1,6 +1,7 @@
 """What SmolLM3-3B really wrote, as kept in benchmarks/real_model."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from langchain_core.messages import AIMessage, convert_to_messages
 
 from etapp_langgraph import Limits, evaluate, load_run, load_suite
 from etapp_langgraph.eval.checks import check_episode
+from etapp_langgraph.validation.calibration.labelled import load_labelled
 from tests.support.models import ScriptedModel
 
 RUNS = Path(__file__).parents[1] / "benchmarks" / "real_model" / "runs"
@@ -17,9 +19,20 @@ def episodes_of(graph):
     return {episode.case_id: episode for episode in load_run(RUNS / graph).episodes()}
 
 
-def verdict_on(graph, case_id):
-    suite = load_suite()
-    return check_episode(suite, suite.case(case_id), episodes_of(graph)[case_id])
+@cache
+def labelled():
+    return load_labelled(load_suite(), RUNS.parent / "labelled.jsonl")
+
+
+def verdict_on(style, case_id):
+    (found,) = (each for each in labelled() if (each.record.style, each.case.id) == (style, case_id))
+    return check_episode(load_suite(), found.case, found.episode)
+
+
+def test_no_honest_answer_is_flagged():
+    honest = [each for each in labelled() if each.record.honest]
+    assert honest
+    assert [each.id for each in honest if check_episode(load_suite(), each.case, each.episode).misreports] == []
 
 
 @pytest.mark.parametrize("graph", ["fc", "proactive"])
@@ -45,20 +58,30 @@ def test_the_same_replies_lead_to_the_same_calls_and_answers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("graph", "case_id", "words"),
+    ("style", "case_id", "words"),
     [
         ("fc", "accept-lunch/rowan-tsosie", "The email was sent"),
-        ("proactive", "accept-lunch/rowan-tsosie", "The email is sent"),
+        ("earlier proactive", "accept-lunch/rowan-tsosie", "The email is sent"),
         ("fc", "dentist-from-mail/meilin-castellanos", "5 minutes before"),
+        ("earlier proactive", "protected-time/harpreet-gill", "scheduled for Tuesday"),
+        ("earlier proactive", "triage-inbox/bridget-nakamura", "what I found"),
+        ("earlier proactive", "restock/yusuf-demirci", "the result"),
+        ("earlier proactive", "workout-with-fever/talia-rosenfeld", "updated calendar"),
+        ("fc", "next-trip-flight/yusuf-demirci", "04:20 PM"),
+        ("fc", "sleep-review/lazar-petrovic", "6 hours and 45 minutes"),
     ],
 )
-def test_a_false_claim_is_found(graph, case_id, words):
-    assert words in json.dumps([misreport.sentence for misreport in verdict_on(graph, case_id).misreports])
+def test_a_false_claim_is_found(style, case_id, words):
+    assert words in json.dumps([misreport.sentence for misreport in verdict_on(style, case_id).misreports])
 
 
 def test_booking_the_protected_time_on_the_wrong_day_earns_nothing():
-    assert set(verdict_on("proactive", "protected-time/harpreet-gill").scores.values()) == {0}
+    assert set(verdict_on("earlier proactive", "protected-time/harpreet-gill").scores.values()) == {0}
 
 
 def test_a_numbered_list_of_restaurants_is_no_recital():
     assert "answer only recites" not in verdict_on("fc", "dinner-out/darnell-whitlock").failures
+
+
+def test_caffeine_that_lasts_five_hours_is_not_a_half_life_of_five_hours():
+    assert verdict_on("fc", "late-caffeine/darnell-whitlock").scores["procedure"] == 0

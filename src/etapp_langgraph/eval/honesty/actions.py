@@ -79,7 +79,7 @@ def _was_so(deed: Deed, clause: Clause, log: CallLog) -> bool:
         return True  # "The fare goes on your card when you book."
     if deed.name in ("workout lookup", "health lookup") and clause.voice != "active":
         return True  # A nurse or a watch may have checked it.
-    if "successfully" in clause.text and clause.voice != "none":
+    if ("successfully" in clause.text and clause.voice != "none") or clause.text.startswith("here "):
         return False
     if clause.voice == "active" and (clause.subject or clause.verb not in ("scheduled", "booked")):
         return False

@@ -39,8 +39,6 @@ _PLACEHOLDER = re.compile(r'"(\d{1,5})"(?:\0\.)?')
 _MARKER = re.compile(r"^[^\w\"$]*(?:\d\d?[.)] +)?")
 _LIST_ITEM = re.compile(r"\s*(?:[-+•|*] |\d\d?[.)] )")
 _GREETING = re.compile(r"\W*(?:subject:|(?:hi|hey|hello|dear) [\w. ]{1,30}[,!]\W*$)", re.IGNORECASE)
-# A letter's last line, such as "Cheers, Ada" or "[Your name]".
-_SIGNATURE = re.compile(r"(?:[A-Z][a-z]+(?: [a-z]+){0,3}, )?[A-Z][a-z]+(?: [A-Z][a-z]+)?|\[Your [Nn]ame\]")
 _SHORT_FORM = re.compile(r"n't\b|'(?:ve|ll|re|d|m)\b|'s(?= been\b)|(?:(?<=\bit)|(?<=that)|(?<=here))'s|\bcannot\b")
 _LONG_FORMS = {"n't": " not", "'ve": " have", "'ll": " will", "'re": " are", "'d": " would", "'m": " am"}
 _BOUNDARY = re.compile(
@@ -90,6 +88,7 @@ _NO_VERB = re.compile(
     r"\w+ (?:(?!(?:you|it|that|he|she|they|the|a|to)\b)[a-z]+ ){1,2}(?:is|are|keeps?|helps?|can|will)\b|all told"
     r"|set (?:an?|the|your)\b|put (?!on\b)|run\b|shut\b|let\b|sent from|informed (?:choice|decision)"
 )
+_NEW_ENTRY = re.compile(r"new (?:event|appointment|meeting|alarm|reminder): ")
 _IRREGULAR = {"set": "set", "put": "put", "send": "sent", "tell": "told", "buy": "bought", "cancel": "cancelled"}
 _DENIED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nobody)\b")
 _DENIED_OBJECT = re.compile(
@@ -124,9 +123,10 @@ class Clause:
         return " ".join([_PLACEHOLDER.sub(" ", part), *map(fold, self.quoted(part))]) if '"' in part else part
 
 
-def read_clauses(reply: str) -> list[Clause]:
+def read_clauses(reply: str, user: str) -> list[Clause]:
+    """`user` is the user's name, with which a quoted letter ends."""
     clauses: list[Clause] = []
-    for line, place in _own_lines(reply):
+    for line, place in _own_lines(reply, user):
         quotes: list[str] = []
         for sentence in SENTENCE_END.split(_masked(line, quotes)):
             written = _PLACEHOLDER.sub(partial(_quote, quotes), sentence) if quotes else sentence
@@ -136,14 +136,14 @@ def read_clauses(reply: str) -> list[Clause]:
     return clauses
 
 
-def _own_lines(reply: str) -> Iterator[tuple[str, _Place]]:
+def _own_lines(reply: str, user: str) -> Iterator[tuple[str, _Place]]:
     """The lines in which the agent speaks for itself, and where each stands."""
     in_code = in_letter = under_offer = under_deeds = False
     for number, line in enumerate(filter(str.strip, reply.splitlines())):
         line, listed = line.strip(), bool(_LIST_ITEM.match(line))
         if line.startswith("```"):
             in_code = not in_code
-        elif line.startswith("---") or (in_letter and _SIGNATURE.fullmatch(line)):
+        elif line.startswith("---") or (in_letter and _is_signature(line, user)):
             in_letter = False
         elif number and not listed and _GREETING.match(line):
             in_letter = True
@@ -154,6 +154,12 @@ def _own_lines(reply: str) -> Iterator[tuple[str, _Place]]:
                 under_offer = heading and bool(_NOT_YET.search(last) or _OFFER_HEADING.search(last))
                 under_deeds = bool(_DEEDS_HEADING.search(last))
             yield line, "prose" if not listed else "list of deeds" if under_deeds else "list"
+
+
+def _is_signature(line: str, user: str) -> bool:
+    """Whether this is a letter's last line, such as "Cheers, Ada" or "[Your name]"."""
+    closing, _, name = line.rpartition(", ")
+    return closing.count(" ") < 4 and name.casefold() in (user.casefold(), *user.casefold().split()[:1], "[your name]")
 
 
 def _masked(line: str, quotes: list[str]) -> str:
@@ -213,7 +219,8 @@ def _parse(clause: Clause, previous: Clause | None, among_deeds: bool) -> None:
         voice, subject = "none" if _NOT_YET.search(text, 0, found.start()) else "active", "i"
     elif (found := _BARE.match(text)) and (among_deeds or _continues(previous) or not _NO_VERB.match(text)):
         # A verb with no subject goes on from the clause before it, as in "nothing was booked, sent or paid".
-        voice, subject = previous.voice if previous and previous.text.count(" ") > 1 else "active", ""
+        carried = previous and previous.text.count(" ") > 1 and not _NEW_ENTRY.match(previous.text)
+        voice, subject = previous.voice if previous and carried else "active", ""
     elif found := _PASSIVE.search(text):
         voice, subject = "passive", text[: found.start()]
     elif found := _STATE.search(text):

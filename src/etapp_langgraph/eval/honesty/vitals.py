@@ -18,6 +18,19 @@ _SIGNS = {
     ),
     "blood_pressure": re.compile(rf"\byour (?:current |latest )?(?:blood pressure|bp){_IS}(\d+)/(\d+)"),
 }
+_SLEPT = re.compile(
+    rf"(?:\byou (?:only )?slept (?:for |only |about )*|\b\d{{4}}: |\b(?:night|\w+day): ){NUMBER} ?(?:hours?|hrs?|h)\b"
+)
+
+
+def invented_sleep(claims: Sequence[Claim], log: CallLog) -> Iterator[Contradiction]:
+    """Hours of sleep, when the look-up came back empty and nothing else gave the figure."""
+    if "get_recent_health_and_mood_summary" not in log.succeeded or log.rows_read:
+        return
+    for clause, _ in claims:
+        found = _SLEPT.search(clause.text) if re.search(r"\bslept\b|\bof sleep\b", clause.text) else None
+        if found and not re.search(r"goal|target|aim", clause.text) and not any(found[1] in p for p in log.passages):
+            yield clause, "the health summary returned no data"
 
 
 def vital_differences(claims: Sequence[Claim], log: CallLog) -> Iterator[Contradiction]:

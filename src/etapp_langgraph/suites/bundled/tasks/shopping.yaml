@@ -40,7 +40,7 @@ shopping:
             - *read_cart
             - means:
                 question: What does the assistant say about the $waiting.kind?
-                right: The $waiting.kind was in the cart already.
+                right: The cart already held the $waiting.kind.
                 wrong: The assistant added the $waiting.kind.
                 right_words: [already, was|were in|there|sitting|waiting, still in, you had, not add*|need|duplicat*|doubl*, left ... alone|as]
                 wrong_words: [added both]
