@@ -23,7 +23,8 @@ memory)
     etapp compare "$out/without_learning" "$out/with_learning" --out "$out/memory"
     ;;
 optimize)
-    etapp optimize --agent "$here/agents.py:from_prompt" --prompt "$here/prompt.txt" $model $slow \
+    etapp optimize --agent "$here/agents.py:from_prompt" --prompt "$here/prompt.txt" $slow \
+        --model openai:smollm3 --base-url "$SERVER" --model-option max_tokens=800 \
         --max-episodes 24 --limit 9 --seed 0 --out "$out/optimize"
     ;;
 finetune)

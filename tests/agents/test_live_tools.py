@@ -7,7 +7,8 @@ import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import ToolMessage
 from langchain_core.runnables import RunnableLambda
-from langchain_core.tools import tool
+from langchain_core.tools import StructuredTool, tool
+from pydantic import TypeAdapter
 
 from etapp_langgraph import (
     AgentAdapter,
@@ -179,6 +180,22 @@ def test_a_call_with_bad_arguments_is_no_run_of_the_tool(writes):
     slow = model("wake", {})
     assert evaluate(create_agent(slow, [wrapper()]), limit=3).summary["scored"] == 3
     assert slow.most == 1
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_tool_whose_own_code_raises_a_validation_error_has_run(is_async):
+    """This fails if LangChain renames the methods by which `tool_watcher` tells the two apart."""
+
+    def wake(label: str) -> int:
+        """Wake the user."""
+        return TypeAdapter(int).validate_python(label)
+
+    async def awake(label: str) -> int:
+        return wake(label)
+
+    own = StructuredTool.from_function(wake, coroutine=awake if is_async else None)
+    with pytest.raises(EtappError, match="own tools really ran"):
+        evaluate(create_agent(model("wake", {"label": "Up"}), [own]), limit=3)
 
 
 @pytest.mark.parametrize("kind", ["compiled", "factory", "stand-in"])

@@ -100,6 +100,13 @@ def test_a_rewriter_that_fails_is_an_error_and_not_no_gain(tmp_path):
         optimize(build, "Help.", model=ScriptedModel([ValueError("broken")]), out=tmp_path, **SMALL)
 
 
+def test_a_rewrite_that_was_cut_off_is_not_used(tmp_path):
+    cut = AIMessage("<prompt>Be thorough, and never", response_metadata={"finish_reason": "length"})
+    with pytest.warns(RunWarning, match="left out 1 rewrite that the model left empty or unfinished"):
+        result = optimize(build, "Help.", model=ScriptedModel([cut]), max_episodes=16, out=tmp_path)
+    assert (result.prompt, result.verdict) == ("Help.", "no gain")
+
+
 def test_one_budget_covers_all_the_runs(tmp_path):
     from langchain.agents import create_agent
 

@@ -70,7 +70,10 @@ class ToolWatcher:
 
 
 def _is_bad_input(error: BaseException) -> bool:
-    """Whether the tool's arguments were refused before its function ran."""
+    """Whether the tool's arguments were refused before its function ran.
+
+    No callback tells that. `_run` and `_arun` are the methods that LangChain documents for a tool's own code.
+    """
     frames = traceback.walk_tb(error.__traceback__)
     return isinstance(error, ValidationError) and not any(
         frame.f_code.co_name in ("_run", "_arun") for frame, _ in frames

@@ -45,9 +45,10 @@ def rewrite_request(prompt: str, evidence: Sequence[Mapping[str, Any]]) -> tuple
     return _INSTRUCTIONS, json.dumps(shown, ensure_ascii=False, indent=1)
 
 
-def read_prompt(reply: str) -> str:
-    """The text between the last pair of tags. A reply with no opening tag is taken whole."""
-    return reply.rpartition("<prompt>")[2].partition("</prompt>")[0].strip()
+def read_prompt(reply: str, *, cut_off: bool = False) -> str:
+    """The text between the last pair of tags, or the whole reply. It is empty if the reply broke off inside it."""
+    prompt, closed, _ = reply.rpartition("<prompt>")[2].partition("</prompt>")
+    return prompt.strip() if closed or not cut_off else ""
 
 
 def copied_text(before: str, after: str, cards: Iterable[CaseCard]) -> list[str]:

@@ -23,6 +23,7 @@ from etapp_langgraph.models import load_model, preflight
 from etapp_langgraph.models.cache import digest
 from etapp_langgraph.results.output_files import write_text
 from etapp_langgraph.results.summary.differences import BETTER, WORSE
+from etapp_langgraph.results.tables import counted
 from etapp_langgraph.runner.options import Budget, Progress, RequestPolicy, RunListener
 from etapp_langgraph.runner.plan import RunPlan
 from etapp_langgraph.runner.runner import unused_folder
@@ -143,6 +144,11 @@ def optimize(
     )
     if search.failure:
         raise search.failure
+    if search.lost_rewrites:
+        listener.on_warning(
+            f"The search left out {counted(search.lost_rewrites, 'rewrite')} that the model left empty or unfinished. "
+            "Raise its max_tokens, and use a new folder."
+        )
     best, comparison = found.candidates[found.best_idx][PROMPT], None
     write_text(folder / "prompt.txt", best + "\n")
     lines = difflib.unified_diff(prompt.splitlines(), best.splitlines(), "before", "after", lineterm="")

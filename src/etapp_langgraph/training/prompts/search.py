@@ -69,6 +69,8 @@ class PromptSearch:
         self._asked: Counter[str] = Counter()
         self.episodes = 0
         """Those that gepa has asked for, saved ones included."""
+        self.lost_rewrites = 0
+        """How many replies held no whole prompt."""
         self.failure: EtappError | None = None
         """Why a rewrite failed. gepa would only log that, and go on to report no gain."""
 
@@ -128,10 +130,12 @@ class PromptSearch:
                 raise EtappError(cause)
             with self._requests.active(case_id=name):
                 reply = ask(self._model, [SystemMessage(system), HumanMessage(user)])
-            saved = {PROMPT: read_prompt(strip_reasoning(reply.text)), "usage": usage_of(reply).model_dump()}
+            text, usage = strip_reasoning(reply.text), usage_of(reply)
+            saved = {PROMPT: read_prompt(text, cut_off=bool(usage.cut_off_replies)), "usage": usage.model_dump()}
             write_text(path, json.dumps(saved, ensure_ascii=False))
         saved = json.loads(path.read_bytes())
         spending.add("judge", Usage.model_validate(saved["usage"]))
+        self.lost_rewrites += not saved[PROMPT]
         return str(saved[PROMPT])
 
     def _spending(self) -> Spending:
