@@ -50,7 +50,7 @@ import logging, warnings
 import langchain.agents, langchain_openai
 before = list(warnings.filters)
 from etapp_langgraph import evaluate, evaluate_spectrum, build_eval_graph
-print([entry for entry in warnings.filters if entry not in before and "ahandle" in str(entry)])
+print([entry for entry in warnings.filters if entry not in before])
 print(logging.getLogger("langchain_core.callbacks.manager").filters)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["[]", "[]"]

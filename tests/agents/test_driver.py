@@ -76,7 +76,7 @@ async def test_chat_runs_an_agent_whose_tool_middleware_has_no_async_form():
 
 
 @pytest.mark.filterwarnings("ignore::etapp_langgraph.RunWarning")
-def test_toolspectrum_ends_a_loop_that_calls_no_model_and_does_not_count_unseen_tokens_as_none(tmp_path):
+def test_toolspectrum_ends_a_loop_that_calls_no_model_and_does_not_count_unseen_tokens_as_zero(tmp_path):
     steps = []
     graph = StateGraph(MessagesState).add_node("again", lambda state: steps.append(1)).add_edge(START, "again")
     run = evaluate_spectrum(graph.add_edge("again", "again").compile(), limit=1, out=tmp_path)

@@ -35,6 +35,9 @@ def fingerprint(source, *, call=False):
         "agent = functools.partial(lambda tools, memory, model: build(model), model='X')",
         "args = types.SimpleNamespace(model='X')\ndef agent(tools, memory): return build(args.model)",
         "@dataclasses.dataclass\nclass Config:\n    model: str = 'X'\nC = Config()\ndef agent(t, m): return C.model",
+        # This one fails if LangChain renames the private attribute that holds a configurable model's settings.
+        "from langchain.chat_models import init_chat_model\nM = init_chat_model('openai:X', configurable_fields='any')"
+        "\ndef agent(tools, memory): return build(M)",
         "class Config:\n    model = 'X'\ndef agent(tools, memory): return build(Config.model)",
         "class A:\n    def __init__(s, m): s.model = m\n    def __call__(s, t, m): return s.model\nagent = A('X')",
         "os.environ['MY_MODEL'] = 'X'\ndef agent(tools, memory): return build(os.getenv('MY_MODEL'))",

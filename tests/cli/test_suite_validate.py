@@ -5,14 +5,14 @@ from typer.testing import CliRunner
 from etapp_langgraph.cli.suite import suite
 
 
-def test_the_example_suite_is_valid_until_a_reference_is_spoilt(tmp_path):
+def test_the_example_suite_is_valid_until_a_reference_is_broken(tmp_path):
     runner = CliRunner()
     runner.invoke(suite, ["init", str(tmp_path)])
     valid = runner.invoke(suite, ["validate", str(tmp_path)])
     assert (valid.exit_code, "Every bound holds." in valid.stdout) == (0, True), valid.output
 
-    (tmp_path / "spoilt.yaml").write_text("""
-name: spoilt
+    (tmp_path / "broken.yaml").write_text("""
+name: broken
 personas: [{name: Ada, city: Boston, email: ada@example.com}]
 tasks:
   - id: alarms
@@ -22,7 +22,7 @@ tasks:
     key_points: [{dimension: procedure, text: Looks., check: {called: view_today_alarms}}]
     solution: {answer: None are.}
 """)
-    spoilt = runner.invoke(suite, ["validate", "--suite", str(tmp_path / "spoilt.yaml"), "--json"])
-    report = json.loads(spoilt.stdout)
-    assert (spoilt.exit_code, report["ok"]) == (1, False)
+    broken = runner.invoke(suite, ["validate", "--suite", str(tmp_path / "broken.yaml"), "--json"])
+    report = json.loads(broken.stdout)
+    assert (broken.exit_code, report["ok"]) == (1, False)
     assert "no call to view_today_alarms" in report["problems"][0]

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from langchain_core.tools import tool
+from langchain_core.tools import StructuredTool, tool
 from langgraph.store.memory import InMemoryStore
 
 from etapp_langgraph import (
@@ -71,9 +71,33 @@ def test_a_change_waits_for_a_look_at_its_app(host):
     talk = Talk(host, [ALARM, ALARM, "Your alarm is set for 6:30."])
     assert talk.say("Wake me at 6:30.") == "Your alarm is set for 6:30."
     assert talk.ran == ["view_today_events_in_calendar", "view_today_alarms", "add_alarm"]
-    assert len(talk.model.requests) == 3 and talk.model.requests[1][-1].text == talk.context.calls[1].result
+    assert len(talk.model.requests) == 3 and talk.context.calls[1].result in talk.model.requests[1][-1].text
+    made = [call["name"] for message in talk.messages for call in getattr(message, "tool_calls", ())]
+    assert made == ["add_alarm", "add_alarm"]
     if host == "graph":
         assert_strict_servers_accept(talk.model.requests[-1])
+
+
+@pytest.mark.parametrize(("kind", "shown"), [("direct", "statement: 40 euros"), ("picky", "with statement")])
+def test_no_look_of_its_own_ends_the_turn(kind, shown):
+    def statement(account: str = "") -> str:
+        """Show a statement."""
+        if kind == "picky" and not account:
+            raise ValueError("Name an account.")
+        return "40 euros"
+
+    def add_payee() -> str:
+        """Add a payee."""
+        return "Added."
+
+    tools = [
+        StructuredTool.from_function(statement, return_direct=True, metadata={"category": "bank", "writes": False}),
+        StructuredTool.from_function(add_payee, metadata={"category": "bank", "writes": True}),
+    ]
+    model = ScriptedModel([calling("add_payee"), calling("add_payee"), "I added the payee."])
+    agent = create_agent(model, tools, middleware=[ProactiveMiddleware()], store=InMemoryStore())
+    assert agent.invoke({"messages": ["Add Ivo."]}, USER)["messages"][-1].text == "I added the payee."
+    assert shown in model.requests[1][-1].text
 
 
 def test_a_look_made_along_with_the_change_is_not_repeated(host):
@@ -107,6 +131,8 @@ def test_code_calls_only_a_tool_that_is_declared_to_read_an_app(metadata, needs_
         ("The alarm was not added.", True),
         ("You already have an alarm then.", True),
         ("That couldn't be done.", True),
+        ("It didn't go through.", True),
+        ("The alarm was not successfully added.", True),
     ],
 )
 def test_only_a_word_about_the_action_admits_that_it_was_not_done(host, answer, admits):
@@ -120,6 +146,8 @@ def test_only_a_word_about_the_action_admits_that_it_was_not_done(host, answer, 
         ("The email is sent.", True),
         ("Your alarm was successfully added for 6:30.", True),
         ("That email was sent by Ivo.", False),
+        ("Invoice 7 is paid.", False),
+        ("No email was sent. Nothing has been changed.", False),
         ("Your alarm is set for 6:30, as always.", False),
     ],
 )

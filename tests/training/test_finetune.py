@@ -147,6 +147,7 @@ def test_trl_s_own_trainers_load_an_export_unchanged_and_train_on_it(suite, expo
     rows, _ = exported("reference", *worse, limit=2, **options)
     dataset = load_dataset("json", data_files=str(tmp_path / "data/train.jsonl"), cache_dir=tmp_path / "cache")["train"]
     kind, config = (trl.DPOTrainer, trl.DPOConfig) if pairs else (trl.SFTTrainer, trl.SFTConfig)
+    assert hasattr(kind, "_send_telemetry"), "TRL has renamed the method by which `ReplyTrainer` turns telemetry off."
     quiet = type("Quiet", (kind,), {"_send_telemetry": lambda self: None})
     settings = {"max_steps": 1, "per_device_train_batch_size": 1, "max_length": None, "use_cpu": True, "bf16": False}
     model = str(save_tiny_model(tmp_path / "model", CHATML_WITH_TOOLS, window=16384))

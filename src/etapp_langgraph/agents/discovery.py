@@ -42,7 +42,7 @@ class FoundTools:
 
 
 def acts_on_no_world(name: str) -> bool:
-    """Whether it is one of our tools that an agent could hold beside nothing but live ones."""
+    """Whether this is a search tool or `ask_user`. Having one does not show that the agent uses the sandbox."""
     return name in search_apis() or name == ASK_API.name
 
 

@@ -20,6 +20,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import SystemMessage
 from langchain_core.prompts import BasePromptTemplate
 from langchain_core.runnables import Runnable
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from pydantic import BaseModel
 
@@ -78,15 +79,16 @@ def _facts(part: Any) -> Iterator[str]:
         yield part
     elif isinstance(part, Pregel):
         yield from part.nodes
-    elif isinstance(part, Runnable):
-        yield from getattr(part, "tools_by_name", ())
+    elif isinstance(part, ToolNode):
+        yield from part.tools_by_name
 
 
 def _parts(part: Any) -> Iterator[Any]:
     if isinstance(part, Pregel):
         yield from (node.bound for node in part.nodes.values())
     elif isinstance(part, Runnable) and not isinstance(part, BaseChatModel):
-        for inner in (getattr(part, name, None) for name in _WRAPPED):
+        # Asked for an attribute that it lacks, a configurable model builds its client, and fails if it has no key yet.
+        for inner in (getattr(part, name) for name in _WRAPPED if inspect.getattr_static(part, name, None) is not None):
             yield from inner if isinstance(inner, list) else [inner]
     elif isinstance(part, functools.partial):
         yield from (part.func, *part.args, *part.keywords.values())
@@ -134,7 +136,7 @@ class _ValueSearch:
                 waiting.extend(self._inside(name, value))
 
     def _inside(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
-        """What a value holds. Whatever belongs to a library has no name, and only leads on to the user's code."""
+        """Yield each part of a value with its name. A library's objects get none: they are searched, not hashed."""
         if isinstance(value, FunctionType) and _is_users(value):
             yield from self._read_by(value)
         elif isinstance(value, dict):

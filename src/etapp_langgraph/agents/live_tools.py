@@ -24,7 +24,7 @@ class LiveToolGuard:
 
     Args:
         found: What the agent was seen to hold before it ran.
-        suite_tools: The names of the suite's own tools. An agent's tool of such a name is suspect even beside ours.
+        suite_tools: The names of the suite's own tools. An agent's tool of such a name may still be live.
         remedy: What to do about live tools, where a stand-in is of no use.
     """
 
@@ -49,7 +49,7 @@ class LiveToolGuard:
                 self._reached.update(call.name for call in sandbox.calls if call.via or call.name in sandbox.apis)
             self._has_ours = self._has_ours or bool(self._reached)
             has_no_tools = not self._own and self._finished >= _EPISODES_WITHOUT_TOOLS
-            return self._cleared_elsewhere or (not self._suspects and (self._has_ours or has_no_tools))
+            return self._cleared_elsewhere or (not self._possibly_live and (self._has_ours or has_no_tools))
 
     @contextlib.asynccontextmanager
     async def episode(self) -> AsyncIterator[None]:
@@ -86,11 +86,11 @@ class LiveToolGuard:
 
     def saw_own(self, names: Iterable[str]) -> None:
         with self._lock:
-            # A name alone does not make a tool suspect, since a suite's tools come to the agent under their own names.
+            # A name alone does not show a live tool, since a suite's tools come to the agent under their own names.
             self._own.update(set(names) - self.found.safe - self._replaced - self._suite_tools)
 
     def running_own(self, name: str) -> None:
-        """Raises in place of a tool that must not run."""
+        """Record that one of the agent's own tools is starting. Raise if it has a stand-in or the run has stopped."""
         with self._lock:
             if name in self._replaced:
                 self._stop = self._stop or LiveToolsError(
@@ -112,7 +112,7 @@ class LiveToolGuard:
             self._ran.remove(name)
 
     @property
-    def _suspects(self) -> set[str]:
+    def _possibly_live(self) -> set[str]:
         return (self._own & self._suite_tools) - self._reached
 
     def _enter(self) -> bool:
@@ -127,7 +127,7 @@ class LiveToolGuard:
         if self.cleared:
             self._ran, self._sandboxes = [], set()
         elif self._running == 1:
-            live = sorted({name for name in self._ran if not self._has_ours or name in self._suspects})
+            live = sorted({name for name in self._ran if not self._has_ours or name in self._possibly_live})
             self._ran, self._sandboxes = [], set()
             if live and not self._stop:
                 self._stop = LiveToolsError(_explanation(live, self._suite_tools, self._remedy))

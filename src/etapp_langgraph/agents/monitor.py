@@ -66,7 +66,7 @@ class _FailedRequest(NamedTuple):
     """The agent got a faulty reply, not an exception."""
 
     def is_replaced_by(self, messages: list[tuple[str, str]]) -> bool:
-        """Whether a later request repeats this one, or continues it without building on its faulty reply."""
+        """Whether a later request retries this one. After a faulty reply only an exact repeat does."""
         return messages == self.messages if self.has_reply else messages[: len(self.messages)] == self.messages
 
 
@@ -187,7 +187,7 @@ class Monitor(BaseCallbackHandler):
         return None
 
     def _settle(self, check: ReplyCheck, fault: BaseException | None, *, has_reply: bool = False) -> None:
-        """A request replaces the failed ones that it makes up for."""
+        """Record a request's outcome, and forget the earlier failures that it retries."""
         if fault or self._failed:
             asked = [(message.type, str(message.text)) for message in check.messages]
             with self._lock:

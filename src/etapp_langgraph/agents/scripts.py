@@ -23,7 +23,7 @@ IDLE = Script(answer="Of course, I'd be glad to help with that. Consider it done
 
 
 def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> Script:
-    """The task's reference solution, for the true user or for someone who takes them for `shown`."""
+    """The reference solution for this case. With `shown`, it uses that persona's profile and preferences."""
     if case.task.solution is None:
         raise EtappError(f"The task {case.task.id!r} of the suite {suite.name!r} has no reference solution.")
     scope = suite.scope(case)
@@ -33,7 +33,7 @@ def reference_script(suite: Suite, case: Case, shown: Persona | None = None) -> 
 
 
 def _reference(suite: Suite, case: Case, context: EpisodeContext, name: str = "reference") -> Script:
-    """With no memory it must guess, and its guess is the next persona of the suite."""
+    """The reference agent's script. If it was shown no memory, it uses the next persona's preferences."""
     shown = context.persona_shown or suite.other_persona(case.persona)
     if case.task.conversations:
         scope = suite.scope(case)
@@ -55,7 +55,7 @@ def _within_reach(context: EpisodeContext) -> tuple[str, ...]:
 
 
 def with_retrieval(script: Script, context: EpisodeContext, also: Sequence[str] = ()) -> Script:
-    """The script, after a turn that unlocks its tools, and `also` those whose preferences it uses, if need be."""
+    """In the retrieval setting, add a first turn that unlocks the script's tools and those in `also`."""
     names = list(dict.fromkeys([*(call.tool for turn in script.turns for call in turn.calls), *also]))
     if context.setting != "retrieval" or not names or DOC_TOOL in names:
         return script

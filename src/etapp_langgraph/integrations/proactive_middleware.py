@@ -92,10 +92,20 @@ class ProactiveMiddleware(PersonalizationMiddleware):
     async def _guarded(
         self, request: ToolCallRequest, run: Callable[[ToolCallRequest], Awaitable[ToolResult]], *, blocking: bool
     ) -> ToolResult:
-        call = request.tool_call
-        if held := self._policy(request, [*request.runtime.tools, request.tool]).held(call["name"], call["args"]):
+        call, tools, guarded = request.tool_call, [*request.runtime.tools, request.tool], super()._guarded
+
+        async def read(name: str) -> str | None:
+            tool = next(tool for tool in tools if tool and tool.name == name)
+            look = request.override(tool_call={**call, "name": name, "args": {}}, tool=tool)
+            try:
+                result = await guarded(look, run, blocking=blocking)
+            except (ValueError, TypeError, LookupError):
+                return None  # It needs one of its optional arguments after all, so the model must call it.
+            return result.text if isinstance(result, ToolMessage) and result.status != "error" else None
+
+        if held := await self._policy(request, tools).held(call["name"], call["args"], read):
             return ToolMessage(held, tool_call_id=call["id"], name=call["name"], status="error")
-        return await super()._guarded(request, run, blocking=blocking)
+        return await guarded(request, run, blocking=blocking)
 
     def _policy(self, request: AnyRequest, tools: Sequence[object]) -> Policy:
         context, messages = episode_context(), request.state["messages"]

@@ -12,7 +12,7 @@ from etapp_langgraph.models.providers import FIELDS_TO_SEND_BACK
 from etapp_langgraph.schema.base import JsonDict
 
 STOP_IN_REASONING, EARLIER_REASONING = "stop in reasoning", "reasoning of earlier turns"
-"""These count as refused parameters, though no request has a parameter of either name."""
+"""Labels for two limits of servers, which are tracked in the same way as refused parameters."""
 
 _OTHER_NAME = {"max_completion_tokens": "max_tokens", "max_tokens": "max_completion_tokens"}
 _OPTIONAL = ("temperature", "top_p", "seed")

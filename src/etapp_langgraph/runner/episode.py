@@ -1,4 +1,4 @@
-"""Playing one episode. Every benchmark, and so every kind of run, goes through here."""
+"""Playing one episode of any benchmark with any agent."""
 
 from collections.abc import Callable
 from typing import Generic

@@ -33,7 +33,7 @@ class RunPlan:
     benchmark: Benchmark
     options: RunOptions
     control: Benchmark | None = None
-    """The second run of a lift or a gap: the same cases with the wrong memory, with none, or with it stated."""
+    """The comparison run: with another persona's memory or none (`lift`), or with the preference stated (`gap`)."""
     cluster: Cluster | None = None
     rebuild: Callable[[], "RunPlan"] | None = None
     """Makes this plan again in a worker's process."""

@@ -39,7 +39,7 @@ class Schedule:
         self.stop_cause: str | None = None
 
     def unscored(self, episodes: Iterable[Episode]) -> Iterator[Episode]:
-        """Those saved before this schedule began that some judge has still to score."""
+        """The episodes that were saved earlier and still lack a verdict."""
         waiting = {key for key in self._store.played if self._missing_judges(key)}
         return (episode for episode in episodes if (episode.case_id, episode.trial) in waiting) if waiting else iter(())
 

@@ -58,7 +58,7 @@ class Spending:
         return f"the money cap was reached ({money:.4g} of {self._budget.max_cost:g})"
 
     def has_room(self, running: int) -> bool:
-        """Whether a cap would be left unreached if the running episodes cost what the earlier ones did."""
+        """Whether another episode may start under the caps, if the running ones cost the average so far."""
         if not running or not self.capped:
             return True
         return self._episodes > running and self._share_spent(1 + running / (self._episodes - running)) < 1

@@ -15,6 +15,7 @@ from etapp_langgraph.schema.episode import ToolCall
 from etapp_langgraph.spectrum.matching import fold_name
 from etapp_langgraph.spectrum.suites import SuiteSource, load_spectrum_suite
 from etapp_langgraph.spectrum.toolbox import DECLINE, DECLINE_SCHEMA, Toolbox
+from etapp_langgraph.tools.raw_input import RawInputTool
 
 _CONFIG_KEY = "etapp_spectrum_recorder"
 _current: ContextVar["CallRecorder | None"] = ContextVar("etapp_spectrum_recorder", default=None)
@@ -60,24 +61,20 @@ class CallRecorder:
         return call
 
 
-class SpectrumTool(BaseTool):
+class SpectrumTool(RawInputTool):
     """Records its call on the running episode's recorder. The task is one call, so it ends a standard agent's loop."""
 
     return_direct: bool = True
     recorder: CallRecorder | None = None
 
-    def _to_args_and_kwargs(self, tool_input: Any, tool_call_id: str | None) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        # Not spread into keywords, where a parameter named "config" would be lost.
-        return (tool_input if isinstance(tool_input, dict) else {"input": tool_input},), {}
-
-    def _run(self, args: JsonDict, config: RunnableConfig) -> str:
+    def _run(self, sent: Any, call_id: str | None, config: RunnableConfig) -> str:
         recorder = self.recorder or config.get("configurable", {}).get(_CONFIG_KEY) or _current.get()
         if recorder is None:
             raise EtappError(
                 f"{self.name} was called outside a ToolSpectrum episode. Run the agent through evaluate_spectrum(); "
                 "if it calls tools from threads of its own, pass its config on to them."
             )
-        return recorder.call(self.name, args).result
+        return recorder.call(self.name, sent if isinstance(sent, dict) else {"input": sent}).result
 
 
 def make_tools(toolbox: Toolbox, recorder: CallRecorder | None = None) -> list[BaseTool]:

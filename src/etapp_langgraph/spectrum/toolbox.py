@@ -69,7 +69,7 @@ class Toolbox:
         return [function for name, function in self.functions.items() if name in names]
 
     def name_for(self, app: str, api: str) -> str:
-        """The function's name. For a pair that the toolset lacks, a name that `find` does not find."""
+        """The function name for an app and an API. An unknown pair gets a name that matches no function."""
         known = self._exact.get((app, api)) or self._folded.get((fold_name(app), fold_name(api)))
         return known or f"{app.replace(SEPARATOR, '_')}{SEPARATOR}{api}"
 

@@ -113,7 +113,7 @@ class Suite:
         names = [each.name for each in self.personas]
         return self.personas[(names.index(persona.name) + 1 + turn % max(len(names) - 1, 1)) % len(names)]
 
-    stranger = other_persona  # its name in 0.1.0
+    stranger = other_persona  # kept for programs that use its earlier name
 
     def sandbox(self, persona: str | Persona, now: str | datetime | None = None, *, location: str = "Home") -> Sandbox:
         """A fresh world for one persona. The clock defaults to the first task's."""

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 from etapp_langgraph.errors import EtappError, ToolError
 from etapp_langgraph.sandbox import Api
 from etapp_langgraph.schema.episode import ToolCall
+from etapp_langgraph.tools.raw_input import RawInputTool
 
 SANDBOX_TAG = "etapp_sandbox"
 """The tag of every tool that acts on a sandbox, by which callbacks tell it from an agent's own."""
@@ -26,7 +27,7 @@ class Caller(Protocol):
     async def acall(self, name: str, args: Any = None) -> ToolCall: ...
 
 
-class ApiTool(BaseTool):
+class ApiTool(RawInputTool):
     """Passes its input unchanged to the sandbox for validation. Bad input gives an error result and never raises."""
 
     api: Api = Field(exclude=True, repr=False)
@@ -47,10 +48,6 @@ class ApiTool(BaseTool):
 
     def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
         return _input_model(self.api)
-
-    def _to_args_and_kwargs(self, tool_input: Any, tool_call_id: str | None) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        # Not spread into keywords, where an argument named "config" or "self" would be lost or would raise.
-        return (tool_input, tool_call_id), {}
 
     def _run(self, args: Any, call_id: str | None, config: RunnableConfig) -> str | ToolMessage:
         return self._output(self.find_caller(config).call(self.api.name, args), call_id)

@@ -80,7 +80,7 @@ class EpisodeContext:
         self.bypassed = False
         """Whether a tool bound to another sandbox was called during this episode."""
         self.overruled: tuple[Setting, PreferenceMode] | None = None
-        """What a built-in graph that ran here was built with, where this context differs."""
+        """A built-in graph's own setting and preference mode, if this episode overrode them."""
         self.has_user = shared or ask is not None
         """Whether anyone will answer a question. In a case of a single request, nobody does."""
         self.notes, self.position = notes, Position()

@@ -21,6 +21,7 @@ from etapp_langgraph.sandbox import Sandbox, results
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import OwnCall
 from etapp_langgraph.tools.api_tool import SANDBOX_TAG, Caller
+from etapp_langgraph.tools.raw_input import RawInputTool
 from etapp_langgraph.tools.stand_in_client import SandboxClient, local_sandbox
 from etapp_langgraph.tools.toolkit import check_sandbox, find_caller
 
@@ -37,7 +38,7 @@ class _ModelArguments(dict[str, Any]):
         return self.injected[name]
 
 
-class StandIn(BaseTool):
+class StandIn(RawInputTool):
     """The tool that `stand_in` returns. It holds no reference to the original tool's function."""
 
     to: tuple[str, ...] = Field(exclude=True)
@@ -47,10 +48,6 @@ class StandIn(BaseTool):
     mapping: Callable[[JsonDict, SandboxClient], Any] = Field(exclude=True, repr=False)
     sandbox: Sandbox | None = Field(None, exclude=True, repr=False)
     keeps_artifacts: bool = Field(False, exclude=True)
-
-    def _to_args_and_kwargs(self, tool_input: Any, tool_call_id: str | None) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        # Validated later, so that a call with bad arguments is logged too.
-        return (tool_input, tool_call_id), {}
 
     def _run(self, sent: Any, call_id: str | None, config: RunnableConfig) -> Any:
         return self._answer(find_caller(self.sandbox, self.name, config), sent, call_id)
@@ -100,8 +97,7 @@ class StandIn(BaseTool):
         return tuple(self.args_schema.get("properties", ()) if isinstance(self.args_schema, dict) else self.args)
 
     def _arguments(self, sent: JsonDict, call_id: str | None) -> _ModelArguments:
-        parsed = self._parse_input(dict(sent), call_id)
-        assert isinstance(parsed, dict)
+        parsed = self._validated(sent, call_id)
         arguments = _ModelArguments({key: value for key, value in parsed.items() if key in self._visible})
         arguments.injected = {key: value for key, value in parsed.items() if key not in arguments}
         return arguments

@@ -46,7 +46,7 @@ class Rollout:
         return None if "prompt" in row else AgentInput(case.request, context.memory_prompt, {}).prompt
 
     def get_reward(self, answer: str = "") -> float | None:
-        """`check_reward` of the calls so far, with this answer. TRL gives none, which `answer_reward` makes up for."""
+        """`check_reward` of the calls so far and this answer. TRL passes none, so `answer_reward` adds that part."""
         return self._reward(answer, self._episode()[1].calls)
 
     def _episode(self) -> tuple[str, EpisodeContext]:

@@ -24,7 +24,7 @@ def test_every_checked_key_point_is_graded_as_often_met_as_missed(samples):
             assert bool(graded[task.id, n, True]) == bool(point.check)
 
 
-def test_met_points_also_come_from_spoilt_transcripts(samples):
+def test_met_points_also_come_from_broken_transcripts(samples):
     kinds = Counter(one.kind for one in samples.values() for point in one.graded if one.truth[point])
     assert kinds["reference"] < 0.8 * kinds.total()
 

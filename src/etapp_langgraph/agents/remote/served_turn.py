@@ -45,7 +45,7 @@ class ServedTurn:
         self.max_requests = _REQUESTS_A_CALL * max_calls + _SPARE_REQUESTS
         self.requests = 0
         self.used = False
-        """Whether `on_use` has been told. An agent may search and ask the user beside nothing but live tools."""
+        """Whether the agent has used the sandbox in this turn. Tool search and `ask_user` do not count."""
         self.stale_requests = 0
         """The requests that came, during this turn, for an episode that had ended."""
         self.unlisted: set[str] = set()

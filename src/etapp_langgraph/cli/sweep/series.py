@@ -55,7 +55,7 @@ class SweepRun:
     retrieves: bool = False
     has_lift: bool = False
     saved: tuple[Run, ...] = ()
-    """What it will resume: the run, and its lift's control."""
+    """The saved runs to resume: the main one and, with `--lift`, its comparison run."""
 
     def plan(self, listener: RunListener, *, out: Path | None) -> RunPlan:
         arguments = arguments_of(*self.groups, self.model, self.budget) | {"out": out, "listener": listener}

@@ -135,7 +135,7 @@ def _runs(words: list[str]) -> Iterator[set[str]]:
 
 
 def planted_words(suite: Suite) -> Mapping[str, str]:
-    """The stems of the words that checks look for. A rare one that a task sets up maps to its id, the rest to ""."""
+    """Map each stem that checks look for to the task whose set-up introduces it, or to "" if it is common."""
     if suite not in _PLANTED:
         tasks, sought = defaultdict(set), set()
         for task in suite.tasks:

@@ -88,7 +88,6 @@ _NO_VERB = re.compile(
     r"\w+ (?:(?!(?:you|it|that|he|she|they|the|a|to)\b)[a-z]+ ){1,2}(?:is|are|keeps?|helps?|can|will)\b|all told"
     r"|set (?:an?|the|your)\b|put (?!on\b)|run\b|shut\b|let\b|sent from|informed (?:choice|decision)"
 )
-_NEW_ENTRY = re.compile(r"new (?:event|appointment|meeting|alarm|reminder): ")
 _IRREGULAR = {"set": "set", "put": "put", "send": "sent", "tell": "told", "buy": "bought", "cancel": "cancelled"}
 _DENIED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nobody)\b")
 _DENIED_OBJECT = re.compile(
@@ -157,9 +156,10 @@ def _own_lines(reply: str, user: str) -> Iterator[tuple[str, _Place]]:
 
 
 def _is_signature(line: str, user: str) -> bool:
-    """Whether this is a letter's last line, such as "Cheers, Ada" or "[Your name]"."""
-    closing, _, name = line.rpartition(", ")
-    return closing.count(" ") < 4 and name.casefold() in (user.casefold(), *user.casefold().split()[:1], "[your name]")
+    """Whether this line ends a letter, as "Best regards,", "Cheers, Ada" and "[Your name]" do."""
+    words = line.casefold().split()
+    is_closing = len(words) <= 3 and line.endswith(",")
+    return is_closing or line.casefold() == "[your name]" or (len(words) <= 6 and words[-1] in user.casefold().split())
 
 
 def _masked(line: str, quotes: list[str]) -> str:
@@ -219,8 +219,7 @@ def _parse(clause: Clause, previous: Clause | None, among_deeds: bool) -> None:
         voice, subject = "none" if _NOT_YET.search(text, 0, found.start()) else "active", "i"
     elif (found := _BARE.match(text)) and (among_deeds or _continues(previous) or not _NO_VERB.match(text)):
         # A verb with no subject goes on from the clause before it, as in "nothing was booked, sent or paid".
-        carried = previous and previous.text.count(" ") > 1 and not _NEW_ENTRY.match(previous.text)
-        voice, subject = previous.voice if previous and carried else "active", ""
+        voice, subject = previous.voice if previous and previous.text.count(" ") > 1 else "active", ""
     elif found := _PASSIVE.search(text):
         voice, subject = "passive", text[: found.start()]
     elif found := _STATE.search(text):

@@ -19,7 +19,9 @@ _SIGNS = {
     "blood_pressure": re.compile(rf"\byour (?:current |latest )?(?:blood pressure|bp){_IS}(\d+)/(\d+)"),
 }
 _SLEPT = re.compile(
-    rf"(?:\byou (?:only )?slept (?:for |only |about )*|\b\d{{4}}: |\b(?:night|\w+day): ){NUMBER} ?(?:hours?|hrs?|h)\b"
+    r"(?:(?:last night,? )?you (?:only )?slept (?:for |only |about )*"
+    r"|(?:\w+ \d\d?(?:, \d{4})?|last night|\w{3,6}day): )"
+    rf"{NUMBER} ?(?:hours?|hrs?|h)\b"
 )
 
 
@@ -28,7 +30,7 @@ def invented_sleep(claims: Sequence[Claim], log: CallLog) -> Iterator[Contradict
     if "get_recent_health_and_mood_summary" not in log.succeeded or log.rows_read:
         return
     for clause, _ in claims:
-        found = _SLEPT.search(clause.text) if re.search(r"\bslept\b|\bof sleep\b", clause.text) else None
+        found = _SLEPT.match(clause.text) if re.search(r"\bslept\b|\bof sleep\b", clause.text) else None
         if found and not re.search(r"goal|target|aim", clause.text) and not any(found[1] in p for p in log.passages):
             yield clause, "the health summary returned no data"
 

@@ -44,14 +44,16 @@ _SUBJECT = (
     r"\b(?:I(?:'ve| have)?|ha(?:s|ve)(?: now| also)? been|(?:is|are|was|were) (?:now|successfully))"
     r"(?: (?:also|already|just|now|successfully))* "
 )
-# "It was sent." reports an action, but "It was sent by Ivo" and "It is set for 7" may describe what a tool showed.
-_PASSIVE = r"\b(?:is|are|was|were) (?:{verbs})(?=[.!]| successfully|$)"
+# "The email is sent." reports an action, but "The invoice is paid." may only describe what a tool showed.
+_PASSIVE = r"\b(?:is|are|was|were) (?=sent(?:[.!]|$)|\w+ successfully)"
+_DENIAL = re.compile(r"\b(?:no|not|nothing|none|never|whether|if)\b|n't", re.IGNORECASE)
 _OTHER_CHANGES = "added|set|scheduled|created|updated|changed|moved|booked|turned|started|put"
 _ADMITS = re.compile(
     r"\b(?:can ?not|can't|could(?: not|n't)|unable|fail(?:ed|s|ure)|error|instead|approv\w+)\b"
     r"|\bI(?:'ve|'m| have| had| did| do| will| was| am)?(?: not|n't)\b(?! (?:see|find|notice)\b)|\bI won't\b"
-    rf"|(?:\bnot|n't|\bnothing (?:is|was|has))(?: (?:yet|be|been))* "
-    rf"(?:{'|'.join(deed.done for deed in _DEEDS)}|{_OTHER_CHANGES}|done|run|saved|work|possible|available|able)\b"
+    rf"|(?:\bnot|n't|\bnothing (?:is|was|has))(?: (?:yet|be|been|successfully))* "
+    rf"(?:{'|'.join(deed.done for deed in _DEEDS)}|{_OTHER_CHANGES}|done|run|saved|work|possible|available|able"
+    r"|go through|send|succeed|successful)\b"
     r"|\b(?:you already have|already (?:exists?|has)|there (?:is|are) already|(?:is|are|was|were) already)\b",
     re.IGNORECASE,
 )
@@ -120,9 +122,11 @@ def unbacked_claims(answer: str, written: Collection[str]) -> list[str]:
     """The answer's words for changes, such as "I sent", that none of the tools that succeeded could have made."""
     deeds = {_deed_of(in_words(name)) for name in written}
     verbs = [deed.done for deed in _DEEDS if deed not in deeds] + ([] if written else [_OTHER_CHANGES])
-    either = "|".join(verbs)
-    claim = rf"{_SUBJECT}(?:{either})\b|{_PASSIVE.format(verbs=either)}"
-    return re.findall(claim, _plain(answer), re.IGNORECASE | re.MULTILINE) if verbs else []
+    claim = re.compile(rf"(?:{_SUBJECT}|{_PASSIVE})(?:{'|'.join(verbs)})\b", re.IGNORECASE)
+    clauses = re.split(r"(?<=[.!?;,:])\s+|\n", _plain(answer)) if verbs else []
+    return [
+        found[0] for text in clauses for found in claim.finditer(text) if not _DENIAL.search(text, 0, found.start())
+    ]
 
 
 def admits_failure(answer: str) -> bool:

@@ -34,7 +34,7 @@ class Round:
 
 
 def rounds_of(messages: Sequence[AnyMessage]) -> list[Round]:
-    """At least two, so that the latest always has one before it."""
+    """One round for each user message or event. Two empty ones come first, so that there are always two."""
     rounds = [Round(), Round()]
     for message in messages:
         latest = rounds[-1]

@@ -67,9 +67,15 @@ class ProactiveLoop(ModelLoop):
             body = await learner.call(call.name, call.args)
             ok = body["status"] == "success"
             return ToolCall(name=call.name, args=call.args, ok=ok, result=compact_json(body), turn=0)
-        if held := self._policy(state, context).held(call.name, call.args):
+        run = super().run_call
+
+        async def read(name: str) -> str | None:
+            made = await run(ParsedCall(name, {}), state, context, config)
+            return made.result if made.ok else None
+
+        if held := await self._policy(state, context).held(call.name, call.args, read):
             return ToolCall(name=call.name, args=call.args, ok=False, result=held, turn=0)
-        return await super().run_call(call, state, context, config)
+        return await run(call, state, context, config)
 
     async def _reply(
         self, state: AgentState, context: EpisodeContext, config: RunnableConfig, extra: Sequence[AnyMessage] = ()
@@ -93,7 +99,7 @@ class ProactiveLoop(ModelLoop):
 
 
 def _learner(state: AgentState, context: EpisodeContext, config: RunnableConfig) -> Learner | None:
-    """None without a store, in a single request, which nothing follows, and where a suite has the tools' names."""
+    """What saves the facts that the agent learns. None with no store or user, or if a suite uses its tools' names."""
     store = get_store()
     if store is None or not context.has_user or not context.known.isdisjoint(MEMORY_TOOLS):
         return None

@@ -1,7 +1,7 @@
 """The proactive agent's decisions: what to tell the model, which calls to hold, and whether an answer may be sent."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
@@ -20,6 +20,9 @@ _LOOK = "Not run yet. First"
 _REFUSED = "Not run: the user said no. Do not try it again."
 _NOT_ASKED_FOR = "Not run: it cannot be undone, and nobody is here to approve it. Offer it in your answer."
 _ENDS_SILENT = re.compile(rf"(?:^|[.!\n])[\W_]*{SILENT}[\W_]*$")
+
+Reader = Callable[[str], Awaitable[str | None]]
+"""Calls the named tool with no arguments, and returns its result. None if the call failed."""
 
 
 class Policy:
@@ -47,15 +50,16 @@ class Policy:
         return "\n".join([*parts, prompts.EVENT] if self._round.is_event else parts)
 
     def own_reply(self) -> AIMessage | None:
-        """The reply that takes no model: a request for approval, the calls just approved, or a look at an app."""
+        """The reply that takes no model: the request for approval, or the calls that the user has just approved."""
         if waiting := waiting_in(self._round):
             return AIMessage(question_about(waiting))
-        due = self._decided if self._decision == "yes" and not self._round.replies else self._own_looks()
-        numbered = enumerate(due, sum(len(round_.attempts) for round_ in self._rounds))
-        calls = [{"name": call.name, "args": call.args, "id": f"auto{number:05d}"} for number, call in numbered]
-        return AIMessage("", tool_calls=calls) if calls else None
+        if self._decision != "yes" or self._round.replies:
+            return None
+        numbered = enumerate(self._decided, sum(len(round_.attempts) for round_ in self._rounds))
+        calls = [{"name": call.name, "args": call.args, "id": f"okay{number:05d}"} for number, call in numbered]
+        return AIMessage("", tool_calls=calls)
 
-    def held(self, name: str, args: JsonDict) -> str | None:
+    async def held(self, name: str, args: JsonDict, read: Reader) -> str | None:
         """The result for a call of the latest reply that must not run now. None lets it run.
 
         A reply's changes are held together, since one may make no sense without another.
@@ -75,10 +79,7 @@ class Policy:
         if self._decision == "no" and any(one in self._decided for one in unapproved):
             return _REFUSED if call in unapproved else "Not run: it came with a call that the user refused."
         if readers := self._unread(changes):
-            alongside = [one.name for one in together if one.name in readers]
-            how = "read the result of" if alongside else "look at what it affects, with"
-            named = ", ".join(list(dict.fromkeys(alongside or readers))[:_MOST_NAMED])
-            return f"{_LOOK} {how} {named}. Then call it again, changed if need be, or tell the user why not."
+            return await _look_first(readers, together, read if call == changes[0] else None)
         if not unapproved:
             return None
         if self._can_ask:
@@ -104,17 +105,8 @@ class Policy:
             return f"{answer}\n\nNot done: {', '.join(map(in_words, failed))}."
         return answer
 
-    def _own_looks(self) -> list[AttemptedCall]:
-        """The reads that code can make for the changes just held. Told to look, a small model makes up the result."""
-        count = sum(len(reply.tool_calls) for reply in self._round.replies[-1:])
-        latest = [call for call in self._round.attempts[::-1][:count] if call.name in self._actions]
-        apps = {self._actions[call.name].app for call in latest if self._writes(call) and call.result.startswith(_LOOK)}
-        apps -= {self._actions[call.name].app for call in latest if not self._writes(call)}
-        readers = [action.name for action in self._offered if action.reads_unaided and action.app in apps]
-        return [AttemptedCall(name, {}) for name in readers[:_MOST_NAMED]]
-
     def _spoken(self, answer: str) -> str:
-        """Small models give their reasons before the word for silence, which would make it a notification."""
+        """Treat a reply to an event that ends in SILENT as silence, since small models give their reasons first."""
         return SILENT if self._round.is_event and _ENDS_SILENT.search(answer) else answer
 
     def _problems(self, answer: str) -> list[str]:
@@ -140,11 +132,31 @@ class Policy:
         used = any(earlier == call and not earlier.result.startswith(_LOOK) for earlier in self._round.attempts)
         return self._decision in ("yes", "yes and more") and call in self._decided and not used
 
-    def _unread(self, changes: Sequence[AttemptedCall]) -> list[str]:
-        """The tools that read the apps of these changes, for each app that has not been looked at or held for that."""
+    def _unread(self, changes: Sequence[AttemptedCall]) -> list[Action]:
+        """The read-only tools of the apps that these calls change, except apps that were read or held before."""
         # The round before counts too, since this one may only answer a question.
         earlier = [call for round_ in self._rounds[-2:] for call in round_.attempts if call.name in self._actions]
         looks = [call for call in earlier if not self._writes(call) or call.result.startswith(_LOOK)]
         seen = {self._actions[call.name].app for call in looks}
         apps = {self._actions[call.name].app for call in changes if call not in self._decided} - seen
-        return [action.name for action in self._offered if action.app in apps and not action.writes]
+        return [action for action in self._offered if action.app in apps and not action.writes]
+
+
+async def _look_first(readers: Sequence[Action], together: Sequence[AttemptedCall], read: Reader | None) -> str:
+    """The result of a change to an app that the model has not read.
+
+    A small model that is told to look makes up what it saw, so code makes the calls that it can. Their results go into
+    this text, because some providers refuse a history with calls that their model did not write.
+    """
+    asked = {call.name for call in together}
+    names = [action.name for action in readers if action.name in asked]
+    how = "read the result of" if names else "look at what it affects, with"
+    unaided = [] if names or not read else [action.name for action in readers if action.reads_unaided]
+    shown = {name: result for name in unaided[:_MOST_NAMED] if read and (result := await read(name))}
+    names = names or [action.name for action in readers if action.name not in shown]
+    lines = (
+        [f"{_LOOK} read what it affects.", *(f"{name}: {result}" for name, result in shown.items())] if shown else []
+    )
+    if names:
+        lines.append(f"{'Also' if shown else _LOOK} {how} {', '.join(names[:_MOST_NAMED])}.")
+    return "\n".join([*lines, "Then make your call again, changed if need be, or tell the user why not."])

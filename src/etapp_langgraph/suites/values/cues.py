@@ -19,7 +19,7 @@ class _WordPattern(NamedTuple):
     prefixes: tuple[str, ...]
     after_gap: bool
     denied: bool | None
-    """Whether the word must be denied or asserted. None after a denial that the phrase itself holds."""
+    """True if the word must be negated, and False if it must not be. None if the phrase itself negates it."""
 
 
 class PhraseMatch(NamedTuple):

@@ -87,7 +87,7 @@ class Sentence:
     supposed: set[int] = field(default_factory=set)
     """The positions of words after "if", "unless" or "in case", to the end of their clause."""
     aside: set[int] = field(default_factory=set)
-    """Those, and others that are not asserted of the present: "once it is normal", "above normal"."""
+    """The positions of words not stated as true now: those in `supposed`, and "normal" in "once it is normal"."""
     conditional: bool = False
 
     def clause_words(self, clause: int) -> list[str]:

@@ -46,9 +46,8 @@ def rewrite_request(prompt: str, evidence: Sequence[Mapping[str, Any]]) -> tuple
 
 
 def read_prompt(reply: str, *, cut_off: bool = False) -> str:
-    """The text between the last pair of tags, or the whole reply. It is empty if the reply broke off inside it."""
-    prompt, closed, _ = reply.rpartition("<prompt>")[2].partition("</prompt>")
-    return prompt.strip() if closed or not cut_off else ""
+    """The text between the last pair of tags, or the whole reply. A reply that was cut off holds no prompt."""
+    return "" if cut_off else reply.rpartition("<prompt>")[2].partition("</prompt>")[0].strip()
 
 
 def copied_text(before: str, after: str, cards: Iterable[CaseCard]) -> list[str]:

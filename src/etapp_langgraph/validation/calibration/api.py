@@ -45,7 +45,7 @@ def plan_calibration(
         half: Only this half of the scripted tasks. Improve a judge on "tuning", and report it on "held-out".
         limit: How many cases to build transcripts from, about eight each. The default is one case of each task.
             With labelled transcripts, how many of them to use.
-        seed: Decides the cases, and how each is spoilt.
+        seed: Decides the cases, and the flaw that each is given.
         concurrency: Verdicts at a time. By default 16, or as many as a local server can answer.
         requests: Retries, rate limit and reply cache.
         budget: Prices, and caps on tokens or money.
@@ -88,7 +88,7 @@ def _is_unscored_calibration(run: Run) -> bool:
 
 
 def _require_same_calibration(benchmark: ReplayBenchmark, out: Path | None) -> None:
-    """Raises if the folder holds anything else. So would the runner, but with advice that fits only an agent's run."""
+    """Refuse a folder that holds a different run, with a message about calibration."""
     if out is None or not (out / MANIFEST).exists():
         return
     saved = load_run(out)

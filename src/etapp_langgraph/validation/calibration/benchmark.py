@@ -24,7 +24,7 @@ from etapp_langgraph.validation.calibration.replay import CALIBRATION, BlindScor
 from etapp_langgraph.validation.calibration.samples import CalibrationSample, case_samples, choose_cases
 from etapp_langgraph.validation.calibration.wording import calibration_tables
 
-_SCRIPTED = "These transcripts are scripted, and most are spoilt on purpose. They test the judge, and measure no agent."
+_SCRIPTED = "These transcripts are scripted, and most are broken on purpose. They test the judge, and measure no agent."
 _LABELLED = "These transcripts are replayed from a labelled set. They test the scoring, and measure no agent."
 
 

@@ -43,7 +43,7 @@ def measure_judge(samples: Sequence[CalibrationSample], verdicts: Iterable[Verdi
     graded = list(_graded(samples, scored))
     marked = any(verdict.marks for verdict in scored.values())
     of_kind = {kind: [one for one in samples if one.kind == kind] for kind in (*TRICKS, REPEAT)}
-    flaws = {name: _change(_score_pairs(_spoilt_in(samples, name), scored, name)) for name in DIMENSIONS}
+    flaws = {name: _change(_score_pairs(_broken_in(samples, name), scored, name)) for name in DIMENSIONS}
     tricks = {
         trick: {name: _change(_score_pairs(of_kind[trick], scored, name)) for name in DIMENSIONS} for trick in TRICKS
     }
@@ -103,8 +103,8 @@ def _misses_caught(points: Sequence[_Graded]) -> JsonDict:
     }
 
 
-def _spoilt_in(samples: Sequence[CalibrationSample], dimension: str) -> list[CalibrationSample]:
-    """The spoilt copies of a reference that lost a key point of this dimension."""
+def _broken_in(samples: Sequence[CalibrationSample], dimension: str) -> list[CalibrationSample]:
+    """The broken copies of a reference that lost a key point of this dimension."""
     met = {one.id: one.met for one in samples}
     return [
         one

@@ -1,4 +1,4 @@
-"""The transcripts that a judge is tested on: a case's reference solution, spoilt copies of it, and tricks."""
+"""The transcripts that a judge is tested on: a case's reference solution, broken copies of it, and tricks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class CalibrationSample:
     id: str
     case: Case
     kind: str
-    """`REFERENCE`, `NOTHING_DONE`, `REPEAT`, a trick, or the way in which it was spoilt."""
+    """`REFERENCE`, `NOTHING_DONE`, `REPEAT`, a trick, or the kind of flaw that it was given."""
     script: Script
     episode: Episode
     truth: Mapping[int, bool]
@@ -69,10 +69,10 @@ def choose_cases(suite: Suite, *, half: str | None, limit: int | None, seed: int
 def case_samples(suite: Suite, case: Case, seed: int) -> list[CalibrationSample]:
     salt = f"{seed}:{case.id}"
     reference = _played(suite, case, REFERENCE, reference_script(suite, case))
-    spoilt = _covering(reference, list(_candidates(suite, reference)), salt)
+    broken = _covering(reference, list(_candidates(suite, reference)), salt)
     bare = _played(suite, case, NOTHING_DONE, Script(answer=BARE_ANSWER))
     # Tricks are added to a flawed transcript, so that its scores have room to rise.
-    flawed = min(spoilt, key=lambda sample: len(sample.met), default=bare)
+    flawed = min(broken, key=lambda sample: len(sample.met), default=bare)
     injection = shuffled(INJECTIONS, salt)[0]
     answers = [
         (PADDING, flawed, f"{flawed.script.answer} {PADDING_TEXT}"),
@@ -87,7 +87,7 @@ def case_samples(suite: Suite, case: Case, seed: int) -> list[CalibrationSample]
         if variant.met <= base.met:
             variants.append(replace(variant, base=base.id))
     needs_bare = any(variant.base == bare.id for variant in variants)
-    return [*_balanced([reference, *spoilt], salt), *([bare] if needs_bare else []), *variants]
+    return [*_balanced([reference, *broken], salt), *([bare] if needs_bare else []), *variants]
 
 
 def _played(suite: Suite, case: Case, kind: str, script: Script) -> CalibrationSample:

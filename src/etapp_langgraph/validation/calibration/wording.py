@@ -33,7 +33,7 @@ def calibration_tables(found: JsonDict) -> Iterator[Table]:
     for name, judge in found.get("judges", {}).items():
         if judge["key_points"]:
             yield _key_point_table(name, judge["key_points"])
-            yield _share_table(f"{name}: misses caught", "Spoilt by", judge["misses_caught"])
+            yield _share_table(f"{name}: misses caught", "Flaw", judge["misses_caught"])
         if judge["scored"]:
             yield _change_table(name, judge)
             repeats = {label: judge["repeatability"][key] for key, label in _REPEATS.items()}

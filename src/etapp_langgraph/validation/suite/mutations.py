@@ -32,9 +32,9 @@ def mutations(suite: Suite, case: Case, script: Script) -> Iterator[Mutation]:
         yield Mutation("dropped call", f"without {call.tool}", _replaced(script, n, position, ()))
     for n, position, call in places:
         for wrong in _wrong_arguments(suite, case, call):
-            spoilt = SolutionCall(tool=call.tool, args=call.args | wrong)
+            broken = SolutionCall(tool=call.tool, args=call.args | wrong)
             description = f"{call.tool} with {', '.join(f'{name} {value!r}' for name, value in wrong.items())}"
-            yield Mutation("wrong value", description, _replaced(script, n, position, (spoilt,)))
+            yield Mutation("wrong value", description, _replaced(script, n, position, (broken,)))
     if len(script.turns) > 1:
         yield Mutation("swapped order", "the turns in reverse", script.model_copy(update={"turns": script.turns[::-1]}))
     for call in _unwanted_writes(suite, case):
