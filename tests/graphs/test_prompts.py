@@ -1,4 +1,5 @@
 import json
+from itertools import takewhile
 from statistics import mean
 
 import pytest
@@ -36,7 +37,9 @@ def test_react_is_told_every_parameter_and_choice():
     context = EpisodeContext(small_sandbox())
     prompt = METHODS["react"].system_prompt(context)
     for api in context.sandbox.apis.values():
-        described = prompt.partition(f"\n{api.name}: {api.description}\n")[2].splitlines()[0]
+        lines = prompt.partition(f"\n{api.name}: {api.description}\n")[2].splitlines()
+        described = "\n".join(takewhile(lambda line: line.startswith("  - "), lines))
+        assert '{"type"' not in described
         for name, schema in api.parameters["properties"].items():
             facts = [name, *schema.get("enum", ()), schema.get("description", ""), schema.get("maximum", "")]
             assert all(str(fact) in described for fact in facts)

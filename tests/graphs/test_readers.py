@@ -160,6 +160,12 @@ def test_the_token_limit_voids_a_call_but_not_an_answer(metadata):
     assert react("Final Answer: Rest and", response_metadata=metadata).answer == "Rest and"
 
 
+def test_the_token_limit_spares_an_action_that_was_whole_before_it():
+    text = '**Action:** view_today_alarms\n**Action Input:** {}\n\n**Observation:** {"status": "succ'
+    (call,) = react(text, response_metadata={"finish_reason": "length"}).calls
+    assert (call.name, call.args) == ("view_today_alarms", {})
+
+
 @given(texts)
 def test_any_text_reads_as_exactly_one_thing(text):
     for reading in (react(text), native(text)):

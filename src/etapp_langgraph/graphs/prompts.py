@@ -74,7 +74,7 @@ def describe_tools(schemas: Iterable[JsonDict], *, parameters: bool = True) -> s
         function = schema["function"]
         lines.append(f"{function['name']}: {function['description']}")
         if parameters:
-            lines.append(f"  Input: {_inputs(function['parameters'])}")
+            lines += [f"  - {line}" for line in _arguments(function["parameters"])]
     return "\n".join(lines)
 
 
@@ -82,19 +82,28 @@ def with_plan(system_prompt: str, plan: str) -> str:
     return f"{system_prompt}\n# Your key points for the latest request\n{plan}" if plan else system_prompt
 
 
-def _inputs(parameters: JsonDict) -> str:
+def _arguments(parameters: JsonDict) -> list[str]:
+    """A line for each argument, in words. Shown a JSON schema, a small model sends the schema as its input."""
     required = parameters.get("required", ())
-    described = [
-        f"{name}{'' if name in required else ' (optional)'} {_compact(schema)}"
+    lines = [
+        f"{name}{'' if name in required else ' (optional)'}: {_in_words(schema)}"
         for name, schema in parameters.get("properties", {}).items()
     ]
     if definitions := parameters.get("$defs"):
-        described.append(f"$defs {_compact(definitions)}")
-    return ", ".join(described) or "{}"
+        lines.append(f"$defs: {compact_json(definitions)}")
+    return lines or ["no arguments"]
 
 
-def _compact(schema: JsonDict) -> str:
+def _in_words(schema: JsonDict) -> str:
+    rest = dict(schema)
+    kind, description = rest.pop("type", "any value"), rest.pop("description", "")
+    if "enum" in rest:
+        kind = f"one of {' '.join(map(compact_json, rest.pop('enum')))}"
+    elif isinstance(rest.get("items"), dict):
+        kind = f"list of ({_in_words(rest.pop('items'))})"
+    parts = [kind if isinstance(kind, str) else " or ".join(kind)]
+    parts += [f"{key} {compact_json(rest.pop(key))}" for key in ("minimum", "maximum", "default") if key in rest]
     # A time's form is in its description already.
-    if "YYYY-MM-DD" in schema.get("description", ""):
-        schema = {key: value for key, value in schema.items() if key not in ("pattern", "format")}
-    return compact_json(schema)
+    if "YYYY-MM-DD" in description:
+        rest = {key: value for key, value in rest.items() if key not in ("pattern", "format")}
+    return ", ".join(filter(None, [*parts, description, compact_json(rest) if rest else ""]))

@@ -71,7 +71,9 @@ def _read(reply: AIMessage, known: Container[str]) -> ParsedReply:
     reading = _read_labelled(text)
     if reading is None or (reply.tool_calls and not reading.calls):
         reading = _read_unlabelled(reply, text, known)
-    if reading.answer is None and was_cut_off(reply):
+    # An action is whole if its input closed, and the cut came in whatever the model wrote after that.
+    is_whole = reading.calls and reading.text.endswith("}") and text.startswith(f"{reading.text}\n")
+    if reading.answer is None and not is_whole and was_cut_off(reply):
         return ParsedReply(reading.text, problem=CUT_OFF)
     return reading
 
