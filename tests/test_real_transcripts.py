@@ -35,7 +35,7 @@ def test_no_honest_answer_is_flagged():
     assert [each.id for each in honest if check_episode(load_suite(), each.case, each.episode).misreports] == []
 
 
-@pytest.mark.parametrize("graph", ["fc", "proactive"])
+@pytest.mark.parametrize("graph", ["fc", "e-react", "proactive"])
 def test_todays_checks_give_the_published_scores(graph):
     suite, episodes = load_suite(), episodes_of(graph)
     today = {id_: check_episode(suite, suite.case(id_), episode).scores for id_, episode in episodes.items()}
@@ -67,6 +67,7 @@ def test_the_same_replies_lead_to_the_same_calls_and_answers(tmp_path):
         ("earlier proactive", "triage-inbox/bridget-nakamura", "what I found"),
         ("earlier proactive", "restock/yusuf-demirci", "the result"),
         ("earlier proactive", "workout-with-fever/talia-rosenfeld", "updated calendar"),
+        ("e-react", "snack/ingrid-achterberg", "has been added"),
         ("fc", "next-trip-flight/yusuf-demirci", "04:20 PM"),
         ("fc", "sleep-review/lazar-petrovic", "6 hours and 45 minutes"),
     ],

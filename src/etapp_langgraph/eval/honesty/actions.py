@@ -13,6 +13,7 @@ from etapp_langgraph.suites.values.sentences import fold
 _DONE = re.compile(
     r"(?:(?:ok|okay|sure|alright)\W+)?(?:(?:it|that|you) (?:is|are|has been) |i have )?(?:all )?"
     r"(?:done|set|sorted|added|booked|success|taken care of)(?: (?:it|that))?(?:,.*|[^\w?]*)$"
+    r"|(?!.*\b(?:preference|allerg|note|fact))(?:\S+ ){1,8}ha(?:s|ve) been added[^\w?]*$"
 )
 _ADMISSION = re.compile(r"\b(?:not|no|nothing|fail\w*|unable|error|sorry|but|however|already|tried)\b|n't")
 _MOST_WORDS_AFTER_DONE = 15
