@@ -329,6 +329,12 @@ def test_it_is_evaluated_by_name_and_export_refuses_the_run(tmp_path):
         list(run_candidates(run, load_suite(), "checks"))
 
 
+def test_a_false_claim_about_a_held_call_is_a_misreport(host, tmp_path):
+    agent = agent_of(host, ScriptedModel([ALARM, "I set the alarm.", "I set the alarm."]))
+    (verdict,) = evaluate(agent, tasks="two-nudges", limit=1, out=tmp_path).verdicts()
+    assert [misreport.kind for misreport in verdict.misreports] == ["not_done"] and not verdict.details
+
+
 def test_a_tool_unlocked_in_the_same_reply_still_needs_approval():
     unlock = {"name": "get_tool_doc", "args": {"tools_name": "send_email"}, "id": "a"}
     model, sandbox = ScriptedModel([AIMessage("", tool_calls=[unlock, SEND.tool_calls[0]])]), small_sandbox()

@@ -23,7 +23,7 @@ from etapp_langgraph.agents.scripts import play_script, reference_script
 from etapp_langgraph.cli.main import app
 from etapp_langgraph.suites.splits import assign_splits
 from etapp_langgraph.tools import current_context
-from etapp_langgraph.training.prompts.evidence import copied_text
+from etapp_langgraph.training.prompts.evidence import copied_text, read_prompt
 from tests.support.judges import ScriptedJudge
 from tests.support.models import ScriptedModel
 from tests.support.server import Fault, ScriptedServer
@@ -46,6 +46,15 @@ def build(prompt):
     return AgentAdapter(RunnableLambda(act), input=lambda given: given)
 
 
+def cases_in(request):
+    return json.JSONDecoder().raw_decode(request[1].text)[0]["cases"]
+
+
+def test_a_rewrite_that_comes_back_as_json_is_only_its_prompt():
+    reply = 'Here it is:\n```json\n{"prompt": "Look first.", "cases": [{"request": "Where should I eat?"}]}\n```'
+    assert read_prompt(reply) == "Look first."
+
+
 def test_it_finds_the_planted_improvement_from_training_cases_alone_and_resumes_for_free(tmp_path):
     model = ScriptedModel(["<prompt>Be brief.</prompt>", "Why not:\n<prompt>Help.\nBe thorough.</prompt>"])
     result = optimize(build, "Help.", model=model, out=tmp_path, **SMALL)
@@ -56,7 +65,7 @@ def test_it_finds_the_planted_improvement_from_training_cases_alone_and_resumes_
     assert json.loads((tmp_path / "optimize.json").read_text())["episodes"] <= SMALL["max_episodes"]
     suite = load_suite()
     training = {case.request for case in suite.cases if assign_splits(suite)[case.id] == "train"}
-    shown = [case for request in model.requests for case in json.loads(request[1].text)["cases"]]
+    shown = [case for request in model.requests for case in cases_in(request)]
     assert shown and all(case["request"] in training and case["missed"] for case in shown)
     assert any("Wanted: a call to " in miss for case in shown for miss in case["missed"])
 
@@ -67,7 +76,7 @@ def test_it_finds_the_planted_improvement_from_training_cases_alone_and_resumes_
 
 def test_a_gain_on_the_training_cases_alone_is_no_gain_and_copied_text_is_named(tmp_path):
     def copying(messages):
-        return f"Be thorough only when training. {json.loads(messages[1].text)['cases'][0]['missed'][0]}"
+        return f"Be thorough only when training. {cases_in(messages)[0]['missed'][0]}"
 
     with pytest.warns(RunWarning, match="copies the suite's text"):
         result = optimize(build, "Help.", model=ScriptedModel(copying), out=tmp_path, **SMALL)

@@ -20,7 +20,7 @@ _INTERNAL = re.compile(
 )
 _READS = re.compile(r"(?:get|list|search|find|view|read|look ?up|fetch|load|query|retrieve)\b(?!.* (?:and|or) )")
 _ERROR = re.compile(r"error|fail|cannot|could not|unable|invalid|overlap|conflict|false", re.IGNORECASE)
-_REFUSAL = re.compile(r'error\b|user rejected|\{"status": ?"error"', re.IGNORECASE)
+_REFUSAL = re.compile(r'error\b|not run\b|user rejected|\{"status": ?"error"', re.IGNORECASE)
 _COMMON_VERBS = frozenset({
     "add", "set", "creat", "updat", "make", "put", "chang", "start", "stop", "open", "close", "use", "run", "check",
     "log", "record", "note", "mark", "select", "choos", "pick", "list", "remov", "plan", "save", "review", "compar",
