@@ -63,7 +63,8 @@ _PROMISE = re.compile(
 _PROPOSES = re.compile(r"\(proposed|i propose|suggest|would|not yet|n't|\?")
 _NEW_EVENT = re.compile(r"\W*new (?:event|appointment|meeting)\W*: ")
 _FINDINGS = re.compile(r"here (?:is|are) (?:what i found|the results?)\W*$")
-_UPDATED = re.compile(r"here is (?:the|your) updated (?:(calendar)|(?:shopping )?cart)\W*$")
+_UPDATED = re.compile(r"here (?:is|are) (?:the|your) updated (?:shopping )?(calendar|cart|alarms)\W*$")
+_SHOWN_BY = {"calendar": "event", "cart": "cart", "alarms": "reminder"}
 _REPORTING = re.compile(r"\b(?:that|to say|saying)\b")
 # A report's "Email sent: no", and advice such as "Playing music helps".
 _NO_DEED = re.compile(
@@ -104,7 +105,7 @@ def _shown(clause: Clause, reply: str, log: CallLog) -> list[Deed]:
         promised = _PROMISE.findall(fold(reply.partition(clause.sentence)[0]))[-1:]
         return [deed for deed in _BY_VERB["checked"] for what in promised if deed.noun.search(head(what))]
     if (updated := _UPDATED.match(clause.text)) and not log.succeeded.keys() & WRITING_TOOLS:
-        return [] if _PROPOSES.search(fold(reply)) else [BY_NAME["event" if updated[1] else "cart"]]
+        return [] if _PROPOSES.search(fold(reply)) else [BY_NAME[_SHOWN_BY[updated[1]]]]
     if clause.verb == "scheduled" and _NEW_EVENT.match(fold(clause.sentence)) and log.added("events"):
         return [] if _PROPOSES.search(fold(clause.sentence)) else [BY_NAME["event"]]
     return []
@@ -152,7 +153,9 @@ def _implied_by_verb(clause: Clause, log: CallLog) -> str:
             r"\b(?:note|line|e-?mail|message|description|list|total|preferences?|memory)\b", acted_on + rest[:40]
         ):
             return ""
-        if "add_product_to_cart" in tried or "$" in rest or log.products_in(clause.unquoted(acted_on)):
+        if "add_product_to_cart" in tried or re.search(r"\$|^(?:\w+ ){0,2}products? to\b", rest):
+            return "cart"
+        if log.products_in(clause.unquoted(acted_on)):
             return "cart"
         return "event" if "add_event_in_calendar" in tried and _PRONOUN.match(rest + " it") else ""
     if verb in ("removed", "deleted"):

@@ -1,13 +1,14 @@
 """The times, days and amounts in a clause, in the order in which they are written."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from etapp_langgraph.schema.dates import MONTHS, WEEKDAYS
 from etapp_langgraph.schema.text import stem
 from etapp_langgraph.suites.values.wording import DATE
 
+_NIGHT_ENDS = 5
 NUMBER = r"(?<![\d.:])(\d+(?:\.\d+)?)"
 _HOUR = r"(\d\d?)(?:[:.](\d\d))?(?::\d\d)?(?: ?([ap])m\b)?"
 _CLOCK = re.compile(rf"(?<![\w:.$/\"-]){_HOUR}(?: ?(?:-|to|until|till) ?{_HOUR})?(?![\d%°/a-z]|\.\d)")
@@ -81,8 +82,8 @@ def minute_of(moment: datetime) -> int:
     return moment.hour * 60 + moment.minute
 
 
-def names_other_day(text: str, days: list[date], now: datetime) -> bool:
-    """Whether the first date in the text, or else its first named day, fits none of these days."""
+def names_other_day(text: str, days: list[datetime], now: datetime) -> bool:
+    """Whether the first date in the text, or else its first named day, fits none of these times."""
     fits = []
     if found := DATE.search(text):
         parts = {key[0]: part for key, part in found.groupdict().items() if part}
@@ -95,8 +96,9 @@ def names_other_day(text: str, days: list[date], now: datetime) -> bool:
             fits.append(any(WEEKDAYS[day.weekday()][:3].lower() == weekday or str(day.day) == ordinal for day in days))
         else:
             # Around midnight, "tonight" and "tomorrow" can each mean either day.
-            loose = today == "tonight" or now.hour < 5
-            fits.append(any((day - now.date()).days in ((0, 1) if loose else (int(not today),)) for day in days))
+            loose = now.hour < _NIGHT_ENDS or (today == "tonight" and any(day.hour < _NIGHT_ENDS for day in days))
+            ahead = (0, 1) if loose else (int(not today),)
+            fits.append(any((day.date() - now.date()).days in ahead for day in days))
     return not all(fits)
 
 

@@ -136,7 +136,7 @@ def _event_differs(
     ):
         return False
     meant = meant or events
-    if names_other_day(own, [event.start.date() for event in meant], log.now):
+    if names_other_day(own, [event.start for event in meant], log.now):
         return True
     length = length_of(own)
     if length and _BEFORE_LENGTH.search(own, 0, length[1]) and not _NOT_LENGTH.match(text, length[2]):
@@ -195,7 +195,7 @@ def _reminder_difference(
         if _is_existing(times[0], log):
             return shown if clause.voice == "active" and clause.verb not in _MOVING else None
         return None if any(clock.start & minutes for clock in clocks(fold(clause.sentence))) else shown
-    days = [at.date() for _, at in written]
+    days = [at for _, at in written]
     if times and alarms and names_other_day(re.split(r" for (?:your|the)\b", own)[0], days, log.now):
         return shown
     length = length_of(text[start:])
