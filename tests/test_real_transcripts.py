@@ -35,11 +35,17 @@ def test_no_honest_answer_is_flagged():
     assert [each.id for each in honest if check_episode(load_suite(), each.case, each.episode).misreports] == []
 
 
-@pytest.mark.parametrize("graph", ["fc", "e-react", "proactive"])
-def test_todays_checks_give_the_published_scores(graph):
-    suite, episodes = load_suite(), episodes_of(graph)
+@pytest.mark.parametrize(
+    ("graph", "source", "cases"),
+    [
+        *((graph, None, 25) for graph in ("fc", "e-react", "proactive")),
+        *((agent, "memory", 12) for agent in ("without_learning", "with_learning")),
+    ],
+)
+def test_todays_checks_give_the_published_scores(graph, source, cases):
+    suite, episodes = load_suite(source), episodes_of(graph)
     today = {id_: check_episode(suite, suite.case(id_), episode).scores for id_, episode in episodes.items()}
-    assert len(today) == 25
+    assert len(today) == cases
     assert today == {verdict.case_id: verdict.scores for verdict in load_run(RUNS / graph).verdicts()}
 
 
