@@ -20,6 +20,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def release_folder(variable, name):
     default = Path(__file__).parents[2] / "shared" / "data" / name
     path = Path(os.environ.get(variable, default))

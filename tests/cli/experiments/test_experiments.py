@@ -14,6 +14,8 @@ from tests.support.contexts import WordEmbeddings
 from tests.support.server import Fault, ScriptedServer
 from tests.support.small_release import write_release
 
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
+
 PREFERENCES = ["--experiment", "preferences", "--limit", 3]
 
 
@@ -29,11 +31,6 @@ def respond(request):
 def server():
     with ScriptedServer(respond) as running:
         yield running
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def experiments(server, *args, typed=None):

@@ -9,16 +9,13 @@ from etapp_langgraph.cli.main import app
 from tests.support.assistant import respond, saved
 from tests.support.server import Fault, ScriptedServer
 
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
+
 
 @pytest.fixture
 def server():
     with ScriptedServer(respond) as running:
         yield running
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def sweep(*args):

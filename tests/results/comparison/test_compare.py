@@ -51,6 +51,13 @@ def test_identical_runs(tmp_path):
     )
 
 
+def test_cases_that_are_scored_on_different_dimensions_all_count_as_paired(tmp_path):
+    def scores(task, *_):
+        return (1.0, None, None) if task == 0 else (None, 0.5, None)
+
+    assert only_pair(tmp_path, scores, scores)["conclusion"].endswith("score the same on 20 paired cases.")
+
+
 def test_only_what_both_scored_is_paired(tmp_path):
     pair = only_pair(
         tmp_path,

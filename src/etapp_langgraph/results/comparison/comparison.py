@@ -114,11 +114,14 @@ class Comparison:
         }
         if pair.win_rates:
             _allow_for_crashes(pair.win_rates, crashes)
+        cases = changes.case_changes(before, after, shared)
         return {
             "before": pair.before,
             "after": pair.after,
             "beyond_noise": any(difference["beyond_noise"] for difference in flatten(pair.differences)),
-            "conclusion": conclusion(pair.before, pair.after, pair.differences, pair.win_rates, crashes),
+            "conclusion": conclusion(
+                pair.before, pair.after, pair.differences, pair.win_rates, crashes, cases["paired"]
+            ),
             "warnings": list(filter(None, warnings)),
             "settings": [change._asdict() for change in settings],
             "left_out": pair.overlap.left_out,
@@ -126,7 +129,7 @@ class Comparison:
             "splits": pair.splits,
             "differences": pair.differences,
             "tokens": changes.token_change(before, after, shared),
-            "cases": changes.case_changes(before, after, shared),
+            "cases": cases,
             "key_points": changes.point_changes(before, after, shared),
             "win_rates": pair.win_rates,
             "rulings": pair.rulings,

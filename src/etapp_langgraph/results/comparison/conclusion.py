@@ -20,16 +20,16 @@ Differences = dict[str, dict[str, JsonDict]]
 
 
 def conclusion(
-    before: str, after: str, differences: Differences, win_rates: JsonDict | None, crashes: dict[str, int]
+    before: str, after: str, differences: Differences, win_rates: JsonDict | None, crashes: dict[str, int], cases: int
 ) -> str:
-    """`crashes` counts the agent's own crashes and timeouts, under "before" and "after"."""
+    """`crashes` counts the agent's crashes and timeouts, under "before" and "after". `cases` were scored in both."""
     said = []
     other_checks = bool(_named(differences, OTHER_CHECKS))
     if other_checks:
         said.append(f"No verdict from the checks: {after} and {before} were marked differently. Use `etapp rescore`.")
     if not other_checks or len(differences) > 1:
         kept = {scorer: found for scorer, found in differences.items() if not (other_checks and scorer == CHECKS)}
-        said += _scores(before, after, kept, crashed=any(crashes.values()))
+        said += _scores(before, after, kept, cases, crashed=any(crashes.values()))
     for label, count in ((after, crashes["after"]), (before, crashes["before"])):
         if count:
             said.append(f"The agent of {label} crashed or timed out in {counted(count, 'episode')}.")
@@ -42,7 +42,7 @@ def conclusion(
     return " ".join(said)
 
 
-def _scores(before: str, after: str, differences: Differences, *, crashed: bool) -> list[str]:
+def _scores(before: str, after: str, differences: Differences, cases: int, *, crashed: bool) -> list[str]:
     undecided = _named(differences, CRASHES_DECIDE)
     no_verdict = (
         [f"No verdict on {listed(undecided)}, since it depends on how crashes are counted."] if undecided else []
@@ -55,8 +55,7 @@ def _scores(before: str, after: str, differences: Differences, *, crashed: bool)
     if not paired:
         return [f"Nothing to compare: no unchanged case was scored in both {before} and {after}."]
     if not crashed and not any(difference["better"] or difference["worse"] for difference in paired):
-        cases = counted(max(difference["cases"] for difference in paired), "paired case")
-        return [f"No difference: {after} and {before} score the same on {cases}."]
+        return [f"No difference: {after} and {before} score the same on {counted(cases, 'paired case')}."]
     if _named(differences, NOISE):
         untold = [f"Too few tasks to tell on {listed(names)}."] if (names := _named(differences, TOO_FEW)) else []
         if crashed:
