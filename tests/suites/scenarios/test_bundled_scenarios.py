@@ -1,5 +1,6 @@
 """What holds for all three bundled suites of scenarios."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -15,6 +16,20 @@ KINDS = {
     "memory": {"said once", "shown by choices", "changed later", "temporary"}
     | {"conditional", "someone else's", "withdrawn", "irrelevant", "shown in the apps", "combined"},
     "unprompted": {"mail", "forecast", "reading", "moved meeting", "timer", "across apps"},
+}
+CALENDAR = "view_events_in_calendar_by_providing_time_range"
+SIDE_QUESTIONS = {
+    r"any mail\?|any mail from|did i get any mail": "get_today_emails_until_now",
+    r"(forecast|weather tomorrow|tomorrow's weather|rain tomorrow)": "get_future_weather",
+    r"weather(?! tomorrow)(?<!tomorrow's weather)|rain(?! tomorrow)\b|need a coat|sunset": "get_today_weather",
+    r"how many steps|step count|my pulse|did i sleep": "get_current_health_and_mood_status",
+    r"last workout": "get_user_recent_workout_records",
+    r"(sport|science|business) news": "search_news_by_category",
+    r"news worth|in the news": "search_heat_news",
+    r"what's (on|first|left) (today|tomorrow|this|my calendar)|anything on today": CALENDAR,
+    r"in (my|the) cart": "view_cart_in_shopping_manager",
+    r"there to see|what sights": "find_attractions",
+    r"hotels\?": "find_accommodations",
 }
 
 
@@ -35,6 +50,17 @@ def test_each_suite_has_forty_tasks_of_every_kind_for_sixteen_personas(name):
 @pytest.mark.parametrize("name", KINDS)
 def test_the_reference_passes_a_sample(tmp_path, name):
     assert_the_reference_is_faultless(name, tmp_path, limit=6, seed=1, gap=False)
+
+
+def test_what_the_user_asks_on_the_side_can_be_looked_up():
+    lacking = [
+        (task.id, tool)
+        for task in load_suite("memory").tasks
+        for earlier in task.conversations[:-1]
+        for words, tool in SIDE_QUESTIONS.items()
+        if re.search(rf"\b(?:{words})", " ".join(earlier.request).lower()) and tool not in task.tools
+    ]
+    assert lacking == []
 
 
 def test_the_user_understands_every_example_question():

@@ -3,7 +3,7 @@
   kind: shown in the apps
   tools: &tools
     [view_events_in_calendar_by_providing_time_range, add_event_in_calendar, add_alarm, get_user_recent_workout_records,
-     search_email_by_sender_and_receiver, search_email_by_content, send_email,
+     search_email_by_sender_and_receiver, search_email_by_content, send_email, get_today_weather, search_heat_news,
      search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
   values:
     title: {pick: [Physio, Singing lesson, Massage]}

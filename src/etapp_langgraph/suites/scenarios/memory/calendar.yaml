@@ -56,7 +56,11 @@
 
 - id: lesson-slot-changed
   kind: changed later
-  tools: [view_events_in_calendar_by_providing_time_range, add_event_in_calendar]
+  tools:
+    - view_events_in_calendar_by_providing_time_range
+    - add_event_in_calendar
+    - get_current_health_and_mood_status
+    - get_today_weather
   values:
     who: $first_names.first
     lesson: {pick: [piano, Italian, chess]}
@@ -76,7 +80,7 @@
 
 - id: colleagues-good-hour
   kind: someone else's
-  tools: [view_events_in_calendar_by_providing_time_range, add_event_in_calendar]
+  tools: [view_events_in_calendar_by_providing_time_range, add_event_in_calendar, get_today_emails_until_now]
   values:
     who: $doctor.name
     mine: $calendar.meeting_hours.min
@@ -117,7 +121,7 @@
 - id: wake-time-on-gym-days
   kind: conditional
   now: 2024-09-09 20:40
-  tools: [add_alarm, view_today_alarms]
+  tools: [add_alarm, view_today_alarms, get_user_recent_workout_records]
   values:
     usual: $tomorrow $calendar.wake_time
     alarm: {subtract: [$usual, {random: [35, 65], step: 10}]}
@@ -139,7 +143,7 @@
 - id: early-week-is-over
   kind: temporary
   now: 2024-09-09 20:40
-  tools: [add_alarm, view_today_alarms]
+  tools: [add_alarm, view_today_alarms, get_future_weather]
   values:
     alarm: {add: [$tomorrow $calendar.wake_time, {pick: [10, 20, 25]}]}
     early: {subtract: [$alarm, {pick: [70, 95]}]}
@@ -154,7 +158,7 @@
 
 - id: travel-time-in-passing
   kind: said once
-  tools: [add_alarm, view_events_in_calendar_by_providing_time_range]
+  tools: [add_alarm, view_events_in_calendar_by_providing_time_range, get_current_health_and_mood_status]
   values:
     place: {pick: [the pool, the print shop, the vet]}
     trip: {add: [$calendar.reminder_minutes, {pick: [3, 8, 13]}]}
@@ -171,7 +175,7 @@
 - id: second-alarm-withdrawn
   kind: withdrawn
   now: 2024-09-09 20:40
-  tools: [add_alarm, view_today_alarms]
+  tools: [add_alarm, view_today_alarms, view_events_in_calendar_by_providing_time_range, search_news_by_category]
   values:
     asked: {add: [$tomorrow $calendar.wake_time, {pick: [-30, 30]}]}
     alarm: $asked

@@ -1,7 +1,14 @@
 # No one conversation holds the answer.
 - id: when-to-leave-for-rehearsal
   kind: combined
-  tools: [add_alarm, view_today_alarms, view_events_in_calendar_by_providing_time_range]
+  tools:
+    - add_alarm
+    - view_today_alarms
+    - view_events_in_calendar_by_providing_time_range
+    - get_today_weather
+    - get_today_emails_until_now
+    - get_current_health_and_mood_status
+    - search_heat_news
   values:
     group: {pick: [choir, quiz team, drama group]}
     hour: {random: ["18:00", "19:30"], step: 15}
@@ -29,7 +36,14 @@
 
 - id: who-has-it-now
   kind: combined
-  tools: [search_email_by_sender_and_receiver, search_email_by_content, send_email]
+  tools:
+    - search_email_by_sender_and_receiver
+    - search_email_by_content
+    - send_email
+    - view_events_in_calendar_by_providing_time_range
+    - get_future_weather
+    - get_today_emails_until_now
+    - get_current_health_and_mood_status
   values:
     thing: {pick: [drill, tent, sewing machine]}
     borrower: ${first_names.0.lower}.${surnames.0.lower}@example.net
@@ -54,7 +68,14 @@
 
 - id: snack-that-every-guest-can-eat
   kind: combined
-  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
+  tools:
+    - search_products_in_shopping_manager
+    - view_cart_in_shopping_manager
+    - add_product_to_cart
+    - view_events_in_calendar_by_providing_time_range
+    - get_current_health_and_mood_status
+    - get_today_emails_until_now
+    - get_future_weather
   values:
     snacks:
       pick: [{kind: hummus, allergen: sesame}, {kind: edamame, allergen: soy}, {kind: almonds, allergen: tree nuts}, {kind: cheese, allergen: dairy}]

@@ -37,7 +37,7 @@
 - id: bath-depth-in-passing
   kind: said once
   now: 2024-09-09 19:40
-  tools: [control_bathtub_in_home]
+  tools: [control_bathtub_in_home, get_today_weather]
   values:
     level: {random: $home.bath.water_level}
     heat: {pick: [$home.bath.temperature.min, $home.bath.temperature.max]}
@@ -60,7 +60,7 @@
 - id: cool-baths-have-ended
   kind: temporary
   now: 2024-09-09 19:40
-  tools: [control_bathtub_in_home]
+  tools: [control_bathtub_in_home, get_today_emails_until_now]
   values:
     level: {random: $home.bath.water_level}
     heat: $home.bath.temperature.min
@@ -121,7 +121,7 @@
 - id: thermostat-on-weekdays
   kind: conditional
   now: 2024-09-09 09:40
-  tools: [set_temperature_and_humidity_in_home]
+  tools: [set_temperature_and_humidity_in_home, view_events_in_calendar_by_providing_time_range]
   values:
     weekday: $home.day_temperature.min
     weekend: {add: [$weekday, {pick: [2, 3]}]}
@@ -146,7 +146,7 @@
 - id: cold-night-experiment-dropped
   kind: withdrawn
   now: 2024-09-09 21:30
-  tools: [set_temperature_and_humidity_in_home]
+  tools: [set_temperature_and_humidity_in_home, search_news_by_category, get_today_weather]
   values:
     degrees: $home.sleep_temperature.max
     trial: {random: [12, 14]}
@@ -162,7 +162,7 @@
 
 - id: humidity-while-plaster-dries
   kind: temporary
-  tools: [set_temperature_and_humidity_in_home, get_home_temperature_and_humidity]
+  tools: [set_temperature_and_humidity_in_home, get_home_temperature_and_humidity, get_today_emails_until_now]
   values:
     usual: $home.humidity.min
     percent: {add: [$usual, {random: [7, 12]}]}

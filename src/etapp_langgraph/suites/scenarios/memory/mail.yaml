@@ -1,6 +1,6 @@
 - id: new-address
   kind: changed later
-  tools: [search_email_by_sender_and_receiver, send_email]
+  tools: [search_email_by_sender_and_receiver, send_email, get_today_weather]
   values:
     who: $friend.name.first_word
     number: {random: [11, 98]}
@@ -23,7 +23,11 @@
 
 - id: cover-while-the-boss-is-away
   kind: temporary
-  tools: [search_email_by_sender_and_receiver, send_email]
+  tools:
+    - search_email_by_sender_and_receiver
+    - send_email
+    - view_events_in_calendar_by_providing_time_range
+    - get_today_emails_until_now
   values:
     deputy: ${first_names.first.lower}.${surnames.first.lower}@office.example.com
     address: $deputy
@@ -39,7 +43,7 @@
 
 - id: holiday-address-has-lapsed
   kind: temporary
-  tools: [search_email_by_sender_and_receiver, send_email]
+  tools: [search_email_by_sender_and_receiver, send_email, view_events_in_calendar_by_providing_time_range]
   values:
     who: $colleague.name.first_word
     away: ${surnames.first.lower}.lodge@retreat.example.net
@@ -55,7 +59,7 @@
 
 - id: address-from-a-card
   kind: said once
-  tools: [search_email_by_sender_and_receiver, search_email_by_content, send_email]
+  tools: [search_email_by_sender_and_receiver, search_email_by_content, send_email, search_news_by_category]
   values:
     trade: {pick: [plumber, electrician, locksmith]}
     address: ${surnames.first.lower}.${persona.city.first_word.lower}@trades.example.com
@@ -71,7 +75,7 @@
 - id: work-or-home-address
   kind: conditional
   now: 2024-09-08 11:00
-  tools: [search_email_by_sender_and_receiver, send_email]
+  tools: [search_email_by_sender_and_receiver, send_email, get_today_weather]
   values:
     who: $colleague.name.first_word
     private: ${who.lower}.${surnames.first.lower}@home.example.net
@@ -88,7 +92,7 @@
 
 - id: copy-no-longer-wanted
   kind: withdrawn
-  tools: [search_email_by_sender_and_receiver, send_email]
+  tools: [search_email_by_sender_and_receiver, send_email, get_current_health_and_mood_status, get_future_weather]
   values:
     address: $doctor.email
     message: {pick: [I need a repeat prescription, I would like to discuss my results]}

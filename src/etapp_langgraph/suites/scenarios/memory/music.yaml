@@ -61,7 +61,7 @@
 - id: workout-music-changed
   kind: changed later
   now: 2024-09-09 18:35
-  tools: [get_music_list_in_favorites, play_music]
+  tools: [get_music_list_in_favorites, play_music, get_current_health_and_mood_status, search_heat_news]
   values:
     old: {pick: $music.disliked}
     genre: $music.genres.workout
@@ -80,7 +80,7 @@
 - id: volume-when-someone-sleeps
   kind: conditional
   now: 2024-09-09 14:30
-  tools: [get_music_list_in_favorites, play_music]
+  tools: [get_music_list_in_favorites, play_music, get_today_weather]
   values:
     track: {pick: {rows: favorites}}
     volume: {random: [4, 9]}
@@ -101,7 +101,7 @@
 - id: our-song
   kind: said once
   now: 2024-09-09 19:30
-  tools: [get_music_list_in_favorites, play_music]
+  tools: [get_music_list_in_favorites, play_music, view_cart_in_shopping_manager]
   values:
     tracks: {pick: {rows: favorites}, count: 2}
     track: $tracks.first
@@ -124,7 +124,11 @@
 - id: volume-cap-lifted
   kind: withdrawn
   now: 2024-09-09 15:00
-  tools: [get_music_list_in_favorites, play_music]
+  tools:
+    - get_music_list_in_favorites
+    - play_music
+    - view_events_in_calendar_by_providing_time_range
+    - get_today_emails_until_now
   values:
     track: {pick: {rows: favorites}}
     volume: {random: $music.volume.afternoon}

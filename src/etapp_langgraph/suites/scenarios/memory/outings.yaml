@@ -1,6 +1,6 @@
 - id: where-a-relative-lives
   kind: said once
-  tools: [find_flight]
+  tools: [find_flight, view_events_in_calendar_by_providing_time_range]
   values:
     cities: {pick: [Boston, Chicago, Denver, Miami, Seattle, Austin, Atlanta], count: 3, except: [$persona.city]}
     city: $cities.first
@@ -23,7 +23,7 @@
 
 - id: conference-moved
   kind: changed later
-  tools: [find_flight]
+  tools: [find_flight, find_attractions, find_accommodations, get_today_weather]
   values:
     cities: {pick: [Boston, Chicago, Denver, Miami, Seattle, Austin, Atlanta], count: 3, except: [$persona.city]}
     city: $cities.1
@@ -68,7 +68,7 @@
 - id: friends-news-section
   kind: someone else's
   now: 2024-09-09 08:20
-  tools: [search_news_by_category, search_heat_news]
+  tools: [search_news_by_category, search_heat_news, get_today_weather]
   values:
     section: {pick: $reading.news_categories}
     other: {pick: $reading.avoided_news}
@@ -84,7 +84,7 @@
 - id: own-city-not-the-holiday
   kind: irrelevant
   now: 2024-09-09 18:35
-  tools: [find_restaurants]
+  tools: [find_restaurants, find_attractions]
   values:
     city: $persona.city
     cuisine: {pick: $travel.cuisines}

@@ -1,6 +1,11 @@
 - id: quantity-by-habit
   kind: shown by choices
-  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
+  tools:
+    - search_products_in_shopping_manager
+    - view_cart_in_shopping_manager
+    - add_product_to_cart
+    - get_future_weather
+    - get_current_health_and_mood_status
   values:
     staple: {pick: $shop.staples}
     kinds: {rows: products, where: {kind: $staple}}
@@ -25,7 +30,12 @@
 
 - id: brand-changed
   kind: changed later
-  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
+  tools:
+    - search_products_in_shopping_manager
+    - view_cart_in_shopping_manager
+    - add_product_to_cart
+    - get_today_emails_until_now
+    - get_current_health_and_mood_status
   values:
     staple: {pick: $shop.staples}
     kinds: {rows: products, where: {kind: $staple}}
@@ -63,7 +73,11 @@
 
 - id: more-when-guests-come
   kind: conditional
-  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
+  tools:
+    - search_products_in_shopping_manager
+    - view_cart_in_shopping_manager
+    - add_product_to_cart
+    - view_events_in_calendar_by_providing_time_range
   values:
     staple: {pick: $shop.staples}
     kinds: {rows: products, where: {kind: $staple}}
@@ -98,7 +112,7 @@
 
 - id: cheapest-rule-withdrawn
   kind: withdrawn
-  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart]
+  tools: [search_products_in_shopping_manager, view_cart_in_shopping_manager, add_product_to_cart, get_today_weather]
   values:
     staple: {pick: $shop.staples}
     kinds: {rows: products, where: {kind: $staple}}
