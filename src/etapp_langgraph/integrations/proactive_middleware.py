@@ -1,26 +1,36 @@
 """The proactive policy for any `create_agent` agent."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import takewhile
+from typing import Annotated, Any, NotRequired
 
-from langchain.agents.middleware import ModelRequest, ModelResponse, ToolCallRequest
+from langchain.agents.middleware import ModelRequest, ModelResponse, ToolCallRequest, hook_config
+from langchain.agents.middleware.types import PrivateStateAttr
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_json_schema
+from langgraph.runtime import Runtime
 
 from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.graphs.proactive.actions import actions_of
 from etapp_langgraph.graphs.proactive.policy import Policy
 from etapp_langgraph.graphs.readers import spoken_text
 from etapp_langgraph.integrations.locked_tools import UNLOCKED, noted
-from etapp_langgraph.integrations.middleware import PersonalizationMiddleware, ToolResult
+from etapp_langgraph.integrations.middleware import PersonalizationMiddleware, ToolResult, _State
 from etapp_langgraph.integrations.request_user import AnyRequest, episode_context, user_of
 from etapp_langgraph.memory.learning import MEMORY_TOOLS
+from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.tools.api_tool import ApiTool, named_tools
 from etapp_langgraph.tools.context import known_tools
 
 _Handler = Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+_HELD = "etapp_held"
+
+
+class _ProactiveState(_State):
+    resumed_after: NotRequired[Annotated[str | None, PrivateStateAttr]]
+    """The id of the last held result that the turn went on from. Once is enough: other middleware may want to stop."""
 
 
 class ProactiveMiddleware(PersonalizationMiddleware):
@@ -37,6 +47,8 @@ class ProactiveMiddleware(PersonalizationMiddleware):
         learn: Add the tools `remember`, `forget` and `recall`, and show the agent what it has learned.
         options: The other arguments of `PersonalizationMiddleware`.
     """
+
+    state_schema = _ProactiveState
 
     def __init__(
         self,
@@ -66,6 +78,19 @@ class ProactiveMiddleware(PersonalizationMiddleware):
 
     async def awrap_model_call(self, request: ModelRequest[Any], handler: _Handler) -> ModelResponse[Any]:
         return await self._reply(request, handler, blocking=False)
+
+    @hook_config(can_jump_to=["model"])
+    def after_agent(self, state: Mapping[str, Any], runtime: Runtime[Any]) -> JsonDict | None:
+        """A `return_direct` tool ends the turn even if its call was held, so go back to the model."""
+        results = takewhile(lambda message: isinstance(message, ToolMessage), reversed(state["messages"]))
+        held = next((result for result in results if _HELD in result.response_metadata), None)
+        if held is None or held.id == state.get("resumed_after", ""):
+            return None
+        return {"jump_to": "model", "resumed_after": held.id}
+
+    @hook_config(can_jump_to=["model"])
+    async def aafter_agent(self, state: Mapping[str, Any], runtime: Runtime[Any]) -> JsonDict | None:
+        return self.after_agent(state, runtime)
 
     async def _reply(self, request: ModelRequest[Any], run: _Handler, *, blocking: bool) -> ModelResponse[Any]:
         context, policy = episode_context(), self._policy(request, request.tools)
@@ -104,7 +129,9 @@ class ProactiveMiddleware(PersonalizationMiddleware):
             return result.text if isinstance(result, ToolMessage) and result.status != "error" else None
 
         if held := await self._policy(request, tools).held(call["name"], call["args"], read):
-            return ToolMessage(held, tool_call_id=call["id"], name=call["name"], status="error")
+            return ToolMessage(
+                held, tool_call_id=call["id"], name=call["name"], status="error", response_metadata={_HELD: True}
+            )
         return await guarded(request, run, blocking=blocking)
 
     def _policy(self, request: AnyRequest, tools: Sequence[object]) -> Policy:
