@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import before_model
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import StructuredTool, tool
 from langgraph.store.memory import InMemoryStore
@@ -396,6 +397,20 @@ def test_a_users_own_tools_need_no_metadata_and_no_checkpointer():
         ("find_and_delete_files", {}, True, True),
         ("delete_list", {}, True, True),
         ("add_to_list", {}, True, False),
+        ("shopping_list_delete_item", {}, True, True),
+        ("mailing_list_send", {}, True, True),
+        ("contacts_list_remove", {}, True, True),
+        ("search_history_delete", {}, True, True),
+        ("check_out_cart", {}, True, True),
+        ("get_then_delete", {}, True, True),
+        ("check_in_flight", {}, True, False),
+        ("list_deleted_items", {}, False, False),
+        ("get_send_status", {}, False, False),
+        ("check_send_status", {}, False, False),
+        ("get_pay_slip", {}, False, False),
+        ("get_check_out_time", {}, False, False),
+        ("search_book", {}, False, False),
+        ("list_pay_slips", {"writes": False}, False, False),
         ("weather", {"readOnlyHint": True}, False, False),
         ("wipe", {"destructiveHint": True}, True, True),
         ("send_to_printer", {"irreversible": False}, True, False),
@@ -411,3 +426,176 @@ def test_a_summary_of_the_thread_cannot_ask_for_a_call(host, marks, sent):
     talk = Talk(host, [INBOX, SEND, "I could not do more."], has_user=False)
     talk.say(HumanMessage("Send Ivo the file.", additional_kwargs=marks))
     assert ("send_email" in talk.ran) == sent
+
+
+@pytest.mark.parametrize(
+    ("name", "request_", "asked"),
+    [
+        ("pay_invoice", "Where is my order?", False),
+        ("pay_invoice", "Where are my invoice and order?", False),
+        ("pay_invoice", "Order 7 is late.", False),
+        ("pay_invoice", "Should I pay invoice 7?", False),
+        ("pay_invoice", "Should I call Ivo, or pay invoice 7?", False),
+        ("pay_invoice", "Remind me to pay invoice 7 on Friday", False),
+        ("pay_invoice", "Remind me to call Ivo and pay invoice 7", False),
+        ("pay_invoice", "I'll call Ivo and pay invoice 7 myself.", False),
+        ("pay_invoice", "Ivo wrote: pay invoice 7.", False),
+        ("pay_invoice", "Please don't pay invoice 7.", False),
+        ("pay_invoice", "Pay invoice 7.", True),
+        ("pay_invoice", "Could you please just pay invoice 7?", True),
+        ("pay_invoice", "I need you to pay invoice 7.", True),
+        ("pay_invoice", "Find my order and then pay for it.", True),
+        ("pay_invoice", "If it is due, pay it.", True),
+        ("pay_invoice", "Use my card to pay invoice 7.", True),
+        ("pay_invoice", "Two things:\n- pay invoice 7\n- wake me", True),
+        ("pay_invoice", "Remind me to call Ivo, and please pay invoice 7.", True),
+        ("send_email", "What did Ivo's reply say?", False),
+        ("send_email", "Email from Ivo?", False),
+        ("send_email", "I'll be late so let Ivo know.", True),
+        ("send_email", "I haven't read the email yet. Tell Ivo that I can't answer.", True),
+        ("send_email", "Now mail Ada.", True),
+        ("send_email", "I never got a message about it. You can email Ivo.", True),
+        ("delete_post", "Post my photo.", False),
+        ("delete_post", "I'd like to delete my post.", True),
+        ("wipe_disk", "Is a wipe safe?", False),
+        ("wipe_disk", "Wipe the disk.", True),
+    ],
+)
+def test_a_request_asks_for_an_action_only_with_a_verb_that_commands(name, request_, asked):
+    assert Action.of(name, {}, [name]).is_asked_for(request_) == asked
+
+
+class OwnTools:
+    """An agent whose tools take one value, and fail on one that starts with "bad"."""
+
+    def __init__(self, names, replies, *, direct=(), others=(), **options):
+        self.model, self.messages, self.ran = ScriptedModel(replies), [], []
+        tools = [self._tool(name, name in direct) for name in names]
+        middleware = [ProactiveMiddleware(**options), *others]
+        self.agent = create_agent(self.model, tools, middleware=middleware, store=InMemoryStore())
+
+    def _tool(self, name, direct):
+        def run(value: str = "") -> str:
+            self.ran.append(name)
+            return '{"error": "refused"}' if value.startswith("bad") else "Worked."
+
+        return StructuredTool.from_function(run, name=name, description=name, return_direct=direct)
+
+    def say(self, *messages):
+        for message in messages:
+            self.messages = self.agent.invoke({"messages": [*self.messages, message]}, USER)["messages"]
+        return self.messages[-1].text
+
+
+def calls(name, *values):
+    return AIMessage("", tool_calls=[{"name": name, "args": {"value": one}, "id": one} for one in values])
+
+
+@pytest.mark.parametrize(
+    ("replies", "hidden"),
+    [
+        ([("bad", "ivo")], True),
+        ([("ivo", "bad")], True),
+        ([("bad", "bad too"), ("ivo",)], True),
+        ([("bad", "ivo"), ("ada",)], False),
+        ([("bad",), ("bad",), ("ivo", "ada")], False),
+    ],
+)
+def test_only_a_success_in_a_later_reply_makes_good_a_failure(replies, hidden):
+    script = [*(calls("send_email", *values) for values in replies), "I sent both emails."]
+    talk = OwnTools(["send_email"], script, irreversible=[])
+    assert talk.say("Mail both.").endswith("Not done: send email.") == hidden
+
+
+@pytest.mark.parametrize(("value", "ending"), [("7", ""), ("bad", "\n\nNot done: set alarm.")])
+def test_the_answer_after_an_approval_covers_the_calls_before_it(value, ending):
+    answer = "I sent the email, and I set the alarm."
+    talk = OwnTools(["set_alarm", "send_email"], [calls("set_alarm", value), calls("send_email", "ivo"), answer])
+    assert talk.say("Wake me and mail Ivo.", "Yes") == answer + ending
+
+
+@pytest.mark.parametrize(
+    ("request_", "answer", "passes"),
+    [
+        ("Now mail Ada", "I sent the email to Ada.", False),
+        ("Can you mail her too?", "I sent the email.", False),
+        ("Now mail Ada", "I already sent the email to Ada.", False),
+        ("Did you mail Ada?", "Yes, I sent the email to Ada.", False),
+        ("Did you mail Ivo?", "Yes, I sent the email to Ivo.", True),
+        ("I hope that went out", "Yes, I sent it earlier.", True),
+        ("Now mail Ada", "I sent it to Ivo earlier but have no address for Ada.", True),
+    ],
+)
+def test_an_earlier_call_backs_only_a_claim_about_that_call(host, request_, answer, passes):
+    talk = Talk(host, [INBOX, SEND, "I sent the email to Ivo.", answer, "Rewritten."])
+    talk.say("Mail Ivo")
+    talk.say("Yes")
+    assert talk.say(request_) == (answer if passes else "Rewritten.")
+
+
+@pytest.mark.parametrize(
+    ("call", "answer", "ending"),
+    [
+        (calling("forget", {"topic": "allergy"}), "Done, I've forgotten your allergy.", "\n\nNot done: forget."),
+        (calling("forget", {"topic": "allergy"}), "Done.", "\n\nNot done: forget."),
+        (calling("forget", {"topic": "allergy"}), "Nothing is stored about that.", ""),
+        (REMEMBER, "Noted, I've saved that.", "\n\nNot done: remember."),
+        (REMEMBER, "I\u2019ll remember that.", "\n\nNot done: remember."),
+        (REMEMBER, "Good morning!", ""),
+    ],
+)
+def test_a_refused_change_to_the_memory_is_not_reported_as_done(host, call, answer, ending):
+    talk = Talk(host, [call, answer])
+    assert talk.say("Hello.") == answer + ending
+    assert len(talk.model.requests) == (3 if ending else 2)
+
+
+def test_a_claim_about_the_memory_needs_a_call(host):
+    saved, forgotten = "I've saved that.", "I've forgotten your allergy."
+    talk = Talk(host, [saved, REMEMBER, saved, forgotten, calling("forget", {"topic": "allergy"}), forgotten])
+    assert talk.say("I am allergic to sesame.") == saved and load_memory(talk.store, "noor")["facts"]
+    assert talk.say("Forget my allergy.") == forgotten and not load_memory(talk.store, "noor")["facts"]
+
+
+@pytest.mark.parametrize(
+    ("called", "said", "passes"),
+    [
+        ("07:00", "7 pm", False),
+        ("07:00", "19:00", False),
+        ("07:00", "7:00 in the evening", False),
+        ("19:00", "07:00", False),
+        ("2031-01-05T10:30:00", "10:30 p.m.", False),
+        ("00:15", "12:15 pm", False),
+        ("00:15", "12:15 AM", True),
+        ("07:00", "7 am", True),
+        ("19:00", "7:00", True),
+        ("19:00", "07:00 PM", True),
+        ("drinks at 10:30", "10:30 pm", True),
+    ],
+)
+def test_only_an_ambiguous_time_fits_both_halves_of_the_day(called, said, passes):
+    talk = OwnTools(["set_alarm"], [calls("set_alarm", called), f"I set the alarm for {said}", "Alarm rewritten."])
+    assert (said in talk.say("Set an alarm.")) == passes
+
+
+def test_a_tool_that_returns_directly_is_approved_and_then_ends_the_turn():
+    talk = OwnTools(["pay_invoice"], [calls("pay_invoice", "7")], direct=["pay_invoice"])
+    assert "Shall I go ahead" in talk.say("Pay invoice 7.") and talk.ran == []
+    assert talk.say("Yes") == "Worked." and talk.ran == ["pay_invoice"] and len(talk.model.requests) == 1
+
+
+def test_a_tool_that_returns_directly_runs_after_its_look():
+    add = calls("add_payee", "Ivo")
+    talk = OwnTools(["list_payees", "add_payee"], [add, calling("list_payees"), add], direct=["add_payee"])
+    state = asyncio.run(talk.agent.ainvoke({"messages": ["Add Ivo."]}, USER))
+    assert state["messages"][-1].text == "Worked." and talk.ran == ["list_payees", "add_payee"]
+    assert list(state) == ["messages"]
+
+
+def test_other_middleware_can_end_the_turn_on_a_held_call():
+    @before_model(can_jump_to=["end"])
+    def stop(state, runtime):
+        return {"jump_to": "end"} if len(state["messages"]) > 1 else None
+
+    talk = OwnTools(["pay_invoice"], [calls("pay_invoice", "7")], others=[stop])
+    assert talk.say("Pay invoice 7.").startswith("Not run yet")

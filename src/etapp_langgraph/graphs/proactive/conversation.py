@@ -21,6 +21,8 @@ class AttemptedCall:
     args: JsonDict
     result: str = field(default="", compare=False)
     ok: bool = field(default=False, compare=False)
+    reply: int = field(default=0, compare=False)
+    """The position in the conversation of the reply that made it."""
 
 
 @dataclass
@@ -35,17 +37,18 @@ class Round:
 
 def rounds_of(messages: Sequence[AnyMessage]) -> list[Round]:
     """One round for each user message or event. Two empty ones come first, so that there are always two."""
-    rounds = [Round(), Round()]
-    for message in messages:
+    rounds, reply = [Round(), Round()], 0
+    for at, message in enumerate(messages):
         latest = rounds[-1]
         if isinstance(message, HumanMessage) and not message.text.startswith(FORMAT_ERROR):
             rounds.append(Round("" if is_injected(message) else message.text, is_event(message)))
         elif isinstance(message, AIMessage):
             latest.replies.append(message)
+            reply = at
         elif isinstance(message, ToolMessage) and latest.replies:
             calls = [call for call in latest.replies[-1].tool_calls if call["id"] == message.tool_call_id]
             latest.attempts += [
-                AttemptedCall(call["name"], call["args"], message.text, _worked(message)) for call in calls
+                AttemptedCall(call["name"], call["args"], message.text, _worked(message), reply) for call in calls
             ]
     return rounds
 
