@@ -1,3 +1,5 @@
+import sqlite3
+
 import httpx2
 import openai
 import pytest
@@ -62,6 +64,27 @@ def test_an_agents_own_errors_are_not_the_servers():
     missing = httpx2.HTTPStatusError("Not found", request=response.request, response=response)
     for error in (ValueError("model not found"), KeyError({"message": "x", "code": 401}), missing):
         assert classify(error) == "other"
+
+
+@pytest.mark.parametrize("field", ["sqlstate", "pgcode"])
+@pytest.mark.parametrize(
+    ("name", "state", "kind"),
+    [
+        ("OperationalError", "57P01", "transient"),
+        ("OperationalError", None, "transient"),
+        ("ConnectionDoesNotExistError", "08003", "transient"),
+        ("TooManyConnectionsError", "53300", "transient"),
+        ("OperationalError", "54001", "other"),
+        ("ProgrammingError", "42P01", "other"),
+        ("ProgrammingError", None, "other"),
+    ],
+)
+def test_a_database_that_is_down_is_told_from_a_wrong_query(field, name, state, kind):
+    assert classify(type(name, (Exception,), {field: state})()) == kind
+
+
+def test_a_missing_sqlite_table_is_the_agents_own_error():
+    assert classify(sqlite3.OperationalError("no such table: notes")) == "other"
 
 
 def test_a_wrapped_error_keeps_its_kind():

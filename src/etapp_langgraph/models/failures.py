@@ -56,6 +56,8 @@ class BadReply(standard.ModelAPIError):
 _OURS = (ModelSetupError, ContextOverflow, ModelUnavailable, RequestRejected)
 _ORIGIN = "etapp_origin"
 _NETWORK_ERRORS = {"APIConnectionError", "TransportError", "DecodingError", "ConnectionError", "TimeoutError"}
+# The SQLSTATE codes for a lost connection, a server that is out of resources, and one that is shutting down.
+_DATABASE_DOWN = ("080", "53", "57P")
 
 
 def mark_from_model(error: BaseException, provider: str | None) -> None:
@@ -125,7 +127,8 @@ def _kind(error: BaseException) -> FailureKind | None:
     if not _from_server(error):
         # The agent's own code may call a server too. Only a fault that passes is taken for that server's.
         status = status_of(error) or 0
-        return "transient" if status in (408, 429) or status >= 500 or _ancestry(error) & _NETWORK_ERRORS else None
+        unreachable = _ancestry(error) & _NETWORK_ERRORS or _database_is_down(error)
+        return "transient" if status in (408, 429) or status >= 500 or unreachable else None
     rule = rule_of(error)
     # The clients call some errors an overflow that are not, so a rule that says "busy" goes first.
     if isinstance(error, standard.ContextOverflowError) and not (rule and rule.meaning == "busy"):
@@ -157,6 +160,13 @@ def _from_server(error: BaseException) -> bool:
     # The clients raise built-in errors for a 200 that holds an error or junk.
     unreadable = type(error) in (ValueError, json.JSONDecodeError, standard.OutputParserException)
     return origin == "server" and (unreadable or bool(re.search(NO_CHOICES, str(error))))
+
+
+def _database_is_down(error: BaseException) -> bool:
+    """Decided by SQLSTATE, since an `OperationalError` may also be a wrong query, as it is in sqlite."""
+    state = getattr(error, "sqlstate", getattr(error, "pgcode", ""))
+    # Postgres drivers give None where no server answered.
+    return "OperationalError" in _ancestry(error) if state is None else str(state).startswith(_DATABASE_DOWN)
 
 
 def _ancestry(error: BaseException) -> set[str]:
