@@ -30,7 +30,12 @@ from tests.support.server import Fault, ScriptedServer
 
 pytestmark = pytest.mark.filterwarnings("ignore:No LangChain chat model")
 SMALL = {"max_episodes": 28, "limit": 18}
+TINY = {"max_episodes": 16, "limit": 3}
 played = []
+
+
+class AdminShutdown(Exception):
+    sqlstate = "57P01"
 
 
 def build(prompt):
@@ -44,6 +49,18 @@ def build(prompt):
         return AIMessage(play_script(reference_script(suite, suite.case(given.case_id)), current_context())[1])
 
     return AgentAdapter(RunnableLambda(act), input=lambda given: given)
+
+
+def raising(error, when=lambda prompt, case_id: True):
+    def building(prompt):
+        def act(given):
+            if when(prompt, given.case_id):
+                raise error
+            return build(prompt).agent.invoke(given)
+
+        return AgentAdapter(RunnableLambda(act), input=lambda given: given)
+
+    return building
 
 
 def cases_in(request):
@@ -190,3 +207,92 @@ def test_a_resumed_search_ignores_an_earlier_judges_verdicts(tmp_path):
         optimize(build, "Help.", model=model, judge=silent, out=tmp_path, **SMALL)
     result = optimize(build, "Help.", model=model, out=tmp_path, **SMALL)
     assert result.prompt == "Be thorough."
+
+
+def test_an_agent_that_always_crashes_stops_the_search_until_it_is_fixed(tmp_path):
+    options = {"model": ScriptedModel(["Be thorough."]), "out": tmp_path, **TINY}
+    with pytest.raises(EtappError, match=r"crashed in all.*KeyError: 'MY_API_KEY'"), pytest.warns(RunWarning) as said:
+        optimize(raising(KeyError("MY_API_KEY")), "Help.", **options)
+    assert not any("--same-agent" in str(warning.message) for warning in said)
+    assert optimize(build, "Help.", **options).prompt == "Be thorough."
+
+
+def test_a_rewrite_that_crashes_the_agent_scores_zero_with_a_warning(tmp_path):
+    building = raising(KeyError("user"), lambda prompt, case_id: "thorough" in prompt)
+    with pytest.warns(RunWarning) as said:
+        result = optimize(building, "Help.", model=ScriptedModel(["Be thorough."]), out=tmp_path, **TINY)
+    assert (result.prompt, result.verdict) == ("Help.", "no gain")
+    assert any("crashed in 4 episodes" in (text := str(one.message)) and "KeyError: 'user'" in text for one in said)
+
+
+def test_a_prompt_that_crashes_on_the_held_out_cases_is_worse(tmp_path):
+    splits = assign_splits(load_suite())
+
+    def building(prompt):
+        def act(given):
+            training = splits[given.case_id] == "train"
+            if prompt != "Help." and not training:
+                raise KeyError("user")
+            return build(prompt if training else "Be thorough.").agent.invoke(given)
+
+        return AgentAdapter(RunnableLambda(act), input=lambda given: given)
+
+    with pytest.warns(RunWarning):
+        result = optimize(building, "Help.", model=ScriptedModel(["Be thorough."]), out=tmp_path, **SMALL)
+    assert result.verdict == "worse"
+
+
+def test_a_database_that_is_down_stops_the_search_and_is_no_zero(tmp_path):
+    building = raising(AdminShutdown("terminating connection"), lambda prompt, case_id: "thorough" in prompt)
+    options = {"model": ScriptedModel(["Be thorough."]), "requests": RequestPolicy(retries=0), **TINY}
+    with pytest.raises(EtappError, match=r"search stopped.*terminating connection"), pytest.warns(RunWarning):
+        optimize(building, "Help.", out=tmp_path, **options)
+
+
+def test_another_rewriter_is_asked_afresh_and_saved_episodes_are_kept(tmp_path):
+    optimize(build, "Help.", model=ScriptedModel(["Be kind."]), out=tmp_path, **TINY)
+    spent = len(played)
+    other = ScriptedModel(["Be kind."], model_name="other")
+    optimize(build, "Help.", model=other, out=tmp_path, **TINY)
+    assert (len(other.requests), len(played)) == (1, spent)
+
+
+def test_other_settings_or_another_agent_are_refused_before_the_search(tmp_path):
+    options = {"model": ScriptedModel(["Be thorough."]), "out": tmp_path, **TINY}
+    optimize(build, "Help.", **options)
+    options["model"], spent = ScriptedModel(["Be very thorough."], model_name="other"), len(played)
+    for name in ("split_seed", "limit", "seed"):
+        with pytest.raises(EtappError, match="other settings"):
+            optimize(build, "Help.", **options | {name: 6})
+    with pytest.raises(EtappError, match=r"agent has changed.*Use a new folder\.$"):
+        optimize(raising(KeyError("user")), "Help.", **options)
+    assert (options["model"].requests, len(played)) == ([], spent)
+
+
+def test_a_rewrite_that_fails_to_build_is_left_out(tmp_path):
+    def building(prompt):
+        return build(prompt.format())
+
+    options = {"model": ScriptedModel(["Greet {user}.", "Be thorough."]), "out": tmp_path, **SMALL, "limit": 3}
+    with pytest.raises(EtappError, match=r"could not be built.*KeyError: 'name'"):
+        optimize(building, "Help {name}.", **options)
+    with pytest.warns(RunWarning, match=r"left out 1 rewrite.*KeyError: 'user'"):
+        assert optimize(building, "Help.", **options).prompt == "Be thorough."
+
+
+def test_a_server_that_is_down_during_a_build_stops_the_search(tmp_path):
+    def building(prompt):
+        if prompt != "Help.":
+            raise ConnectionError("refused")
+        return build(prompt)
+
+    with pytest.raises(EtappError, match=r"search stopped.*refused"):
+        optimize(building, "Help.", model=ScriptedModel(["Be thorough."]), out=tmp_path, **TINY)
+
+
+def test_a_name_counts_as_copied_in_part_or_in_lowercase_but_not_as_an_ordinary_word():
+    cards = [plan_evaluation(limit=1).benchmark.cards[0].model_copy(update={"persona": "Harpreet Gill"})]
+    for text in ("Greet Harpreet Gill.", "Use Harpreet's diary.", "Greet harpreet gill.", "Greet Ms Gill."):
+        assert copied_text("Help.", text, cards) == ["Harpreet Gill"]
+    assert copied_text("Help.", "Pour a gill for Gillian.", cards) == []
+    assert copied_text("Help Harpreet.", "Help Harpreet well.", cards) == []

@@ -66,8 +66,15 @@ def copied_text(before: str, after: str, cards: Iterable[CaseCard]) -> list[str]
     for card in cards:
         texts = (card.request, *(point.text for point in card.key_points))
         found += [text for text in texts if any(run in new and run not in old for run in _runs_of_words(text))]
-        found += [card.persona] if card.persona in after and card.persona not in before else []
+        found += [card.persona] if _forms_of_name(card.persona, after) - _forms_of_name(card.persona, before) else []
     return list(dict.fromkeys(found))
+
+
+def _forms_of_name(name: str, text: str) -> set[str]:
+    """The full name in any case, and its parts only with their capital, since "Gill" is a name and "gill" is not."""
+    parts = re.findall(r"\w+", name)
+    found = {part for part in parts if len(part) > 1 and not part.islower()} & set(re.findall(r"\w+", text))
+    return found | {name} if len(parts) > 1 and _words(name) in _words(text) else found
 
 
 def _words(text: str) -> str:

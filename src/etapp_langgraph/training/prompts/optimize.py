@@ -19,11 +19,12 @@ from etapp_langgraph.eval.evaluate import plan_evaluation
 from etapp_langgraph.eval.judge.specs import Judges, resolve_judges
 from etapp_langgraph.eval.reader.specs import ReaderLike
 from etapp_langgraph.event_loop import run_sync
-from etapp_langgraph.models import load_model, preflight
+from etapp_langgraph.models import explain_error, load_model, preflight
 from etapp_langgraph.models.cache import digest
+from etapp_langgraph.results.endings import CRASH, INFRASTRUCTURE, TIMEOUT
 from etapp_langgraph.results.output_files import write_text
-from etapp_langgraph.results.summary.differences import BETTER, WORSE
-from etapp_langgraph.results.tables import counted
+from etapp_langgraph.results.summary.differences import BETTER, WORSE, flatten
+from etapp_langgraph.results.summary.scores import CRASHES_AS_ZERO
 from etapp_langgraph.runner.options import Budget, Progress, RequestPolicy, RunListener
 from etapp_langgraph.runner.plan import RunPlan
 from etapp_langgraph.runner.runner import unused_folder
@@ -95,13 +96,14 @@ def optimize(
         out: The folder. The same call with the same folder resumes, also under a higher budget.
 
     Raises:
-        EtappError: The input is wrong, a cap was reached, or a server kept failing. Finished work is kept.
+        EtappError: The input is wrong, the agent cannot run with the starting prompt, a cap was reached, or a server
+            kept failing. Finished work is kept.
     """
     if importlib.util.find_spec("gepa") is None:
         raise MissingExtraError("Prompt optimization", "optimize")
     import gepa.api
 
-    from etapp_langgraph.training.prompts.search import PROMPT, PromptSearch
+    from etapp_langgraph.training.prompts.search import PROMPT, PromptSearch, require_resumable
 
     require_count("max_episodes", max_episodes, _LEAST_EPISODES)
     build = import_agent(build_agent).agent if isinstance(build_agent, str) else build_agent
@@ -115,7 +117,11 @@ def optimize(
     shared |= {"gap": False, "listener": _WholeJob(listener, max_episodes)}
 
     def plan(text: str, **options: Any) -> RunPlan:
-        return plan_evaluation(build(text), **shared, **options)
+        try:
+            agent = build(text)
+        except Exception as error:
+            raise EtappError(f"The agent could not be built from the prompt: {explain_error(error)}") from error
+        return plan_evaluation(agent, **shared, **options)
 
     held_out = {"split": (UNSEEN_USERS, UNSEEN_TASKS, BOTH_UNSEEN), "split_seed": split_seed, "limit": limit}
     before = plan(prompt, out=folder / "before", **held_out)
@@ -126,6 +132,7 @@ def optimize(
     shared["listener"].total += 2 * len(before.benchmark.cards)
     run_sync(preflight(rewriter))
     _keep_original(folder, prompt)
+    require_resumable(before)
     search = PromptSearch(plan, rewriter, folder, budget or Budget(), requests or RequestPolicy())
 
     def finished(state: object) -> bool:
@@ -144,11 +151,9 @@ def optimize(
     )
     if search.failure:
         raise search.failure
-    if search.lost_rewrites:
-        listener.on_warning(
-            f"The search left out {counted(search.lost_rewrites, 'rewrite')} that the model left empty or unfinished. "
-            "Raise its max_tokens, and use a new folder."
-        )
+    # An earlier search's verdict must not stand beside this prompt if the held-out runs stop.
+    for name in ("optimize.json", "compare.html"):
+        (folder / name).unlink(missing_ok=True)
     best, comparison = found.candidates[found.best_idx][PROMPT], None
     write_text(folder / "prompt.txt", best + "\n")
     lines = difflib.unified_diff(prompt.splitlines(), best.splitlines(), "before", "after", lineterm="")
@@ -158,8 +163,8 @@ def optimize(
     if best != prompt:
         after = plan(best, out=folder / f"after-{digest(best)[:12]}", **held_out)
         comparison = compare(search.run(before)[0], search.run(after)[0], out=folder)
-    else:
-        (folder / "compare.html").unlink(missing_ok=True)
+    for warning in search.warnings():
+        listener.on_warning(warning)
     result = Optimization(best, _verdict(comparison), comparison, tuple(copied), folder)
     record = {
         "verdict": result.verdict,
@@ -189,8 +194,10 @@ def _divide(cards: Sequence[CaseCard], max_episodes: int, seed: int) -> tuple[li
 
 
 def _verdict(comparison: JsonDict | None) -> str:
-    differences = comparison["pairs"][0]["differences"] if comparison else {}
-    verdicts = {one["verdict"] for by_dimension in differences.values() for one in by_dimension.values()}
+    differences = list(flatten(comparison["pairs"][0]["differences"])) if comparison else []
+    # `compare` gives no verdict where crashes decide it, but a prompt that loses by crashing is worse.
+    zeroed = {(one[CRASHES_AS_ZERO] or one)["verdict"] for one in differences}
+    verdicts = {one["verdict"] for one in differences} | (zeroed & {WORSE})
     if BETTER in verdicts:
         return "mixed" if WORSE in verdicts else "better"
     return "worse" if WORSE in verdicts else "no gain"
@@ -209,7 +216,11 @@ class _WholeJob(RunListener):
     def on_finish(self, run: Run) -> None:
         summary = run.summary
         self._done, self._errors = self._done + summary["episodes"], self._errors + summary["errors"]
-        super().on_finish(run)
+        for name, ending in summary["endings"].items():
+            # The search reports errors itself. A remedy with flags is for `etapp eval`.
+            if name not in (CRASH, TIMEOUT, INFRASTRUCTURE):
+                remedy = "" if "--" in ending["remedy"] else f" {ending['remedy']}"
+                self.on_warning(f"Some of the agent's episodes {ending['meaning']}.{remedy}")
 
     def on_warning(self, message: str) -> None:
         if message not in self._given:
