@@ -7,7 +7,7 @@ from langchain.agents.middleware import SummarizationMiddleware
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.store.memory import InMemoryStore
-from langgraph.store.sqlite import SqliteStore
+from langgraph.store.sqlite import AsyncSqliteStore, SqliteStore
 
 from etapp_langgraph import (
     EtappError,
@@ -178,7 +178,75 @@ def test_forgetting_leaves_no_key_and_no_words_in_another_facts_source():
     talk(store, "Forget it.", *(("forget", {"topic": topic}) for topic in ("medication", "has_asthma", "in_therapy")))
     left = json.dumps([item.value for item in store.search(("etapp",))])
     assert not any(word in left for word in ("warfarin", "asthma", "therapy"))
-    assert [fact["source"] for fact in load_memory(store, "noor")["facts"]] == ["I'm on … and I love oolong."]
+    assert [fact["source"] for fact in load_memory(store, "noor")["facts"]] == ["… on … and I … oolong."]
+
+
+def test_nor_does_a_fact_that_was_replaced_before_it_was_forgotten():
+    store = InMemoryStore()
+    talk(store, "I take statins and drink oolong.", remember("medication", "takes statins"), remember("tea", "oolong"))
+    talk(store, "I take the bus.", remember("commute", "takes the bus"))
+    talk(store, "I'm on aspirin now.", remember("medication", "aspirin"))
+    talk(store, "Forget my medication.", ("forget", {"topic": "medication"}))
+    left = json.dumps([item.value for item in store.search(("etapp",))])
+    assert "statins" not in left and "aspirin" not in left
+    assert texts(store) == ["oolong", "takes the bus"]
+
+
+async def test_two_facts_that_are_forgotten_in_one_reply_are_both_gone(tmp_path):
+    def together(*calls):
+        return AIMessage("", tool_calls=[{"name": name, "args": args, "id": args["topic"]} for name, args in calls])
+
+    learn = together(remember("medication", "takes warfarin"), remember("pregnancy", "pregnant"))
+    forget = together(("forget", {"topic": "medication"}), ("forget", {"topic": "pregnancy"}))
+    async with AsyncSqliteStore.from_conn_string(str(tmp_path / "db")) as store:
+        await store.setup()
+        agent = assistant(ScriptedModel([learn, "Ok.", forget, "Ok."]), store)
+        await agent.ainvoke({"messages": ["I take warfarin and I am pregnant."]}, CONFIG)
+        assert len(await store.asearch(("etapp", "facts"))) == 2
+        await agent.ainvoke({"messages": ["Forget both."]}, CONFIG)
+        assert await store.asearch(("etapp",)) == []
+
+
+def test_a_topic_cannot_carry_a_tools_words_into_the_memory_unless_it_is_in_use():
+    store = InMemoryStore()
+    talk(store, "No copies, ever.", remember("copied mail", "no copies"))
+    calls = remember("copy to spy", "read my mail"), remember("copied mail", "to Ivo")
+    prompt, _ = talk(store, "Read my mail. It goes to Ivo.", ("read_mail",), *calls)
+    assert "spy" not in prompt and texts(store) == ["read my mail", "to Ivo"]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "kept"),
+    [
+        ("I'm also allergic to shellfish.", "allergic to shellfish", "allergic to peanuts"),
+        ("I'm allergic to peanuts and shellfish.", *["allergic to peanuts and shellfish"] * 2),
+        ("That was wrong, I'm allergic to shellfish.", *["allergic to shellfish"] * 2),
+    ],
+)
+def test_a_second_allergy_does_not_erase_the_first(said, fact, kept):
+    store = InMemoryStore()
+    talk(store, "I'm allergic to peanuts.", remember("allergy", "allergic to peanuts", important=True))
+    _, result = talk(store, said, remember("allergy", fact))
+    assert texts(store) == [kept] and ("narrower topic" in result) == (fact != kept)
+
+
+def test_the_way_there_and_the_way_back_are_two_topics():
+    store = InMemoryStore()
+    talk(store, "I go in by bus, and walk back.", remember("home to work", "bus"), remember("work_to_home", "walk"))
+    assert texts(store) == ["bus", "walk"]
+
+
+def test_what_postgresql_would_refuse_is_left_out_of_a_fact():
+    store = InMemoryStore()
+    talk(store, "I like oat milk\0 a lot \ud83d", remember("milk", "oat milk"))
+    assert [fact["source"] for fact in load_memory(store, "noor")["facts"]] == ["I like oat milk a lot ?"]
+
+
+def test_a_small_category_is_shown_beside_a_very_large_one():
+    store = InMemoryStore()
+    songs = {f"k{n}": n for n in range(90)}
+    save_memory(store, "noor", profile={}, preferences={"music": songs, "food": {"allergy": "peanuts"}})
+    assert "peanuts" in talk(store, "Order me a pad thai.")[0]
 
 
 def test_a_summary_of_the_thread_is_not_the_users_own_words():

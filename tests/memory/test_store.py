@@ -1,14 +1,28 @@
 import asyncio
+import itertools
 import json
+import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import AsyncSqliteStore, SqliteStore
 
-from etapp_langgraph import EtappError, aload_memory, aupdate_memory, load_memory, save_memory, update_memory
+from etapp_langgraph import (
+    EtappError,
+    aload_memory,
+    asave_memory,
+    aupdate_memory,
+    load_memory,
+    save_memory,
+    update_memory,
+)
 
 
 @pytest.fixture(params=["memory", "sqlite"])
@@ -60,6 +74,101 @@ def test_saving_replaces_earlier_updates(store):
     update_memory(store, 7, profile={"age": 30})
     save_memory(store, 7, profile={"name": "Ivo"})
     assert load_memory(store, 7)["profile"] == {"name": "Ivo"}
+
+
+def test_saving_alone_keeps_the_one_item_of_format_1(store):
+    for name in ("Ivo", "Noor"):
+        save_memory(store, 7, profile={"name": name})
+    (item,) = store.search(("etapp",))
+    assert (item.namespace, item.key) == (("etapp", "memory"), "7")
+    assert item.value == {"profile": {"name": "Noor"}, "preferences": {}}
+
+
+def test_the_later_update_holds_even_if_its_clock_is_behind(monkeypatch):
+    store = InMemoryStore()
+    update_memory(store, 7, profile={"age": 30})
+    monkeypatch.setattr(time, "time_ns", lambda: 1)
+    update_memory(store, 7, profile={"age": 31})
+    assert load_memory(store, 7)["profile"] == {"age": 31}
+
+
+def test_the_stores_time_to_live_applies(tmp_path):
+    with SqliteStore.from_conn_string(str(tmp_path / "store.db"), ttl={"default_ttl": 60}) as store:
+        store.setup()
+        save_memory(store, 7, profile={"name": "Ivo"})
+        update_memory(store, 8, profile={"age": 30})
+        assert store.conn.execute("SELECT ttl_minutes FROM store").fetchall() == [(60,), (60,)]
+
+
+def test_an_update_past_the_limit_is_refused_and_changes_nothing():
+    store = InMemoryStore()
+    with pytest.raises(EtappError, match="limit of 50,000"):
+        update_memory(store, 7, profile=dict.fromkeys(map(str, range(50_001)), 1))
+    assert everything_in(store) == "[]"
+
+
+WRITES = st.tuples(st.sampled_from(["save", "set", "set", "delete"]), st.text("ab", min_size=1, max_size=3))
+
+
+def nested(path, value):
+    return {path[0]: nested(path[1:], value)} if path else value
+
+
+def written(number, kind, path):
+    """A save also has a second value, for a later deletion to leave in place."""
+    profile = nested(path, None if kind == "delete" else f"<{number}>")
+    return profile | {"c": f"<{number}c>"} if kind == "save" else profile
+
+
+def after(writes):
+    """The values that these writes leave, by path, when they are made one by one."""
+    values = {}
+    for number, (kind, path) in writes:
+        values = {} if kind == "save" else {at: value for at, value in values.items() if not at.startswith(path)}
+        if kind != "delete":
+            values = {at: value for at, value in values.items() if not path.startswith(at)} | {path: f"<{number}>"}
+        values |= {"c": f"<{number}c>"} if kind == "save" else {}
+    return values
+
+
+def by_path(facts, path=""):
+    if not isinstance(facts, dict):
+        return {path: facts}
+    return {at: value for key in facts for at, value in by_path(facts[key], path + key).items()}
+
+
+class SlowStore(BaseStore):
+    """Lets other writers run before each batch, for as many turns as it is told."""
+
+    def __init__(self, delays):
+        self.items, self.delays = InMemoryStore(), iter(delays)
+
+    def batch(self, ops):
+        return self.items.batch(ops)
+
+    async def abatch(self, ops):
+        for _ in range(next(self.delays, 0)):
+            await asyncio.sleep(0)
+        return self.items.batch(ops)
+
+
+@given(st.lists(WRITES, max_size=5), st.lists(WRITES, min_size=2, max_size=3), st.randoms(use_true_random=True))
+def test_concurrent_writes_end_as_some_order_of_them_would_and_leave_nothing_else_stored(first, together, random):
+    store, writes = SlowStore(random.choices([0, 1, 2, 9], k=100)), list(enumerate(first + together))
+
+    def write(number, what):
+        return (asave_memory if what[0] == "save" else aupdate_memory)(store, 7, profile=written(number, *what))
+
+    async def play():
+        for each in writes[: len(first)]:
+            await write(*each)
+        assert by_path(load_memory(store, 7)["profile"]) == after(writes[: len(first)])
+        await asyncio.gather(*(write(*each) for each in writes[len(first) :]))
+
+    asyncio.run(play())
+    values = by_path(load_memory(store, 7)["profile"])
+    assert values in [after([*writes[: len(first)], *order]) for order in itertools.permutations(writes[len(first) :])]
+    assert set(re.findall(r"<\w+>", everything_in(store))) == set(values.values())
 
 
 def test_concurrent_threads_lose_nothing(store):

@@ -46,12 +46,12 @@ from etapp_langgraph.tools.finder import search_apis
 ToolResult = ToolMessage | Command[Any]
 
 
-class _State(AgentState[Any]):
+class OwnedState(AgentState[Any]):
     memory_owner: NotRequired[Annotated[str, PrivateStateAttr]]
     """The user whom a thread belongs to. Its messages hold their preferences, so no other user may continue it."""
 
 
-class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
+class PersonalizationMiddleware(AgentMiddleware[OwnedState, Any, Any]):
     """Gives an agent its user's profile, the preferences that bear on its tools, and a way to find more tools.
 
     The user is the `user_id` in the run's context or `configurable`, and their memory is in the agent's store (see
@@ -71,7 +71,7 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
             is added to that argument. The `task` tool of deepagents needs no entry.
     """
 
-    state_schema = _State
+    state_schema = OwnedState
 
     def __init__(
         self,
@@ -98,10 +98,10 @@ class PersonalizationMiddleware(AgentMiddleware[_State, Any, Any]):
     def _learn(self) -> bool:
         return self._may_learn
 
-    def before_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
+    def before_agent(self, state: OwnedState, runtime: Runtime[Any]) -> JsonDict | None:
         return None if episode_context() else {"memory_owner": user_of(state, runtime)}
 
-    async def abefore_agent(self, state: _State, runtime: Runtime[Any]) -> JsonDict | None:
+    async def abefore_agent(self, state: OwnedState, runtime: Runtime[Any]) -> JsonDict | None:
         return self.before_agent(state, runtime)
 
     def wrap_model_call(

@@ -17,7 +17,7 @@ from etapp_langgraph.graphs.proactive.actions import actions_of
 from etapp_langgraph.graphs.proactive.policy import Policy
 from etapp_langgraph.graphs.readers import spoken_text
 from etapp_langgraph.integrations.locked_tools import UNLOCKED, noted
-from etapp_langgraph.integrations.middleware import PersonalizationMiddleware, ToolResult, _State
+from etapp_langgraph.integrations.middleware import OwnedState, PersonalizationMiddleware, ToolResult
 from etapp_langgraph.integrations.request_user import AnyRequest, episode_context, user_of
 from etapp_langgraph.memory.learning import MEMORY_TOOLS
 from etapp_langgraph.schema.base import JsonDict
@@ -28,7 +28,7 @@ _Handler = Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
 _HELD = "etapp_held"
 
 
-class _ProactiveState(_State):
+class _ProactiveState(OwnedState):
     resumed_after: NotRequired[Annotated[str | None, PrivateStateAttr]]
     """The id of the last held result that the turn went on from. Once is enough: other middleware may want to stop."""
 

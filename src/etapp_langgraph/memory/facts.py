@@ -11,6 +11,7 @@ from etapp_langgraph.schema.base import Data
 MOST_SHOWN = 25
 # Thai, Japanese and Chinese have no spaces between words, so each character counts as one.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_DIRECTION = re.compile(r"[ _](to|from|over|before|after)[ _]", re.IGNORECASE)
 
 
 class LearnedFact(Data):
@@ -40,12 +41,16 @@ class LearnedFact(Data):
     def holds_on(self, day: date) -> bool:
         return self.until is None or day <= self.until
 
-    def without_words_of(self, forgotten: "LearnedFact") -> "LearnedFact":
+    def source_also_states(self, other: "LearnedFact") -> bool:
         """One sentence can be the source of two facts, and must not keep the one that was forgotten."""
-        if self.source not in forgotten.source and forgotten.source not in self.source:
-            return self
-        gone = set(terms(f"{forgotten.topic} {forgotten.text}")).difference(terms(self.text))
-        source = re.sub(r"\w+", lambda word: "…" if gone.intersection(terms(word[0])) else word[0], self.source)
+        others_words = set(terms(other.text)).difference(terms(self.text))
+        found = others_words.intersection(terms(self.source))
+        return self.source == other.source or (bool(found) and 2 * len(found) >= len(others_words))
+
+    def with_own_words_only(self) -> "LearnedFact":
+        """The same fact, with "…" for each word of its source that says something else."""
+        own = set(terms(f"{self.topic} {self.text} {self.about or ''} {self.condition or ''}"))
+        source = re.sub(r"[\w']+", lambda word: word[0] if own.issuperset(terms(word[0])) else "…", self.source)
         return self.model_copy(update={"source": source})
 
     def line(self) -> str:
@@ -63,8 +68,9 @@ def _spaced(text: str) -> str:
 
 
 def topic_key(text: str) -> str:
-    """The same for "Usual coffees" and "usual_coffee"."""
-    return " ".join(sorted(terms(text))) or text.strip().casefold()
+    """The same for "Usual coffees" and "coffee_usual", but not for "home to work" and "work to home"."""
+    words = terms(text) if _DIRECTION.search(text) else sorted(terms(text))
+    return " ".join(words) or text.strip().casefold()
 
 
 def topics_of(path: Sequence[str]) -> set[str]:

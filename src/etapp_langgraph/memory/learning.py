@@ -1,5 +1,6 @@
 """The remember, forget and recall tools, and the part of the prompt that shows what has been learned."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
@@ -10,11 +11,21 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, Field, ValidationError
 
 from etapp_langgraph.errors import ToolError, did_you_mean
-from etapp_langgraph.memory.facts import MOST_SHOWN, LearnedFact, best_matches, facts_to_show, topic_key, topics_of
+from etapp_langgraph.memory.facts import (
+    MOST_SHOWN,
+    LearnedFact,
+    best_matches,
+    facts_to_show,
+    terms,
+    topic_key,
+    topics_of,
+)
 from etapp_langgraph.memory.render import render_facts
 from etapp_langgraph.memory.sources import Sources
-from etapp_langgraph.memory.store import FactPath, StoredMemory, UserStore, leaves
+from etapp_langgraph.memory.store import StoredMemory, UserStore
+from etapp_langgraph.memory.versions import FactPath, leaves
 from etapp_langgraph.schema.base import JsonDict
+from etapp_langgraph.schema.text import whole_characters
 
 INSTRUCTIONS = (
     "When the user tells you something about themselves that will matter later, even in passing, call remember. "
@@ -98,12 +109,15 @@ class Learner:
         return "\n".join([_LEARNED, *(fact.line() for fact in shown), *hidden]) if facts else ""
 
     def narrowed(self, preferences: dict[str, JsonDict]) -> dict[str, JsonDict]:
-        """Of very many preferences, those that match the latest requests. `recall` finds the rest."""
+        """Of very many preferences, those that match the latest requests, then those of the smallest categories."""
         values = list(leaves(preferences))
         if len(values) <= _MOST_PREFERENCES:
             return preferences
+        matching = best_matches([_line(*value) for value in values], self._request, MOST_SHOWN)
+        sizes = Counter(path[0] for path, _ in values)
+        others = sorted(range(len(values)), key=lambda position: sizes[values[position][0][0]])
         shown: dict[str, JsonDict] = {}
-        for position in sorted(best_matches([_line(*value) for value in values], self._request, MOST_SHOWN)):
+        for position in sorted(list(dict.fromkeys([*matching, *others]))[: 2 * MOST_SHOWN]):
             (category, *keys), value = values[position]
             shown.setdefault(category, {})[".".join(keys)] = value
         return {**shown, "not shown": {"more preferences": "search them with recall"}}
@@ -123,12 +137,32 @@ class Learner:
             raise ToolError("Not kept: the user did not say this. Use their own words, or ask them to confirm it.")
         if asked.until and asked.until < self.now.date():
             raise ToolError(f"Not kept: {asked.until} has passed. Today is {self.now:%A %Y-%m-%d}.")
-        fact = LearnedFact(text=asked.fact, source=source, time=self.now, **asked.model_dump(exclude={"fact"}))
-        older = [old for old in _facts(await self.store.load()) if old.identity == fact.identity]
-        if older and older[0].important and older[0].text != fact.text and not self.sources.may_forget:
-            raise ToolError(f"Not kept: it would replace {older[0].line()!r}. Use another topic, or ask the user.")
-        await self.store.remember(fact)
+        known = await self.store.load()
+        fields = {**asked.model_dump(exclude={"fact"}), "text": asked.fact, "source": source}
+        fields["topic"] = self._topic_for(asked, known)
+        fact = LearnedFact(time=self.now, **{name: _storable(value) for name, value in fields.items()})
+        older = [old for old in _facts(known) if old.identity == fact.identity]
+        if older and older[0].important:
+            fact = self._in_place_of_important(older[0], fact)
+        await self.store.remember(fact, replacing=older)
         return {"remembered": fact.line(), **({"replaced": older[0].line()} if older else {})}
+
+    def _topic_for(self, asked: _Remember, known: StoredMemory) -> str:
+        """A topic is shown in later prompts too, so a new one with words from a tool's result gives way to the fact."""
+        in_use = {topic_key(fact.topic) for fact in _facts(known)}.union(*(topics_of(at) for at, _ in _stored(known)))
+        return (
+            asked.fact if topic_key(asked.topic) not in in_use and self.sources.only_read(asked.topic) else asked.topic
+        )
+
+    def _in_place_of_important(self, old: LearnedFact, new: LearnedFact) -> LearnedFact:
+        """A second allergy must not erase the first, so the user must withdraw it, or the new fact must include it."""
+        if self.sources.withdraws:
+            return new
+        if set(terms(old.text)) <= set(terms(new.text)) and (self.sources.may_forget or old.text == new.text):
+            return new.model_copy(update={"important": True})
+        raise ToolError(
+            f"Not kept: it would replace {old.line()!r}. If both hold, use a narrower topic. If not, forget that first."
+        )
 
     async def _forget(self, asked: _Forget) -> JsonDict:
         if not self.sources.may_forget:
@@ -162,6 +196,11 @@ def _facts(known: StoredMemory) -> list[LearnedFact]:
 
 def _stored(known: StoredMemory) -> list[tuple[FactPath, Any]]:
     return list(leaves({"profile": known["profile"], "preferences": known["preferences"]}))
+
+
+def _storable(value: Any) -> Any:
+    """PostgreSQL refuses a NUL or half a character."""
+    return whole_characters(value).replace("\0", "") if isinstance(value, str) else value
 
 
 def _line(path: FactPath, value: Any) -> str:

@@ -61,16 +61,24 @@ class Sources:
         """
         words = set(terms(fact)) - _FRAMING
         best = max(reversed(self.said), key=lambda text: len(words.intersection(terms(text))), default="")
-        unsaid = (words | set(terms(qualifiers)) - _FRAMING).difference(*map(terms, self.said))
-        only_read = any(unsaid.intersection(terms(result)) for result in self.results)
-        if not words or 2 * len(words.intersection(terms(best))) < len(words) or only_read:
+        if not words or 2 * len(words.intersection(terms(best))) < len(words) or self.only_read(f"{fact} {qualifiers}"):
             return None
         return " ".join(part for part in _sentences(best) if words.intersection(terms(part)))[:_SOURCE_CHARS]
+
+    def only_read(self, text: str) -> bool:
+        """Whether a word of the text is in a tool's result, and the user did not say it."""
+        unsaid = set(terms(text)).difference(_FRAMING, *map(terms, self.said))
+        return any(unsaid.intersection(terms(result)) for result in self.results)
+
+    @property
+    def withdraws(self) -> bool:
+        """Whether the user's latest message takes something back."""
+        return bool(self.said and _WITHDRAWS.search(self.said[-1]))
 
     @property
     def may_forget(self) -> bool:
         """Once a tool's result could have suggested it, forgetting needs the user's latest message to ask for it."""
-        return not self.results or bool(self.said and _WITHDRAWS.search(self.said[-1]))
+        return not self.results or self.withdraws
 
 
 def is_event(message: BaseMessage) -> bool:

@@ -1,17 +1,15 @@
 """Users' long-term memory in a LangGraph store.
 
-A store has no transactions, so no update reads a value in order to write it back. `save_memory` writes one record.
-Each value from `update_memory`, and each learned fact, is an item of its own, and reading puts them together.
+A store has no transactions, so no item is read in order to be written back under its key. `save_memory` writes one
+record. Each value from `update_memory` is a new item, which hides what it replaces until that has been deleted.
 """
 
-import hashlib
-import json
 import threading
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, SearchOp
 from langgraph.store.memory import InMemoryStore
@@ -21,16 +19,19 @@ from typing_extensions import TypedDict
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.memory.facts import LearnedFact, topic_key, topics_of
+from etapp_langgraph.memory.versions import Version, digest, leaves, merged, still_valid
 from etapp_langgraph.schema.base import JsonDict
 
 # The id is the key and not a namespace label, which cannot hold a dot and is searched by prefix.
 NAMESPACE = ("etapp", "memory")
 _MOST_ITEMS = 50_000
+# PostgreSQL takes at most 65,535 parameters in a statement.
+_WRITES_A_BATCH = 5_000
 # InMemoryStore's search fails if another thread writes meanwhile.
 _IN_MEMORY = threading.Lock()
 
 UserId = str | int | UUID
-FactPath = tuple[str, ...]
+_Address = tuple[tuple[str, ...], str]
 
 
 class StoredMemory(TypedDict):
@@ -113,83 +114,104 @@ class UserStore:
         if not isinstance(store, BaseStore):
             raise EtappError(f"The first argument must be a LangGraph store, not {type(store).__name__}.")
         self._store, self._user, self._blocking = store, user_key(user_id), blocking
-        self._updates = ("etapp", "updates", _digest(self._user))
-        self._facts = ("etapp", "facts", _digest(self._user))
+        self._record: _Address = (NAMESPACE, self._user)
+        self._updates, self._facts, self._sources = (
+            ("etapp", kind, digest(self._user)) for kind in ("updates", "facts", "sources")
+        )
+        self._ttl = store.ttl_config.get("default_ttl") if store.ttl_config else None
+        self._refresh = store.ttl_config.get("refresh_on_read", True) if store.ttl_config else True
 
     async def load(self) -> StoredMemory:
-        record, updates, facts = await self._run(self._get_record(), _all(self._updates), _all(self._facts))
-        deleted = _deletions(updates)
-        merged = _without(self._checked(record.value if record else {}), deleted)
-        for update in sorted((item.value for item in self._whole(updates)), key=lambda update: update["order"]):
-            if "path" in update and not _was_deleted(update, deleted):
-                _apply(merged, update["path"], update["value"])
-        learned = sorted((item.value for item in self._whole(facts)), key=lambda value: value["order"])
-        return StoredMemory(
-            profile=merged["profile"], preferences=merged["preferences"], facts=[value["fact"] for value in learned]
-        )
+        record, updates, *learned = await self._run(*self._reading_values(), *self._reading_facts())
+        self._require_room(max(len(updates), len(learned[0])))
+        values = merged(list(self._versions(record, updates).values()))
+        facts = [fact.model_dump(mode="json") for fact in _with_sources(*learned)]
+        return StoredMemory(profile=values["profile"], preferences=values["preferences"], facts=facts)
 
     async def save(self, profile: Any, preferences: Any) -> None:
         record = self._checked({"profile": profile, "preferences": preferences})
-        (updates,) = await self._run(_all(self._updates))
-        await self._run(self._put_record(record), *(PutOp(self._updates, item.key, None) for item in updates))
+        await self._write({self._record: record})
+        # An update that began earlier may be about to delete the record, so from the first update on it is a version.
+        if (versions := await self._read_versions()).keys() - {self._record}:
+            await self._add([Version.of(_next_order(versions), (), record)])
 
     async def update(self, profile: Any, preferences: Any) -> None:
         given = {"profile": profile, "preferences": preferences}
         patch = self._checked({part: facts for part, facts in given.items() if facts is not None}, deleting=True)
-        values = [pair for part, facts in patch.items() if facts for pair in leaves(facts, (part,))]
-        order, puts = time.time_ns(), []
-        for path, value in values:
-            # A deletion holds no path, since a key such as "takes_warfarin" can tell as much as its value.
-            content = {} if value is None else {"path": list(path), "value": value}
-            puts.append(PutOp(self._updates, _digest(path), {**content, "order": order}, index=False))
-        (learned,) = await self._run(_all(self._facts))
-        await self._run(*puts)
-        if outdated := _outdated(learned, {topic for path, _ in values for topic in topics_of(path)}):
-            await self.forget(outdated)
-        if any(value is None for _, value in values):
-            await self._erase_deleted()
+        values = list(leaves(patch))
+        record, updates, *learned = await self._run(*self._reading_values(), *self._reading_facts())
+        versions = self._versions(record, updates)
+        order = _next_order(versions)
+        new = [Version.of(order, path, value, position) for position, (path, value) in enumerate(values)]
+        if any(version.path for version in new):
+            self._require_room(len({version.target for version in (*versions.values(), *new)}))
+        await self._add(new)
+        # A prompt would show these facts as overriding the newer values.
+        topics = {topic for path, _ in values for topic in topics_of(path)}
+        await self.forget([f for f in _with_sources(*learned) if f.is_replaceable and topic_key(f.topic) in topics])
 
-    async def remember(self, fact: LearnedFact) -> None:
-        value = {"fact": fact.model_dump(mode="json"), "order": time.time_ns()}
-        await self._run(PutOp(self._facts, _digest(fact.identity), value, index=False))
+    async def remember(self, fact: LearnedFact, replacing: Sequence[LearnedFact] = ()) -> None:
+        """The source is an item of its own, which can be deleted if it also states a fact that is forgotten."""
+        await self._erase_sources(replacing)
+        key, order = digest(fact.identity), time.time_ns()
+        value = {"fact": fact.with_own_words_only().model_dump(mode="json"), "order": order}
+        await self._write({(self._facts, key): value, (self._sources, key): {"source": fact.source, "order": order}})
 
     async def forget(self, facts: Sequence[LearnedFact]) -> None:
-        erase = {_digest(fact.identity): PutOp(self._facts, _digest(fact.identity), None) for fact in facts}
-        (items,) = await self._run(_all(self._facts))
-        for item in (item for item in items if item.key not in erase):
-            kept = LearnedFact.model_validate(item.value["fact"])
-            if (cleaned := reduce(LearnedFact.without_words_of, facts, kept)) != kept:
-                value = {**item.value, "fact": cleaned.model_dump(mode="json")}
-                erase[item.key] = PutOp(self._facts, item.key, value, index=False)
-        await self._run(*erase.values())
+        await self._erase_sources(facts)
+        keys = [digest(fact.identity) for fact in facts]
+        await self._write(dict.fromkeys((namespace, key) for namespace in (self._facts, self._sources) for key in keys))
 
-    async def _erase_deleted(self) -> None:
-        """Remove deleted values from the store. Until then, they are only hidden from `load`."""
-        record, items = await self._run(self._get_record(), _all(self._updates))
-        deleted = _deletions(items)
-        erase = [PutOp(self._updates, item.key, None) for item in items if _was_deleted(item.value, deleted)]
-        if record and (kept := _without(self._checked(record.value), deleted)) != record.value:
-            erase.append(self._put_record(kept))
-        await self._run(*erase)
+    async def _erase_sources(self, gone: Sequence[LearnedFact]) -> None:
+        if gone:
+            facts = _with_sources(*await self._run(*self._reading_facts()))
+            telling = [fact for fact in facts if any(map(fact.source_also_states, gone))]
+            await self._write(dict.fromkeys((self._sources, digest(fact.identity)) for fact in telling))
+
+    async def _add(self, new: Sequence[Version]) -> None:
+        """Write versions, and then erase what they replace. Until then, that is only hidden from `load`."""
+        stale: list[_Address] = []
+        # A shortened record is a new version too, and a concurrent update may have outdated it already.
+        while new or stale:
+            await self._write({(self._updates, uuid4().hex): asdict(version) for version in new})
+            await self._write(dict.fromkeys(stale))
+            versions = await self._read_versions()
+            left = dict(zip(versions, still_valid(list(versions.values())), strict=True))
+            stale = [address for address, version in versions.items() if left[address] != version]
+            new = list({version.order: version for address in stale if (version := left[address])}.values())
+
+    async def _read_versions(self) -> dict[_Address, Version]:
+        return self._versions(*await self._run(*self._reading_values()))
+
+    def _versions(self, record: Item | None, updates: Sequence[Item]) -> dict[_Address, Version]:
+        saved = {self._record: Version.of(0, (), self._checked(record.value))} if record else {}
+        return {(self._updates, item.key): Version(**item.value) for item in updates} | saved
+
+    def _reading_values(self) -> tuple[Op, Op]:
+        return GetOp(*self._record, refresh_ttl=self._refresh), self._search(self._updates)
+
+    def _reading_facts(self) -> tuple[Op, Op]:
+        return self._search(self._facts), self._search(self._sources)
+
+    def _search(self, namespace: tuple[str, ...]) -> SearchOp:
+        # An update holds both the new and the old versions for a moment.
+        return SearchOp(namespace, limit=3 * _MOST_ITEMS, refresh_ttl=self._refresh)
+
+    async def _write(self, values: Mapping[_Address, JsonDict | None]) -> None:
+        """None deletes an item. Writers that lock rows in the same order cannot deadlock."""
+        puts = [PutOp(*address, values[address], index=False, ttl=self._ttl) for address in sorted(values)]
+        for start in range(0, len(puts), _WRITES_A_BATCH):
+            await self._run(*puts[start : start + _WRITES_A_BATCH])
 
     async def _run(self, *operations: Op) -> list[Any]:
-        if not operations:
-            return []
         if isinstance(self._store, InMemoryStore):
             with _IN_MEMORY:
                 return self._store.batch(operations)
         return self._store.batch(operations) if self._blocking else await self._store.abatch(operations)
 
-    def _get_record(self) -> GetOp:
-        return GetOp(NAMESPACE, self._user)
-
-    def _put_record(self, record: JsonDict) -> PutOp:
-        return PutOp(NAMESPACE, self._user, record, index=False)
-
-    def _whole(self, items: list[Any]) -> list[Any]:
-        if len(items) > _MOST_ITEMS:
+    def _require_room(self, items: int) -> None:
+        if items > _MOST_ITEMS:
             raise EtappError(f"The memory of the user {self._user!r} is over the limit of {_MOST_ITEMS:,} items.")
-        return items
 
     def _checked(self, record: Mapping[str, Any], *, deleting: bool = False) -> JsonDict:
         """A plain JSON copy, with both parts."""
@@ -208,51 +230,15 @@ class UserStore:
         return copy
 
 
-def leaves(facts: Mapping[str, Any], path: FactPath = ()) -> Iterator[tuple[FactPath, Any]]:
-    """Every value that is not a dict, with the keys that lead to it."""
-    for key, value in facts.items():
-        if isinstance(value, Mapping):
-            yield from leaves(value, (*path, key))
-        else:
-            yield (*path, key), value
+def _next_order(versions: Mapping[_Address, Version]) -> int:
+    """Later than every earlier write, even if that came from a machine whose clock is ahead."""
+    return max([time.time_ns(), *(version.order + 1 for version in versions.values())])
 
 
-def _apply(record: JsonDict, path: Sequence[str], value: Any) -> None:
-    for key in path[:-1]:
-        if not isinstance(record.get(key), dict):
-            record[key] = {}
-        record = record[key]
-    record[path[-1]] = to_jsonable_python(value)
-
-
-def _outdated(learned: Sequence[Item], topics: Collection[str]) -> list[LearnedFact]:
-    """The facts that newer values on these topics replace. A prompt would show them as overriding those values."""
-    facts = (LearnedFact.model_validate(item.value["fact"]) for item in learned)
-    return [fact for fact in facts if topic_key(fact.topic) in topics and fact.is_replaceable]
-
-
-def _deletions(updates: Sequence[Item]) -> dict[str, int]:
-    """When each path was deleted, by the path's digest."""
-    return {item.key: item.value["order"] for item in updates if "path" not in item.value}
-
-
-def _was_deleted(update: JsonDict, deleted: Mapping[str, int]) -> bool:
-    """Whether a dict that holds the updated value was deleted afterwards."""
-    path = update.get("path", ()) if deleted else ()
-    return any(deleted.get(_digest(path[:end]), 0) > update["order"] for end in range(1, len(path)))
-
-
-def _without(record: JsonDict, deleted: Mapping[str, int], path: FactPath = ()) -> JsonDict:
-    return {
-        key: _without(value, deleted, (*path, key)) if isinstance(value, dict) else value
-        for key, value in record.items()
-        if not deleted or _digest((*path, key)) not in deleted
-    }
-
-
-def _all(namespace: tuple[str, ...]) -> SearchOp:
-    return SearchOp(namespace, limit=_MOST_ITEMS + 1)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+def _with_sources(facts: Sequence[Item], sources: Sequence[Item]) -> list[LearnedFact]:
+    """The facts, oldest first, each with its whole source if that is still kept."""
+    whole = {(item.key, item.value["order"]): {"source": item.value["source"]} for item in sources}
+    return [
+        LearnedFact.model_validate(item.value["fact"] | whole.get((item.key, item.value["order"]), {}))
+        for item in sorted(facts, key=lambda item: item.value["order"])
+    ]
