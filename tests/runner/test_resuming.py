@@ -182,7 +182,7 @@ def test_a_server_that_dies_ends_the_run_early(server, tmp_path):
     with pytest.warns(RunWarning) as heard:
         summary = run_on(server, tmp_path, limit=40, concurrency=1, requests=RequestPolicy(retries=0)).summary
     assert summary["errors"] == summary["episodes"] == 8
-    assert "in a row lost the model's server" in str(heard[-1].message)
+    assert "in a row could not reach a server" in str(heard[-1].message)
 
 
 @given(st.integers(1, 96), st.integers(0, 5))

@@ -80,7 +80,7 @@ class Schedule:
         self._errors += episode.error is not None
         self._unreachable = self._unreachable + 1 if played.unreachable else 0
         if self._unreachable >= _MOST_UNREACHABLE_IN_A_ROW:
-            self.stop_cause = f"{self._unreachable} episodes in a row lost the model's server ({episode.error})"
+            self.stop_cause = f"{self._unreachable} episodes in a row could not reach a server ({episode.error})"
         if len(self._first_warnings) < _FIRST_EPISODES:
             self._first_warnings.append(
                 (f"The first episodes all failed: {episode.error}",) if episode.error else played.wiring_warnings
