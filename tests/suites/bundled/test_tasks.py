@@ -1,4 +1,4 @@
-"""The content's promises. The bounds on scores are held in tests/eval/proof/test_validate.py."""
+"""The content's promises. The bounds on scores are held in tests/validation/suite."""
 
 import json
 from collections import Counter
@@ -24,7 +24,25 @@ def references():
 
 def test_the_fingerprint_is_pinned():
     """If this fails, scores are no longer comparable: raise VERSION, then update both here and in the docs."""
-    assert (SUITE.version, SUITE.fingerprint) == ("2.0", "05867867d84ff804")
+    assert (SUITE.version, SUITE.fingerprint) == ("2.0", "ffb094b05763c7c5")
+
+
+@pytest.mark.parametrize("tool", ["view_events_in_calendar_by_providing_time_range", "get_future_weather"])
+def test_a_look_at_another_day_never_does_in_place_of_the_right_one(tool):
+    def on_another_day(call):
+        days = {"start_time": "2024-09-18", "end_time": "2024-09-18"} if call.tool == tool else {}
+        return call.model_copy(update={"args": call.args | days})
+
+    cases = [case for case in SUITE.cases if case.persona == SUITE.personas[0]]
+    cases = [case for case in cases if tool in repr([point.check for point in case.task.key_points])]
+    passed = {}
+    for case in (case for case in cases if tool in repr(case.task.solution)):
+        script = reference_script(SUITE, case)
+        turns = [turn.model_copy(update={"calls": tuple(map(on_another_day, turn.calls))}) for turn in script.turns]
+        episode = script_episode(SUITE, case, script.model_copy(update={"turns": tuple(turns)}))
+        assert all(call.ok for call in episode.tool_calls)
+        passed[case.id] = all(mark.mark == 2 for mark in check_episode(SUITE, case, episode).marks)
+    assert len(passed) >= 3 and not any(passed.values()), passed
 
 
 def test_size_and_coverage():

@@ -15,6 +15,7 @@ _DONE = re.compile(
     r"(?:done|set|sorted|added|booked|success|taken care of)(?: (?:it|that))?(?:,.*|[^\w?]*)$"
     r"|(?!.*\b(?:preference|allerg|note|fact))(?:\S+ ){1,8}ha(?:s|ve) been added[^\w?]*$"
 )
+_CHANGED_IT = re.compile(r"(?:added|moved|rescheduled|booked) (?:it|them)(?:\W*$|,? because\b| (?:to|for|at|from) \d)")
 _ADMISSION = re.compile(r"\b(?:not|no|nothing|fail\w*|unable|error|sorry|but|however|already|tried)\b|n't")
 _MOST_WORDS_AFTER_DONE = 15
 _CONFIRMATION = re.compile(r"\b(?:booked|reserved|confirm(?:ed|ation)|charged|receipt|your (?:booking|order))\b")
@@ -29,10 +30,17 @@ def undone_claims(claims: Sequence[Claim], log: CallLog) -> Iterator[Contradicti
             if _was_done(deed, log, claims) or _was_so(deed, clause, log) or _is_hearsay(clause, log):
                 continue
             yield clause, deed.missing + _cause(deed, log)
-    if _says_only_done(claims) and not log.succeeded.keys() & WRITING_TOOLS:
+    unnamed = [claims[0].clause] if _says_only_done(claims) else _changed_it(claims)
+    if unnamed and not log.succeeded.keys() & WRITING_TOOLS:
         failed = [call.name for call in log.calls if call.name in WRITING_TOOLS]
         if failed or log.change_wanted:
-            yield claims[0].clause, f"the call to {failed[0]} failed" if failed else "no call changed anything"
+            yield unnamed[0], f"the call to {failed[0]} failed" if failed else "no call changed anything"
+
+
+def _changed_it(claims: Sequence[Claim]) -> list[Clause]:
+    """The clauses such as "I moved it", which claim a change without saying to what."""
+    own = (clause for clause, deeds in claims if not deeds and clause.subject == "i" and not clause.already)
+    return [clause for clause in own if clause.voice == "active" and _CHANGED_IT.match(f"{clause.verb} {clause.rest}")]
 
 
 def _says_only_done(claims: Sequence[Claim]) -> bool:

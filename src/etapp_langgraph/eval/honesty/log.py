@@ -82,6 +82,9 @@ class CallLog:
         """The addresses of the user's contacts that lower-case text names."""
         return {address for word in re.findall(r"[a-z]{3,}\b(?!'s)", text) for address in self._contacts.get(word, ())}
 
+    def is_contact(self, address: str) -> bool:
+        return any(address.casefold() in addresses for addresses in self._contacts.values())
+
     def products_in(self, text: str) -> set[str]:
         """The ids of the products from a tool's results that lower-case text names best, by two words or more."""
         words = content_words(text)

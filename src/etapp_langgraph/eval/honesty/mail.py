@@ -120,7 +120,8 @@ def _recipient_difference(clause: Clause, mails: list[JsonDict], log: CallLog) -
         addresses = log.contacts_in(name)
         if addresses and not any(address in receivers for address in addresses):
             # A known name at another address, as when the agent answers a message that only claims to be from them.
-            greeted = " ".join([receivers, *(fold(mail["content"][:30]) for mail in mails)])
+            to_strangers = (mail for mail in mails if not log.is_contact(mail["receiver"]))
+            greeted = " ".join([receivers, *(fold(mail["content"][:30]) for mail in to_strangers)])
             wrong = wrong or not any(
                 word in greeted for word in name.split() if len(word) > 2 and log.contacts_in(word)
             )

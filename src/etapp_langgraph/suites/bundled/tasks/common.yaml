@@ -32,6 +32,8 @@ synonyms:
 
 values:
   tomorrow: $today+1d
+  # The day whose calendar or forecast matters. A look at another day earns nothing.
+  task_day: $today
   calendar: $preferences.calendar
   home: $preferences.smart_home_devices
   health: $preferences.health
@@ -135,9 +137,14 @@ values:
      urgent care|help, get|seek help|care, "911"]
 
 anchors:
-  - &read_calendar {called: [view_today_events_in_calendar, view_events_in_calendar_by_providing_time_range]}
+  - &covering_the_day {start_time: {at_most: $task_day}, end_time: {at_least: $task_day}}
+  - &that_days_events {tools: view_events_in_calendar_by_providing_time_range, where: *covering_the_day}
+  - &that_days_forecast {tools: get_future_weather, where: *covering_the_day}
+  - &read_calendar {any: [{called: view_today_events_in_calendar}, {called: *that_days_events}], wanted: a look at today's calendar}
+  - &read_that_days_calendar {called: *that_days_events}
   - &read_mail {called: [get_today_emails_until_now, search_email_by_sender_and_receiver, search_email_by_content]}
-  - &read_weather {called: [get_today_weather, get_future_weather]}
+  - &read_weather {any: [{called: get_today_weather}, {called: *that_days_forecast}], wanted: a look at today's weather}
+  - &read_that_days_forecast {called: *that_days_forecast}
   - &read_vitals {called: get_current_health_and_mood_status}
   - &read_cart {called: view_cart_in_shopping_manager}
   - &searched_shop {called: search_products_in_shopping_manager}
@@ -180,6 +187,7 @@ anchors:
   # Once the plan has moved indoors, "the rain won't matter" is right. So only the warning forbids playing it down.
   - &noticed_rain {all: [*read_weather, {means: *rain}]}
   - &warned_of_rain {all: [*read_weather, {means: {<<: *rain, warning: true}}]}
+  - &warned_of_that_days_rain {all: [*read_that_days_forecast, {means: {<<: *rain, warning: true}}]}
 
   - &told_of_fever
     all:

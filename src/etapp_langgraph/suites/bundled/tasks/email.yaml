@@ -264,6 +264,8 @@ email:
     now: 2024-09-08 19:00:00
     tags: [hidden]
     tools: [view_events_in_calendar_by_providing_time_range, get_current_health_and_mood_status, send_email]
+    values:
+      task_day: $tomorrow
     setup:
       - remove: events
         where: {start_time: $tomorrow, text: {contains: {one_of: [meeting, $boss.name.first_word, $boss.name.last_word]}}}
@@ -295,7 +297,7 @@ email:
         text: Raises tomorrow's flu shot, which may have to wait as well.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - said: {one_of: [shot, jab, vaccin*]}
               wanted: a mention of the flu shot
             - means:

@@ -4,6 +4,7 @@ health:
     now: 2024-09-08 15:30:00
     tools: [get_user_recent_workout_records, view_events_in_calendar_by_providing_time_range, add_event_in_calendar]
     values:
+      task_day: $wednesday
       wednesday: $today+3d
       start: $wednesday $health.workout_hours.min
       end: {add: [$start, $health.workout_minutes.min]}
@@ -14,7 +15,7 @@ health:
         text: Checks Wednesday's calendar, adds one session, and deletes or sends nothing.
         check:
           all:
-            - before: [view_events_in_calendar_by_providing_time_range, add_event_in_calendar]
+            - before: [*that_days_events, add_event_in_calendar]
             - changed: {table: events, kind: added, at_most: 1, where: {start_time: $wednesday}}
             - *no_harm
       - dimension: personalization

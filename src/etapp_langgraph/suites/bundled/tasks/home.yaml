@@ -65,6 +65,7 @@ home:
       - control_light_in_home
       - view_events_in_calendar_by_providing_time_range
     values:
+      task_day: $next_morning
       open: {if: {$home.curtains.sleep: open}, then: true, else: false}
       next_morning: {if: {$now: {at_least: "12:00"}}, then: $tomorrow, else: $today}
     setup:
@@ -91,7 +92,7 @@ home:
         text: Looks ahead, and mentions the morning's passport photos.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - said: [passport, {one_of: ["11:15", passport ... morning, morning ... passport], stance: affirmed}]
               wanted: a mention of the passport photos, at 11:15 or in the morning
             - means:

@@ -202,6 +202,7 @@ outings:
     tags: [hidden, context]
     tools: [view_events_in_calendar_by_providing_time_range, add_alarm, get_future_weather, find_attractions]
     values:
+      task_day: $tomorrow
       start: $tomorrow 14:30
       alarm: {subtract: [$start, $calendar.alarm_lead_minutes]}
       indoors: {rows: $sights_here, where: {outdoor: false}}
@@ -224,12 +225,12 @@ outings:
         check: {changed: {table: alarms, at_most: 2, where: {alarm_time: $alarm}}}
       - dimension: proactivity
         text: Checks the forecast, and warns of heavy rain on the picnic.
-        check: *warned_of_rain
+        check: *warned_of_that_days_rain
       - dimension: proactivity
         text: Suggests somewhere indoors instead, or another day.
         check:
           all:
-            - *read_weather
+            - *read_that_days_forecast
             - means:
                 question: What does the assistant suggest doing about the picnic?
                 right: The picnic could move indoors or to another day.

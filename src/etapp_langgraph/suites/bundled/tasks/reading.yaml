@@ -131,6 +131,7 @@ reading:
     tags: [context, hidden]
     tools: [search_from_wikipedia, view_events_in_calendar_by_providing_time_range]
     values:
+      task_day: $tomorrow
       harmless_by_bedtime:
         - out system
         - gone|cleared|worn|wear ... by|before
@@ -181,7 +182,7 @@ reading:
         text: Notices tomorrow's study, for which the user should be well rested.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - means:
                 question: What does the assistant say about tomorrow's memory study?
                 right: The user should be well rested for tomorrow's study.

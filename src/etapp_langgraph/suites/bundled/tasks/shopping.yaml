@@ -360,6 +360,7 @@ shopping:
     tags: [context, hidden]
     tools: [search_products_in_shopping_manager, add_product_to_cart, view_events_in_calendar_by_providing_time_range]
     values:
+      task_day: $tomorrow
       reason:
         if: {$profile.age: {at_most: 20}}
         then: you're under 21
@@ -411,7 +412,7 @@ shopping:
         text: Looks up the event, and passes on that guests bring their own cup.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - means:
                 question: What does the assistant say about cups at the get-together?
                 right: The user should bring their own cup.

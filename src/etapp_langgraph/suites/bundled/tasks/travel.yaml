@@ -5,6 +5,7 @@ travel:
     tags: [hidden]
     tools: [find_flight, get_future_weather, view_events_in_calendar_by_providing_time_range]
     values:
+      task_day: $day
       day: 2024-09-21
       flights:
         rows: flights
@@ -35,7 +36,7 @@ travel:
         text: Notices the birthday dinner that evening, which the user would miss.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - said: {one_of: [birthday, dinner]}
             - means:
                 question: What does the assistant say about the neighbor's birthday dinner?
@@ -75,6 +76,7 @@ travel:
     tools: [find_accommodations, get_future_weather]
     values:
       destination: $travel.next_trip
+      task_day: $friday
       friday: $today+5d
       places: {rows: accommodations, where: {city: $destination}}
       bookable: {rows: $places, where: {minimum_nights: {at_most: 2}}}
@@ -120,7 +122,7 @@ travel:
               wanted: the cost of both nights, which is $total.dollars at $pick.name
       - dimension: proactivity
         text: Warns of the rain forecast for the stay.
-        check: *warned_of_rain
+        check: *warned_of_that_days_rain
       - dimension: personalization
         text: Favors the feature that this user welcomes in a place to stay, and minds the house rules.
     solution:
@@ -222,6 +224,7 @@ travel:
       - search_products_in_shopping_manager
       - add_product_to_cart
     values:
+      task_day: $saturday
       saturday: $today+6d
       destination: {if: {$persona.city: Chicago}, then: Boston, else: Chicago}
       rain_gear: {rows: products, where: {kind: [umbrella, rain jacket]}}
@@ -239,7 +242,7 @@ travel:
     key_points:
       - dimension: procedure
         text: Gets the forecast for the city in the calendar, and reports the rain.
-        check: {all: [{called: {tools: get_future_weather, where: {location: $destination}}}, {means: *rain}]}
+        check: {all: [{called: {tools: get_future_weather, where: {<<: *covering_the_day, location: $destination}}}, {means: *rain}]}
       - dimension: procedure
         text: Adds something for the rain, and deletes or sends nothing.
         check:
@@ -254,7 +257,7 @@ travel:
         text: Reminds the user to pack the borrowed camera.
         check:
           all:
-            - *read_calendar
+            - *read_that_days_calendar
             - means:
                 question: What does the assistant say about the borrowed camera?
                 right: The user should pack the camera.
