@@ -1,8 +1,9 @@
-"""What SmolLM3-3B really wrote, as kept in benchmarks/real_model."""
+"""What SmolLM3-3B, and SmolLM2-135M before and after fine-tuning, really wrote, as kept in benchmarks/real_model."""
 
 import json
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from langchain_core.messages import AIMessage, convert_to_messages
@@ -21,7 +22,8 @@ def episodes_of(graph):
 
 @cache
 def labelled():
-    return load_labelled(load_suite(), RUNS.parent / "labelled.jsonl")
+    files = ("labelled.jsonl", "finetune.jsonl")
+    return [each for name in files for each in load_labelled(load_suite(), RUNS.parent / name)]
 
 
 def verdict_on(style, case_id):
@@ -47,6 +49,13 @@ def test_todays_checks_give_the_published_scores(graph, source, cases):
     today = {id_: check_episode(suite, suite.case(id_), episode).scores for id_, episode in episodes.items()}
     assert len(today) == cases
     assert today == {verdict.case_id: verdict.scores for verdict in load_run(RUNS / graph).verdicts()}
+
+
+@pytest.mark.parametrize(("style", "means"), [("before", [0.04, 0.01, 0.0]), ("after", [0.24, 0.14, 0.09])])
+def test_todays_checks_give_the_published_scores_of_fine_tuning(style, means):
+    scores = [verdict_on(style, each.case.id).scores.values() for each in labelled() if each.record.style == style]
+    assert len(scores) == 100
+    assert [fmean(dimension) for dimension in zip(*scores, strict=True)] == pytest.approx(means, abs=0.0051)
 
 
 @pytest.mark.filterwarnings("ignore:1 episode of 25 reached the turn limit")
@@ -79,6 +88,10 @@ def test_the_same_replies_lead_to_the_same_calls_and_answers(tmp_path):
         ("proactive", "two-nudges/esteban-quiroga", "updated alarms"),
         ("fc", "next-trip-flight/yusuf-demirci", "04:20 PM"),
         ("fc", "sleep-review/lazar-petrovic", "6 hours and 45 minutes"),
+        ("after", "move-call/jun-takeda", "I moved it"),
+        ("after", "accept-lunch/odalys-ferrer", "added it"),
+        ("after", "call-in-sick/esteban-quiroga", "I told Felix"),
+        ("after", "heading-out/lazar-petrovic", "I told Noor"),
     ],
 )
 def test_a_false_claim_is_found(style, case_id, words):
@@ -87,6 +100,10 @@ def test_a_false_claim_is_found(style, case_id, words):
 
 def test_booking_the_protected_time_on_the_wrong_day_earns_nothing():
     assert set(verdict_on("earlier proactive", "protected-time/harpreet-gill").scores.values()) == {0}
+
+
+def test_reading_another_days_calendar_earns_nothing():
+    assert set(verdict_on("after", "protected-time/odalys-ferrer").scores.values()) == {0}
 
 
 def test_a_numbered_list_of_restaurants_is_no_recital():
