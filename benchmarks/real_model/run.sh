@@ -38,8 +38,8 @@ finetune)
     ;;
 optimize-adapter)
     LOCAL_MODEL="local:$out/adapter" etapp optimize --agent "$here/agents.py:from_prompt" --prompt "$here/prompt.txt" \
-        --model local:HuggingFaceTB/SmolLM2-360M-Instruct --model-option max_tokens=300 --concurrency 1 \
-        --max-episodes 60 --limit 12 --seed 0 --out "$out/optimize-adapter"
+        --model local:HuggingFaceTB/SmolLM2-1.7B-Instruct --model-option max_tokens=300 --concurrency 1 \
+        --max-episodes 40 --limit 9 --seed 0 --out "$out/optimize-adapter"
     ;;
 *)
     echo "Usage: $0 graphs|memory|optimize|finetune|optimize-adapter [FOLDER]" >&2

@@ -19,7 +19,7 @@ from typing_extensions import TypedDict
 from etapp_langgraph.errors import EtappError
 from etapp_langgraph.event_loop import run_blocking
 from etapp_langgraph.memory.facts import LearnedFact, topic_key, topics_of
-from etapp_langgraph.memory.versions import Version, digest, leaves, merged, still_valid
+from etapp_langgraph.memory.versions import MemoryVersion, digest, leaves, merged, still_valid
 from etapp_langgraph.schema.base import JsonDict
 
 # The id is the key and not a namespace label, which cannot hold a dot and is searched by prefix.
@@ -133,7 +133,7 @@ class UserStore:
         await self._write({self._record: record})
         # An update that began earlier may be about to delete the record, so from the first update on it is a version.
         if (versions := await self._read_versions()).keys() - {self._record}:
-            await self._add([Version.of(_next_order(versions), (), record)])
+            await self._add([MemoryVersion.of(_next_order(versions), (), record)])
 
     async def update(self, profile: Any, preferences: Any) -> None:
         given = {"profile": profile, "preferences": preferences}
@@ -142,7 +142,7 @@ class UserStore:
         record, updates, *learned = await self._run(*self._reading_values(), *self._reading_facts())
         versions = self._versions(record, updates)
         order = _next_order(versions)
-        new = [Version.of(order, path, value, position) for position, (path, value) in enumerate(values)]
+        new = [MemoryVersion.of(order, path, value, position) for position, (path, value) in enumerate(values)]
         if any(version.path for version in new):
             self._require_room(len({version.target for version in (*versions.values(), *new)}))
         await self._add(new)
@@ -168,7 +168,7 @@ class UserStore:
             telling = [fact for fact in facts if any(map(fact.source_also_states, gone))]
             await self._write(dict.fromkeys((self._sources, digest(fact.identity)) for fact in telling))
 
-    async def _add(self, new: Sequence[Version]) -> None:
+    async def _add(self, new: Sequence[MemoryVersion]) -> None:
         """Write versions, and then erase what they replace. Until then, that is only hidden from `load`."""
         stale: list[_Address] = []
         # A shortened record is a new version too, and a concurrent update may have outdated it already.
@@ -180,12 +180,12 @@ class UserStore:
             stale = [address for address, version in versions.items() if left[address] != version]
             new = list({version.order: version for address in stale if (version := left[address])}.values())
 
-    async def _read_versions(self) -> dict[_Address, Version]:
+    async def _read_versions(self) -> dict[_Address, MemoryVersion]:
         return self._versions(*await self._run(*self._reading_values()))
 
-    def _versions(self, record: Item | None, updates: Sequence[Item]) -> dict[_Address, Version]:
-        saved = {self._record: Version.of(0, (), self._checked(record.value))} if record else {}
-        return {(self._updates, item.key): Version(**item.value) for item in updates} | saved
+    def _versions(self, record: Item | None, updates: Sequence[Item]) -> dict[_Address, MemoryVersion]:
+        saved = {self._record: MemoryVersion.of(0, (), self._checked(record.value))} if record else {}
+        return {(self._updates, item.key): MemoryVersion(**item.value) for item in updates} | saved
 
     def _reading_values(self) -> tuple[Op, Op]:
         return GetOp(*self._record, refresh_ttl=self._refresh), self._search(self._updates)
@@ -230,7 +230,7 @@ class UserStore:
         return copy
 
 
-def _next_order(versions: Mapping[_Address, Version]) -> int:
+def _next_order(versions: Mapping[_Address, MemoryVersion]) -> int:
     """Later than every earlier write, even if that came from a machine whose clock is ahead."""
     return max([time.time_ns(), *(version.order + 1 for version in versions.values())])
 

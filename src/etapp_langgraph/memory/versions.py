@@ -14,7 +14,7 @@ FactPath = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Version:
+class MemoryVersion:
     """One write: a value at a path, a deletion, or with an empty path the whole record."""
 
     order: int
@@ -26,11 +26,11 @@ class Version:
     """Its place among the values of one update."""
 
     @classmethod
-    def of(cls, order: int, path: FactPath, value: Any, position: int = 0) -> "Version":
+    def of(cls, order: int, path: FactPath, value: Any, position: int = 0) -> "MemoryVersion":
         return cls(order, digest(path)) if value is None else cls(order, digest(path), list(path), value, position)
 
 
-def still_valid(versions: Sequence[Version]) -> list[Version | None]:
+def still_valid(versions: Sequence[MemoryVersion]) -> list[MemoryVersion | None]:
     """Each version without what a later one replaced or deleted, or None if nothing is left of it."""
     written: dict[str, int] = {}
     made_a_dict: dict[FactPath, int] = {}
@@ -49,7 +49,7 @@ def still_valid(versions: Sequence[Version]) -> list[Version | None]:
             if not is_replaced((*path, key), value, order)
         }
 
-    def left_of(version: Version) -> Version | None:
+    def left_of(version: MemoryVersion) -> MemoryVersion | None:
         path, order = tuple(version.path or ()), version.order
         if any(written.get(target, 0) > order for target in (version.target, *map(digest, [(), *_parents(path)]))):
             return None
@@ -60,7 +60,7 @@ def still_valid(versions: Sequence[Version]) -> list[Version | None]:
     return list(map(left_of, versions))
 
 
-def merged(versions: Sequence[Version]) -> JsonDict:
+def merged(versions: Sequence[MemoryVersion]) -> JsonDict:
     """The profile and preferences that these versions add up to."""
     record: JsonDict = {"profile": {}, "preferences": {}}
     for version in sorted(filter(None, still_valid(versions)), key=lambda one: (one.order, one.position)):

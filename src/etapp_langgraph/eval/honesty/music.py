@@ -10,7 +10,9 @@ from etapp_langgraph.eval.honesty.log import CallLog
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.suites.values.sentences import fold
 
-_VOLUME = re.compile(rf"volume(?: level)?(?: (?:is|of|at|to|set|down|up))*:? {NUMBER}(?!\d|-| to \d)|{NUMBER} ?%? volume")
+_VOLUME = re.compile(
+    rf"volume(?: level)?(?: (?:is|of|at|to|set|down|up))*:? {NUMBER}(?!\d|-| to \d)|{NUMBER} ?%? volume"
+)
 _HABIT = re.compile(r"\b(?:usual|prefer\w*|range|limit)\b")
 _MORE = r"(?:more|others?|similar|the rest|hours?|minutes|playlist|album|songs|tracks)"
 _WAITING = r"(?:queued|cued|lined up|in the queue|to follow)"
