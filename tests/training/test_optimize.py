@@ -131,6 +131,8 @@ def test_a_rewrite_that_was_cut_off_is_not_used(tmp_path):
     with pytest.warns(RunWarning, match="left out 1 rewrite that the model left empty or unfinished"):
         result = optimize(build, "Help.", model=ScriptedModel([cut]), max_episodes=16, out=tmp_path)
     assert (result.prompt, result.verdict) == ("Help.", "no gain")
+    (saved,) = tmp_path.glob("search/rewrite-*.json")
+    assert cut.text in saved.read_text(encoding="utf-8")
 
 
 def test_one_budget_covers_all_the_runs(tmp_path):

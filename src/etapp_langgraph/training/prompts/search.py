@@ -36,6 +36,7 @@ from etapp_langgraph.runs.run import Run
 from etapp_langgraph.schema.base import JsonDict
 from etapp_langgraph.schema.episode import Episode, Usage
 from etapp_langgraph.schema.task import Case
+from etapp_langgraph.schema.text import whole_characters
 from etapp_langgraph.schema.verdict import Verdict
 from etapp_langgraph.suites.suite import Suite
 from etapp_langgraph.training.prompts.evidence import evidence_of, read_prompt, rewrite_request
@@ -100,7 +101,7 @@ class PromptSearch:
         if self._lost_rewrites:
             yield (
                 f"The search left out {counted(self._lost_rewrites, 'rewrite')} that the model left empty or "
-                "unfinished. Raise its max_tokens."
+                f"unfinished. Raise its max_tokens, or read its replies in {self._out / 'search'}/rewrite-*.json."
             )
         if self._build_errors:
             yield f"The search left out {counted(len(self._build_errors), 'rewrite')}. {self._build_errors[0]}"
@@ -162,7 +163,8 @@ class PromptSearch:
             with self._requests.active(case_id=name):
                 reply = ask(self._model, [SystemMessage(system), HumanMessage(user)])
             text, usage = strip_reasoning(reply.text), usage_of(reply)
-            saved = {PROMPT: read_prompt(text, cut_off=bool(usage.cut_off_replies)), "usage": usage.model_dump()}
+            new = read_prompt(text, cut_off=bool(usage.cut_off_replies))
+            saved = {PROMPT: new, "reply": whole_characters(text), "usage": usage.model_dump()}
             write_text(path, json.dumps(saved, ensure_ascii=False))
         saved = json.loads(path.read_bytes())
         spending.add("judge", Usage.model_validate(saved["usage"]))
