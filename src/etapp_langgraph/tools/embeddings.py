@@ -40,14 +40,16 @@ class SentenceEmbeddings(Embeddings):
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging
 
+        from etapp_langgraph.models.local.weights import with_vocabulary
+
         bars_were_on = logging.is_progress_bar_enabled()
         logging.disable_progress_bar()
         try:
             try:
                 # A copy on disk needs no request, which without a network would only time out.
-                return SentenceTransformer(self.model, device="cpu", local_files_only=True)
+                return with_vocabulary(SentenceTransformer(self.model, device="cpu", local_files_only=True))
             except Exception:
-                return SentenceTransformer(self.model, device="cpu")
+                return with_vocabulary(SentenceTransformer(self.model, device="cpu"))
         except Exception as error:
             cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
             fetched = DEFAULT_MODEL if Path(self.model).is_absolute() else self.model

@@ -2,6 +2,7 @@ import pytest
 
 from etapp_langgraph.errors import ModelSetupError
 from etapp_langgraph.eval.reader.small_model import SmallModel
+from etapp_langgraph.tools.embeddings import SentenceEmbeddings
 from tests.support.tiny_model import save_tiny_model, tiny_tokenizer
 
 pytestmark = pytest.mark.slow
@@ -36,6 +37,15 @@ async def test_each_kind_of_model_reads_a_text_longer_than_its_window_once(tmp_p
     assert 0 < probability < 1 and usage.input_tokens > 512 and usage.cached_requests == 0
     again, cached = await SmallModel(folder).support(text, ["Music plays."])
     assert again == [probability] and cached.cached_input_tokens == usage.input_tokens
+
+
+async def test_a_model_without_its_tokenizers_files_is_refused(tmp_path):
+    for path in save_tiny_classifier(tmp_path).glob("*token*"):
+        path.unlink()
+    with pytest.raises(ModelSetupError, match="files of its tokenizer are missing"):
+        await SmallModel(str(tmp_path)).prepare()
+    with pytest.raises(ModelSetupError, match="files of its tokenizer are missing"):
+        SentenceEmbeddings(str(tmp_path)).embed_query("jazz")
 
 
 async def test_a_classifier_of_something_else_is_refused(tmp_path):

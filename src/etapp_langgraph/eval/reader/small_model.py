@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from etapp_langgraph.models.local.entailment import EntailmentModel
 
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
-_CACHE_FORMAT = 2
+_CACHE_FORMAT = 3
 
 
 def without_markup(text: str) -> str:

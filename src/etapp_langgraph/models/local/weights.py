@@ -26,20 +26,30 @@ def _fetch(kind: Any, name: str, options: dict[str, Any]) -> Any:
     bars = hub_logging.is_progress_bar_enabled()
     hub_logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(name, local_files_only=True, trust_remote_code=False, **options)
+        return with_vocabulary(kind.from_pretrained(name, local_files_only=True, trust_remote_code=False, **options))
     except Exception:  # Whatever was wrong with the copy on disk, the second try reports it.
         pass
     finally:
         if bars:
             hub_logging.enable_progress_bar()
     try:
-        return kind.from_pretrained(name, trust_remote_code=False, **options)
+        return with_vocabulary(kind.from_pretrained(name, trust_remote_code=False, **options))
     except Exception as error:
         cause = describe_error(error)[:200]
         raise ModelSetupError(
             f"Cannot load the model {name} ({cause}). Check the name, or fetch it on a machine with a network "
             f"(hf download {name} --local-dir DIR) and give local:DIR."
         ) from None
+
+
+def with_vocabulary(loaded: Any) -> Any:
+    """Refuse a tokenizer that knows no word, or a model with one. transformers makes one if its files are missing."""
+    tokenizer = getattr(loaded, "tokenizer", loaded)
+    if isinstance(tokenizer, transformers.PreTrainedTokenizerBase):
+        tokens = tokenizer.encode("yes and no", add_special_tokens=False)
+        if not str(tokenizer.decode(tokens, skip_special_tokens=True)).strip():
+            raise FileNotFoundError("the files of its tokenizer are missing")
+    return loaded
 
 
 def pick_device(wanted: str = "auto") -> Any:
