@@ -1,6 +1,6 @@
 #!/bin/sh
-# The experiments with real models: run.sh NAME [FOLDER]. Run it again to resume.
-# graphs, memory and optimize need SmolLM3-3B at $SERVER, as ../README.md describes. optimize-adapter follows finetune.
+# The experiments with real models: run.sh graphs|memory|optimize|finetune [FOLDER]. Run it again to resume.
+# All but finetune need SmolLM3-3B at $SERVER, as ../README.md describes.
 set -eu
 here=$(dirname "$0")
 out=${2:-runs/real-model}
@@ -36,13 +36,8 @@ finetune)
     etapp eval $cases --model $base --out "$out/before"
     etapp compare "$out/before" "$out/after" --out "$out/finetune"
     ;;
-optimize-adapter)
-    LOCAL_MODEL="local:$out/adapter" etapp optimize --agent "$here/agents.py:from_prompt" --prompt "$here/prompt.txt" \
-        --model local:HuggingFaceTB/SmolLM2-1.7B-Instruct --model-option max_tokens=300 --concurrency 1 \
-        --max-episodes 40 --limit 9 --seed 0 --out "$out/optimize-adapter"
-    ;;
 *)
-    echo "Usage: $0 graphs|memory|optimize|finetune|optimize-adapter [FOLDER]" >&2
+    echo "Usage: $0 graphs|memory|optimize|finetune [FOLDER]" >&2
     exit 2
     ;;
 esac
