@@ -149,10 +149,10 @@ class Learner:
 
     def _topic_for(self, asked: _Remember, known: StoredMemory) -> str:
         """A topic is shown in later prompts too, so a new one with words from a tool's result gives way to the fact."""
+        if not self.sources.only_read(asked.topic):
+            return asked.topic
         in_use = {topic_key(fact.topic) for fact in _facts(known)}.union(*(topics_of(at) for at, _ in _stored(known)))
-        return (
-            asked.fact if topic_key(asked.topic) not in in_use and self.sources.only_read(asked.topic) else asked.topic
-        )
+        return asked.topic if topic_key(asked.topic) in in_use else asked.fact
 
     def _in_place_of_important(self, old: LearnedFact, new: LearnedFact) -> LearnedFact:
         """A second allergy must not erase the first, so the user must withdraw it, or the new fact must include it."""

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -32,6 +33,8 @@ class MemoryVersion:
 
 def still_valid(versions: Sequence[MemoryVersion]) -> list[MemoryVersion | None]:
     """Each version without what a later one replaced or deleted, or None if nothing is left of it."""
+    # Every model call loads the memory, and most versions share their parents.
+    digest_of = cache(digest)
     written: dict[str, int] = {}
     made_a_dict: dict[FactPath, int] = {}
     for version in sorted(versions, key=lambda version: version.order):
@@ -51,11 +54,11 @@ def still_valid(versions: Sequence[MemoryVersion]) -> list[MemoryVersion | None]
 
     def left_of(version: MemoryVersion) -> MemoryVersion | None:
         path, order = tuple(version.path or ()), version.order
-        if any(written.get(target, 0) > order for target in (version.target, *map(digest, [(), *_parents(path)]))):
+        if any(written.get(target, 0) > order for target in (version.target, *map(digest_of, [(), *_parents(path)]))):
             return None
         if isinstance(version.value, dict):
             return replace(version, value=pruned(version.value, path, order))
-        return None if path and is_replaced(path, version.value, order) else version
+        return None if made_a_dict.get(path, 0) > order else version
 
     return list(map(left_of, versions))
 
